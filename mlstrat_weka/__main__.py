@@ -1,0 +1,8 @@
+"""``python -m mlstrat_weka`` is the ``mlstrat`` command."""
+
+import sys
+
+from mlstrat_weka.cli.main import main
+
+if __name__ == "__main__":
+    sys.exit(main())

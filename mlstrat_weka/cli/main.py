@@ -1,0 +1,74 @@
+"""Finds the command that was asked for, runs it, and turns its errors into exit codes."""
+
+import argparse
+import importlib
+import os
+import sys
+import warnings
+from collections.abc import Sequence
+
+from mlstrat_weka._version import __version__
+from mlstrat_weka.errors import InputError, JavaError
+
+# Each is a module of this package with add_arguments(parser) and run(args). Only the one that
+# was asked for is imported, which keeps start-up short.
+COMMANDS = {
+    "demo": "split a generated data set, then evaluate it with Mulan",
+    "describe": "print a data set's statistics and its rare labels",
+    "split": "write stratified folds or parts",
+    "sample": "write one stratified sample of an exact size",
+    "check": "score an existing split",
+    "compare": "show all methods side by side",
+    "evaluate": "cross-validate Mulan learners on stratified folds",
+    "study": "make the thesis's tables and figures",
+    "fetch": "download a data set from the Mulan repository",
+    "install-plugin": "install the plugin into Weka or MEKA, or remove it",
+    "gui": "open the Weka GUI with the plugin ready",
+    "classpath": "print the jars that a plain Java program needs",
+    "doctor": "check the set-up",
+}
+
+
+def build_parser(command: str | None) -> argparse.ArgumentParser:
+    """The parser, with the options of ``command`` alone."""
+    parser = argparse.ArgumentParser(
+        prog="mlstrat", description="Stratified sampling of multi-label data."
+    )
+    parser.add_argument("--version", action="version", version=f"mlstrat {__version__}")
+    commands = parser.add_subparsers(metavar="COMMAND", required=True)
+    for name, summary in COMMANDS.items():
+        subparser = commands.add_parser(name, help=summary, description=summary, allow_abbrev=False)
+        if name == command:
+            module = importlib.import_module(f"mlstrat_weka.cli.{name.replace('-', '_')}")
+            module.add_arguments(subparser)
+            subparser.set_defaults(run=module.run)
+    return parser
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    """Exit with 0 on success, 1 on a failure, 2 on bad input and 130 on Ctrl-C."""
+    argv = sys.argv[1:] if argv is None else argv
+    try:
+        args = build_parser(argv[0] if argv else None).parse_args(argv)
+        with warnings.catch_warnings():
+            warnings.showwarning = lambda message, *_, **__: _tell(f"warning: {message}")
+            status: int | None = args.run(args)
+        sys.stdout.flush()
+    except InputError as error:
+        _tell(f"error: {error}")
+        return 2
+    except BrokenPipeError:
+        # The reader, such as `head`, has had enough. Python would complain on its last flush.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 1
+    except (JavaError, OSError) as error:
+        _tell(f"error: {error}")
+        return 1
+    except KeyboardInterrupt:
+        _tell("interrupted")
+        return 130
+    return status or 0
+
+
+def _tell(message: str) -> None:
+    print(f"mlstrat: {message}", file=sys.stderr)
