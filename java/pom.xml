@@ -20,6 +20,9 @@
     <maven.compiler.release>11</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <mlstrat.target>${project.basedir}/target</mlstrat.target>
+    <weka.version>3.9.7</weka.version>
+    <meka.version>1.9.9</meka.version>
+    <junit.version>5.14.5</junit.version>
   </properties>
 
   <!-- Transitive dependencies are excluded: the Mulan and LibLINEAR POMs use open version ranges. -->
@@ -45,14 +48,14 @@
     <dependency>
       <groupId>nz.ac.waikato.cms.weka</groupId>
       <artifactId>weka-dev</artifactId>
-      <version>3.9.7</version>
+      <version>${weka.version}</version>
       <scope>provided</scope>
       <exclusions><exclusion><groupId>*</groupId><artifactId>*</artifactId></exclusion></exclusions>
     </dependency>
     <dependency>
       <groupId>net.sf.meka</groupId>
       <artifactId>meka</artifactId>
-      <version>1.9.9</version>
+      <version>${meka.version}</version>
       <scope>provided</scope>
       <exclusions><exclusion><groupId>*</groupId><artifactId>*</artifactId></exclusion></exclusions>
     </dependency>
@@ -73,6 +76,13 @@
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
         <version>3.5.3</version>
+        <configuration>
+          <argLine>--add-opens java.base/java.lang=ALL-UNNAMED -Djava.awt.headless=true</argLine>
+          <redirectTestOutputToFile>true</redirectTestOutputToFile>
+          <environmentVariables>
+            <WEKA_HOME>${project.build.directory}/weka-home</WEKA_HOME>
+          </environmentVariables>
+        </configuration>
       </plugin>
       <plugin>
         <artifactId>maven-jar-plugin</artifactId>
@@ -98,4 +108,83 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <!-- A profile, so that building the wheel downloads none of this. -->
+    <profile>
+      <id>checks</id>
+      <activation>
+        <property><name>!maven.test.skip</name></property>
+      </activation>
+      <dependencies>
+        <!-- Weka and MEKA again, now with the libraries that they need to run. -->
+        <dependency>
+          <groupId>nz.ac.waikato.cms.weka</groupId>
+          <artifactId>weka-dev</artifactId>
+          <version>${weka.version}</version>
+          <scope>provided</scope>
+          <exclusions>
+            <exclusion><groupId>com.github.fommil.netlib</groupId><artifactId>all</artifactId></exclusion>
+          </exclusions>
+        </dependency>
+        <dependency>
+          <groupId>net.sf.meka</groupId>
+          <artifactId>meka</artifactId>
+          <version>${meka.version}</version>
+          <scope>provided</scope>
+          <exclusions>
+            <exclusion><groupId>nz.ac.waikato.cms.weka</groupId><artifactId>*</artifactId></exclusion>
+            <exclusion><groupId>org.scalatest</groupId><artifactId>*</artifactId></exclusion>
+          </exclusions>
+        </dependency>
+        <dependency>
+          <groupId>nz.ac.waikato.cms.weka</groupId>
+          <artifactId>weka-dev</artifactId>
+          <version>${weka.version}</version>
+          <type>test-jar</type>
+          <scope>test</scope>
+          <exclusions><exclusion><groupId>*</groupId><artifactId>*</artifactId></exclusion></exclusions>
+        </dependency>
+        <dependency>
+          <groupId>org.junit.jupiter</groupId>
+          <artifactId>junit-jupiter</artifactId>
+          <version>${junit.version}</version>
+          <scope>test</scope>
+        </dependency>
+        <!-- Runs Weka's AbstractFilterTest, which is JUnit 3. -->
+        <dependency>
+          <groupId>org.junit.vintage</groupId>
+          <artifactId>junit-vintage-engine</artifactId>
+          <version>${junit.version}</version>
+          <scope>test</scope>
+        </dependency>
+      </dependencies>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-checkstyle-plugin</artifactId>
+            <version>3.6.0</version>
+            <dependencies>
+              <dependency>
+                <groupId>com.puppycrawl.tools</groupId>
+                <artifactId>checkstyle</artifactId>
+                <version>12.3.1</version>
+              </dependency>
+            </dependencies>
+            <configuration>
+              <configLocation>google_checks.xml</configLocation>
+              <includeTestSourceDirectory>true</includeTestSourceDirectory>
+              <violationSeverity>warning</violationSeverity>
+            </configuration>
+            <executions>
+              <execution>
+                <phase>verify</phase>
+                <goals><goal>check</goal></goals>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>
