@@ -1,0 +1,145 @@
+"""Starts the one JVM of this process, quietly, and turns Java's failures into ours."""
+
+import importlib
+import logging
+import re
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cache
+from types import ModuleType
+from typing import Any
+
+import jpype
+
+from mlstrat_weka.bridge.jars import classpath, own_jars
+from mlstrat_weka.errors import InputError, JavaError
+
+_INSTALL_JAVA = (
+    "Mulan needs Java 11 or later. Install it (apt install default-jre, brew install openjdk, or "
+    "conda install -c conda-forge openjdk) or point JAVA_HOME at it. Splitting works without Java"
+)
+_starting = threading.Lock()
+_heap: str | None = None
+
+
+def start_jvm(heap: str | None = None) -> None:
+    """Start Java with Mulan, Weka and LibLINEAR. Whatever needs Java calls this by itself.
+
+    Call it first to set ``heap``, the most memory that Java may take, such as ``"8g"``. Java's
+    default is a quarter of the machine's memory. A JVM that is already running, such as one from
+    python-weka-wrapper3's ``jvm.start()``, gets our jars added; its heap cannot change.
+    """
+    check_heap(heap)
+    with _starting:
+        if not jpype.isJVMStarted():
+            _launch(heap)
+        elif not can_have_heap(heap):
+            raise JavaError(
+                f"Java is running already, so its heap cannot become {heap}. "
+                "Restart Python and call start_jvm(heap=...) before anything else uses Java"
+            )
+        _add_own_jars()
+
+
+def can_have_heap(heap: str | None) -> bool:
+    """Whether this process's JVM has that heap, or can still be given it."""
+    return heap in (None, _heap) or not jpype.isJVMStarted()
+
+
+def check_heap(heap: str | None) -> None:
+    """A heap that Java cannot start with would end the whole process, so refuse it first."""
+    if heap is None:
+        return
+    size = re.fullmatch(r"([0-9]{1,7})([mg])", str(heap).lower())
+    if not size or not 16 <= int(size[1]) * (1024 if size[2] == "g" else 1) <= 4096 * 1024:
+        raise InputError(f"heap must be a size from 16m to 4096g, such as 8g, not {heap!r}")
+
+
+def find_java() -> str:
+    """The JVM's library. Says what to install where Java or the jars are missing."""
+    try:
+        library: str = jpype.getDefaultJVMPath()
+    except (jpype.JVMNotFoundException, jpype.JVMNotSupportedException, OSError) as error:
+        raise JavaError(f"no Java was found. {_INSTALL_JAVA}") from error
+    own_jars()
+    return library
+
+
+def user_classpath() -> str:
+    """CLASSPATH, and what was given to ``jpype.addClassPath``."""
+    return str(jpype.getClassPath())
+
+
+def java(class_name: str) -> Any:
+    """A Java class."""
+    start_jvm()
+    return jpype.JClass(class_name)
+
+
+def wrapper(module: str) -> ModuleType:
+    """A module of python-weka-wrapper3, whose import would otherwise configure root logging."""
+    root, placeholder = logging.getLogger(), logging.NullHandler()
+    root.addHandler(placeholder)
+    try:
+        return importlib.import_module(module)
+    finally:
+        root.removeHandler(placeholder)
+
+
+@contextmanager
+def java_errors(doing: str, kind: type[Exception] = JavaError) -> Iterator[None]:
+    """Raise a Java exception as ``kind``, with its chain of causes in the message."""
+    try:
+        yield
+    except jpype.JException as error:
+        causes = [error]
+        while causes[-1].getCause() is not None:
+            causes.append(causes[-1].getCause())
+        if any(isinstance(cause, java("java.lang.OutOfMemoryError")) for cause in causes):
+            megabytes = java("java.lang.Runtime").getRuntime().maxMemory() >> 20
+            more = f"{megabytes // 512 + 1}g"
+            raise JavaError(
+                f"{doing}: Java ran out of heap at {megabytes} MB. Raise it with --heap {more}, "
+                f'or heap="{more}" in cross_validate or start_jvm'
+            ) from error
+        texts = [
+            str(cause.toString()).strip().removeprefix("java.lang.Exception: ")
+            for cause in causes
+            if not isinstance(cause, java("java.util.concurrent.ExecutionException"))
+        ]
+        raise kind(f"{doing}: {', caused by '.join(texts)}") from error
+
+
+def _launch(heap: str | None) -> None:
+    global _heap
+    library = find_java()
+    options = [
+        "-Xrs",  # Ctrl-C and other signals stay Python's.
+        "-Djava.awt.headless=true",
+        "-Dweka.packageManager.loadPackages=false",
+        # Mulan's XML loader finds no JAXB on Java 11 and later unless it is named.
+        "-Djavax.xml.bind.JAXBContextFactory=com.sun.xml.bind.v2.ContextFactory",
+        # Weka brings only these. Looking for native ones prints warnings.
+        *(
+            f"-Dcom.github.fommil.netlib.{name}=com.github.fommil.netlib.F2j{name}"
+            for name in ("BLAS", "LAPACK", "ARPACK")
+        ),
+        *([f"-Xmx{heap}"] if heap else []),
+    ]
+    jars = [*map(str, classpath()), user_classpath()]
+    try:
+        jpype.startJVM(library, *options, classpath=jars, convertStrings=True, interrupt=False)
+    except (OSError, RuntimeError) as error:
+        raise JavaError(f"Java did not start ({error}). {_INSTALL_JAVA}") from error
+    _heap = heap
+    # A later jvm.start() by the user then does nothing, where it would fail.
+    vars(wrapper("weka.core.jvm"))["started"] = True
+
+
+@cache
+def _add_own_jars() -> None:
+    on_path = str(jpype.JClass("java.lang.System").getProperty("java.class.path"))
+    for jar in classpath():
+        if str(jar) not in on_path:
+            jpype.addClassPath(jar)

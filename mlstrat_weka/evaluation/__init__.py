@@ -1,0 +1,1 @@
+"""Units of Mulan work, their runner, and cross-validation on top of both."""
