@@ -1,0 +1,7 @@
+"""Any form of Y, as one validated sparse label matrix."""
+
+from mlstrat_weka.labels.columns import Missing, from_columns
+from mlstrat_weka.labels.convert import as_labels
+from mlstrat_weka.labels.matrix import Labels
+
+__all__ = ["Labels", "Missing", "as_labels", "from_columns"]

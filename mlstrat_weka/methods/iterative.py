@@ -1,0 +1,165 @@
+"""``iterative``: Iterative Stratification (Sechidis, Tsoumakas and Vlahavas 2011).
+
+What a part wants is scaled by ``parts.total``, so that it is a whole number and ties are exact.
+A label's wants are counted only when its turn comes, so there is no labels × parts table.
+"""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from mlstrat_weka.labels import Labels
+from mlstrat_weka.methods.kernels import (
+    Assignment,
+    Generator,
+    below,
+    helper,
+    kernel,
+    rows_by_label,
+    shuffle,
+)
+from mlstrat_weka.parts import Parts
+
+UNPLACED = -1
+
+
+def iterative(labels: Labels, parts: Parts, rng: Generator) -> Assignment:
+    assignment = np.full(labels.n_rows, UNPLACED, np.int32)
+    place_rows(labels, parts, rng, assignment)
+    return assignment
+
+
+def place_rows(
+    labels: Labels,
+    parts: Parts,
+    rng: Generator,
+    assignment: Assignment,
+    unlabelled_too: bool = True,
+) -> None:
+    """Place the rows that are ``UNPLACED``. The others lower what their parts want."""
+    placed = assignment != UNPLACED
+    left, sizes = labels.counts.copy(), np.zeros(len(parts), np.int64)
+    if placed.any():
+        left = labels.take(~placed).counts
+        sizes = np.bincount(assignment[placed], minlength=len(parts))
+    # Labels stay sorted by their unplaced rows; those with c begin at queue[first_with[c]].
+    queue = left.argsort(kind="stable")
+    first_with = np.bincount(left + 1, minlength=left.max(initial=0) + 3).cumsum()
+    _place(
+        labels.indptr,
+        labels.indices,
+        *rows_by_label(labels.indptr, labels.indices, labels.counts),
+        left,
+        queue,
+        queue.argsort(),
+        first_with,
+        parts.weights,
+        parts.total,
+        sizes,
+        np.empty((3, len(parts)), np.int64),
+        np.empty(labels.n_rows, np.int32),
+        unlabelled_too,
+        rng,
+        assignment,
+    )
+
+
+@kernel
+def _place(
+    indptr: NDArray[np.int64],
+    indices: NDArray[np.int32],
+    label_starts: NDArray[np.int64],
+    label_rows: NDArray[np.int32],
+    left: NDArray[np.int64],
+    queue: NDArray[np.int64],
+    place_in_queue: NDArray[np.int64],
+    first_with: NDArray[np.int64],
+    weights: NDArray[np.int64],
+    total: int,
+    sizes: NDArray[np.int64],
+    scratch: NDArray[np.int64],
+    batch: NDArray[np.int32],
+    unlabelled_too: bool,
+    rng: Generator,
+    assignment: Assignment,
+) -> None:
+    n_rows, n_parts = len(assignment), len(weights)
+    wants_label, wants_rows, tied = scratch[0], scratch[1], scratch[2]
+    unplaced, empty_parts = n_rows, 0
+    for part in range(n_parts):
+        wants_rows[part] = weights[part] * n_rows - total * sizes[part]
+        unplaced -= sizes[part]
+        empty_parts += sizes[part] == 0
+
+    while unplaced:
+        length = 0
+        if first_with[1] < len(queue):
+            fewest = left[queue[first_with[1]]]
+            label = queue[first_with[1] + below(rng, first_with[fewest + 1] - first_with[1])]
+            start, end = label_starts[label], label_starts[label + 1]
+            for part in range(n_parts):
+                wants_label[part] = weights[part] * (end - start)
+            for entry in range(start, end):
+                row = label_rows[entry]
+                if assignment[row] == UNPLACED:
+                    batch[length] = row
+                    length += 1
+                else:
+                    wants_label[assignment[row]] -= total
+        elif unlabelled_too:
+            wants_label = wants_rows
+            for row in range(n_rows):
+                if assignment[row] == UNPLACED:
+                    batch[length] = row
+                    length += 1
+        else:
+            return
+        has_label = first_with[1] < len(queue)
+        shuffle(rng, batch, length)
+
+        n_tied = 0
+        for turn in range(length):
+            # Placing a row lowers one part alone, so the others that tied are still the best.
+            if n_tied == 0:
+                n_tied = _most_wanting(wants_label, wants_rows, tied)
+            pick = below(rng, n_tied)
+            part = tied[pick]
+            n_tied -= 1
+            tied[pick] = tied[n_tied]
+            if unplaced == empty_parts:
+                # The published method can leave a part empty; the very last rows prevent that.
+                part = 0
+                while sizes[part]:
+                    part += 1
+            row = batch[turn]
+            assignment[row] = part
+            unplaced -= 1
+            empty_parts -= sizes[part] == 0
+            sizes[part] += 1
+            wants_rows[part] -= total
+            if has_label:
+                wants_label[part] -= total
+            for entry in range(indptr[row], indptr[row + 1]):
+                other = indices[entry]
+                front, place = first_with[left[other]], place_in_queue[other]
+                displaced = queue[front]
+                queue[place], place_in_queue[displaced] = displaced, place
+                queue[front], place_in_queue[other] = other, front
+                first_with[left[other]] += 1
+                left[other] -= 1
+
+
+@helper
+def _most_wanting(
+    wants_label: NDArray[np.int64], wants_rows: NDArray[np.int64], tied: NDArray[np.int64]
+) -> int:
+    """List in ``tied`` the parts that want the label most, and then rows most. Count them."""
+    most, most_rows, n_tied = wants_label[0], wants_rows[0], 0
+    for part in range(len(tied)):
+        want, rows = wants_label[part], wants_rows[part]
+        better = (want > most) | ((want == most) & (rows > most_rows))
+        most = want if better else most
+        most_rows = rows if better else most_rows
+        n_tied = 0 if better else n_tied
+        tied[n_tied] = part
+        n_tied += (want == most) & (rows == most_rows)
+    return n_tied

@@ -1,0 +1,87 @@
+"""Compilation, random numbers and the other small kernels that the methods share.
+
+The generator is our own, so that a seed keeps its split whatever NumPy does. Numba's cache checks
+only the file that defines a kernel: after an edit here, delete the ``__pycache__`` folders.
+"""
+
+import hashlib
+from collections.abc import Callable
+from typing import Any, TypeVar, cast
+
+import numba
+import numpy as np
+from numpy.typing import NDArray
+
+Generator = NDArray[np.uint64]
+Assignment = NDArray[np.int32]
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+
+def kernel(function: Function) -> Function:
+    """Compile on first use, and cache the result wherever a folder is writable."""
+    options = {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
+    try:
+        return cast(Function, numba.njit(cache=True, **options)(function))
+    except RuntimeError:
+        return cast(Function, numba.njit(**options)(function))
+
+
+def helper(function: Function) -> Function:
+    """A function that only kernels call. It compiles faster for having no way in from Python."""
+    options = {"error_model": "numpy", "no_cfunc_wrapper": True, "no_cpython_wrapper": True}
+    return cast(Function, numba.njit(**options)(function))
+
+
+def generator(seed: int) -> Generator:
+    """The state for a seed of any size. Hashing keeps the streams of nearby seeds apart."""
+    digest = hashlib.sha256(str(seed).encode()).digest()
+    return np.array([int.from_bytes(digest[:8], "little")], np.uint64)
+
+
+@helper
+def below(rng: Generator, bound: int) -> int:
+    """A number from 0 up to but excluding ``bound``, which is under 2**32, by SplitMix64."""
+    rng[0] += np.uint64(0x9E3779B97F4A7C15)
+    bits = rng[0]
+    bits = (bits ^ (bits >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
+    bits = (bits ^ (bits >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
+    return np.int64(((bits >> np.uint64(32)) * np.uint64(bound)) >> np.uint64(32))  # type: ignore[return-value]
+
+
+@kernel
+def shuffle(rng: Generator, values: NDArray[np.int32], length: int) -> None:
+    """Shuffle the first ``length`` values in place."""
+    for last in range(length - 1, 0, -1):
+        other = below(rng, last + 1)
+        values[last], values[other] = values[other], values[last]
+
+
+def permutation(rng: Generator, length: int) -> NDArray[np.int32]:
+    order = np.arange(length, dtype=np.int32)
+    shuffle(rng, order, length)
+    return order
+
+
+def rows_by_label(
+    indptr: NDArray[np.int64], indices: NDArray[np.int32], counts: NDArray[np.int64]
+) -> tuple[NDArray[np.int64], NDArray[np.int32]]:
+    """The transpose: label ``l`` is on ``rows[starts[l]:starts[l + 1]]``."""
+    starts = np.zeros(len(counts) + 1, np.int64)
+    counts.cumsum(out=starts[1:])
+    rows = np.empty(len(indices), np.int32)
+    _transpose(indptr, indices, starts.copy(), rows)
+    return starts, rows
+
+
+@kernel
+def _transpose(
+    indptr: NDArray[np.int64],
+    indices: NDArray[np.int32],
+    free: NDArray[np.int64],
+    rows: NDArray[np.int32],
+) -> None:
+    for row in range(len(indptr) - 1):
+        for entry in range(indptr[row], indptr[row + 1]):
+            label = indices[entry]
+            rows[free[label]] = row
+            free[label] += 1

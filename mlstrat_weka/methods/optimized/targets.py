@@ -1,0 +1,64 @@
+"""The count that each part should get of each label."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from mlstrat_weka.methods.kernels import Generator, permutation
+from mlstrat_weka.parts import Parts
+
+
+class Targets(NamedTuple):
+    """Tables of parts × labels. A count must be ``low`` or ``high``, which differ by 1 at most."""
+
+    low: NDArray[np.int32]
+    high: NDArray[np.int32]
+    wish: NDArray[np.int8]
+    """1 where ``high`` is the better of the two, -1 where ``low`` is, and 0 where neither is."""
+
+
+def targets(totals: NDArray[np.int64], parts: Parts, rng: Generator, cover: bool) -> Targets:
+    if parts.equal:
+        return _for_equal_parts(totals, parts)
+    return _by_random_rounding(totals, parts, rng, cover)
+
+
+def _for_equal_parts(totals: NDArray[np.int64], parts: Parts) -> Targets:
+    """LD is lowest when the larger parts, which come first, take each label's extra positives."""
+    n_parts = len(parts)
+    floor, extras = np.divmod(totals.astype(np.int32), n_parts)
+    low, high = np.empty((2, n_parts, len(totals)), np.int32)
+    low[:], high[:] = floor, floor + (extras > 0)
+    wish = np.zeros(low.shape, np.int8)
+    if n_larger := np.count_nonzero(parts.sizes > parts.sizes[-1]):
+        # A label that cannot reach every part has no wish, or the smaller would never get it.
+        has_wish = (floor > 0) & (extras > 0)
+        wish[:n_larger, has_wish & (extras >= n_larger)] = 1
+        wish[n_larger:, has_wish & (extras <= n_larger)] = -1
+    return Targets(low, high, wish)
+
+
+def _by_random_rounding(
+    totals: NDArray[np.int64], parts: Parts, rng: Generator, cover: bool
+) -> Targets:
+    """Each share rounds up as often as its fraction says, by systematic sampling."""
+    low, remainders = np.divmod(np.multiply.outer(parts.weights, totals), parts.total)
+    if cover:
+        uncovered = (low == 0) & (totals >= len(parts))
+        low[uncovered], remainders[uncovered] = 1, 0
+        while len(short := np.flatnonzero(low.sum(axis=0) > totals)):
+            fullest = low[:, short].argmax(axis=0)
+            low[fullest, short] -= 1
+            remainders[:, short] = 0
+    extras = totals - low.sum(axis=0)
+    remainders[:, extras == 0] = 0
+    reach = remainders.cumsum(axis=0)
+    # One draw per label, from evenly spaced ones, so that their errors cancel in each part.
+    shift = (permutation(rng, 1024)[0] + 0.5) / 1024
+    draws = (permutation(rng, len(totals)) + shift) / len(totals)
+    handed_out = np.floor(reach / np.maximum(reach[-1], 1) * extras + draws)
+    rounds_up = np.diff(handed_out, axis=0, prepend=0) > 0
+    free = remainders > 0
+    wish = np.where(rounds_up, 1, -1) * free
+    return Targets(low.astype(np.int32), (low + free).astype(np.int32), wish.astype(np.int8))
