@@ -11,6 +11,7 @@ from types import ModuleType
 from typing import Any
 
 import jpype
+from numpy.typing import NDArray
 
 from mlstrat_weka.bridge.jars import classpath, own_jars
 from mlstrat_weka.errors import InputError, JavaError
@@ -75,6 +76,11 @@ def java(class_name: str) -> Any:
     """A Java class."""
     start_jvm()
     return jpype.JClass(class_name)
+
+
+def java_array(array: NDArray[Any]) -> Any:
+    """A copy of a NumPy array, made in one go."""
+    return jpype.JArray.of(array)
 
 
 def wrapper(module: str) -> ModuleType:

@@ -1,0 +1,238 @@
+"""The table of learners: their names, options and defaults, and how Mulan builds each."""
+
+import math
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from types import SimpleNamespace
+from typing import Any
+
+from mlstrat_weka.bridge.jvm import java
+from mlstrat_weka.errors import InputError
+
+LIBLINEAR = "weka.classifiers.functions.LibLINEAR"
+# LibLINEAR's own defaults give confidences of 0 or 1, which make MAP depend on the row order.
+LOGISTIC = f"{LIBLINEAR} -S 0 -C 1 -B 1 -P"
+TREE = "weka.classifiers.trees.J48"
+CLASSIFIER_OPTIONS = ("base", "meta")
+
+
+@dataclass(frozen=True)
+class Recipe:
+    build: Callable[[SimpleNamespace], Any]
+    """Gets the options, with classifiers built and choices looked up, ``seed`` and ``labels``."""
+    options: Mapping[str, Any] = field(default_factory=dict)
+    """Defaults. A dictionary lists choices, the default first, each with its name in Java."""
+
+
+def _new(name: str, *arguments: Any, **properties: Any) -> Any:
+    """An object of ``mulan.classifier``, with its setters called."""
+    made = java(f"mulan.classifier.{name}")(*arguments)
+    for setter, value in properties.items():
+        getattr(made, f"set{setter}")(value)
+    return made
+
+
+def _constant(enum: str, name: str) -> Any:
+    return java(f"mulan.{enum}").valueOf(name)
+
+
+def _binary_relevance(base: Any, fast: bool = True) -> Any:
+    if fast and base.getClass().getName() == LIBLINEAR:
+        return java("mlstrat.bridge.FastBinaryRelevance")(base)
+    return _new("transformation.BinaryRelevance", base)
+
+
+def _powerset(o: SimpleNamespace) -> Any:
+    # Method 2 sums over the labelsets. Mulan's default ranks worse than chance.
+    return _new("transformation.LabelPowerset", o.base, ConfidenceCalculationMethod=2, Seed=o.seed)
+
+
+def _pruned_sets_strategy(o: SimpleNamespace) -> Any:
+    return _constant("classifier.transformation.PrunedSets$Strategy", o.strategy)
+
+
+def _rakel(o: SimpleNamespace) -> Any:
+    subsets = math.comb(o.labels, o.subset)
+    if o.subset >= o.labels:
+        raise InputError(f"RAkEL needs subset below the {o.labels} labels, not {o.subset}")
+    if o.models > subsets:  # Mulan would look for another subset for ever.
+        raise InputError(
+            f"RAkEL cannot have {o.models} models: {o.labels} labels have only {subsets} "
+            f"subsets of {o.subset}"
+        )
+    models = o.models or min(2 * o.labels, subsets)
+    return _new("meta.RAkEL", _powerset(o), models, o.subset, o.threshold, Seed=o.seed)
+
+
+def _perceptrons(o: SimpleNamespace) -> Any:
+    loss = java(f"mulan.evaluation.loss.{o.loss}")()
+    rule = _constant("classifier.neural.MMPUpdateRuleType", o.update)
+    learner = _new("neural.MMPLearner", loss, rule, o.seed, TrainingEpochs=o.epochs)
+    return java("mlstrat.bridge.Standardized")(learner) if o.standardize else learner
+
+
+def _multiclass(o: SimpleNamespace, transformation: str, *arguments: Any) -> Any:
+    made = java(f"mulan.transformations.multiclass.{transformation}")(*arguments)
+    return _new("transformation.MultiClassLearner", o.base, made)
+
+
+def _select(o: SimpleNamespace, frequency: str) -> Any:
+    selection = _constant("transformations.multiclass.SelectionType", frequency)
+    return _multiclass(o, "SelectBasedOnFrequency", selection)
+
+
+def _copy_weight(o: SimpleNamespace) -> Any:
+    if not isinstance(o.base, java("weka.core.WeightedInstancesHandler")):
+        raise InputError(
+            "CopyWeight needs a base that uses row weights, such as J48, and "
+            f"{o.base.getClass().getSimpleName()} ignores them"
+        )
+    return _multiclass(o, "CopyWeight")
+
+
+_BASE = {"base": LOGISTIC}
+
+LEARNERS = {
+    "BR": Recipe(lambda o: _binary_relevance(o.base, o.fast), {**_BASE, "fast": True}),
+    "LP": Recipe(_powerset, _BASE),
+    "PPT": Recipe(
+        lambda o: _new(
+            "transformation.PPT",
+            o.base,
+            o.prune,
+            _constant("classifier.transformation.PPT$Strategy", o.pruned),
+            Threshold=o.threshold,
+            Seed=o.seed,
+        ),
+        {
+            **_BASE,
+            "prune": 3,
+            "pruned": {"split": "NO_INFORMATION_LOSS", "drop": "INFORMATION_LOSS"},
+            "threshold": 0.21,
+        },
+    ),
+    "PS": Recipe(
+        lambda o: _new(
+            "transformation.PrunedSets",
+            o.base,
+            o.prune,
+            _pruned_sets_strategy(o),
+            o.b,
+            Threshold=o.threshold,
+            Seed=o.seed,
+        ),
+        {**_BASE, "prune": 3, "strategy": {"a": "A", "b": "B"}, "b": 2, "threshold": 0.21},
+    ),
+    "EPS": Recipe(
+        lambda o: _new(
+            "transformation.EnsembleOfPrunedSets",
+            o.percent,
+            o.models,
+            o.threshold,
+            o.prune,
+            _pruned_sets_strategy(o),
+            o.b,
+            o.base,
+        ),
+        {
+            **_BASE,
+            "models": 10,
+            "percent": 66.0,
+            "prune": 2,
+            "strategy": {"a": "A", "b": "B"},
+            "b": 3,
+            "threshold": 0.5,
+        },
+    ),
+    "RAkEL": Recipe(_rakel, {**_BASE, "models": 0, "subset": 3, "threshold": 0.5}),
+    "RAkELd": Recipe(
+        lambda o: _new("meta.RAkELd", _powerset(o), o.subset, Seed=o.seed), {**_BASE, "subset": 3}
+    ),
+    "CLR": Recipe(lambda o: _new("transformation.CalibratedLabelRanking", o.base), _BASE),
+    "CC": Recipe(lambda o: _new("transformation.ClassifierChain", o.base), _BASE),
+    "ECC": Recipe(
+        lambda o: _new(
+            "transformation.EnsembleOfClassifierChains",
+            o.base,
+            o.models,
+            o.vote == "confidences",
+            o.replacement,
+        ),
+        {
+            **_BASE,
+            "models": 10,
+            "vote": {"confidences": "confidences", "bipartitions": "bipartitions"},
+            "replacement": True,
+        },
+    ),
+    "MLkNN": Recipe(lambda o: _new("lazy.MLkNN", o.k, o.smoothing), {"k": 10, "smoothing": 1.0}),
+    "BRkNN": Recipe(
+        lambda o: _new(
+            "lazy.BRkNN", o.k, _constant("classifier.lazy.BRkNN$ExtensionType", o.extension)
+        ),
+        {"k": 10, "extension": {"none": "NONE", "a": "EXTA", "b": "EXTB"}},
+    ),
+    "IBLR": Recipe(lambda o: _new("lazy.IBLR_ML", o.k, o.features), {"k": 10, "features": False}),
+    "BPMLL": Recipe(
+        lambda o: _new(
+            "neural.BPMLL",
+            o.seed,
+            HiddenLayers=[o.hidden] if o.hidden else None,
+            TrainingEpochs=o.epochs,
+            LearningRate=o.rate,
+            WeightsDecayRegularization=o.decay,
+        ),
+        {"hidden": 0, "epochs": 100, "rate": 0.05, "decay": 1e-5},
+    ),
+    "MMP": Recipe(
+        _perceptrons,
+        {
+            "epochs": 1,
+            "update": {
+                "uniform": "UniformUpdate",
+                "max": "MaxUpdate",
+                "random": "RandomizedUpdate",
+            },
+            "loss": {
+                "ranking_loss": "RankingLoss",
+                "one_error": "OneError",
+                "is_error": "IsError",
+                "error_set_size": "ErrorSetSize",
+                "average_precision": "OneMinusAveragePrecision",
+            },
+            "standardize": True,
+        },
+    ),
+    "AdaBoostMH": Recipe(lambda o: _new("transformation.AdaBoostMH")),
+    "IncludeLabels": Recipe(
+        lambda o: _new("transformation.IncludeLabelsClassifier", o.base), {"base": TREE}
+    ),
+    "Stacking": Recipe(
+        lambda o: _new("transformation.MultiLabelStacking", o.base, o.meta),
+        {**_BASE, "meta": LOGISTIC},
+    ),
+    # Balanced clustering can hang, and LibLINEAR fails at a node that has no rows.
+    "HOMER": Recipe(
+        lambda o: _new(
+            "meta.HOMER",
+            _binary_relevance(o.base, fast=False),
+            o.clusters,
+            _constant("classifier.meta.HierarchyBuilder$Method", o.method),
+        ),
+        {
+            "base": TREE,
+            "clusters": 3,
+            "method": {
+                "clustering": "Clustering",
+                "balanced": "BalancedClustering",
+                "random": "Random",
+            },
+        },
+    ),
+    "Copy": Recipe(lambda o: _multiclass(o, "Copy"), _BASE),
+    "CopyWeight": Recipe(_copy_weight, {"base": TREE}),
+    "SelectMax": Recipe(lambda o: _select(o, "MAX"), _BASE),
+    "SelectMin": Recipe(lambda o: _select(o, "MIN"), _BASE),
+    "SelectRandom": Recipe(lambda o: _multiclass(o, "SelectRandom"), _BASE),
+    "Ignore": Recipe(lambda o: _multiclass(o, "Ignore"), _BASE),
+}

@@ -1,0 +1,111 @@
+"""A data set's rows as Weka's ``Instances`` and Mulan's ``MultiLabelInstances``."""
+
+from __future__ import annotations
+
+import threading
+from typing import TYPE_CHECKING, Any
+from weakref import WeakKeyDictionary
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from mlstrat_weka._text import first_few
+from mlstrat_weka.bridge.jvm import java, java_array, java_errors, wrapper
+from mlstrat_weka.errors import InputError
+
+if TYPE_CHECKING:
+    from mlstrat_weka.formats.dataset import Dataset
+    from mlstrat_weka.formats.table import Table
+    from mlstrat_weka.labels import Labels
+    from mlstrat_weka.split import Split
+
+_transferred: WeakKeyDictionary[Table, Any] = WeakKeyDictionary()
+_transferring = threading.Lock()
+
+
+def weka_parts(data: Dataset, split: Split) -> list[Any]:
+    """Each part of ``split`` as python-weka-wrapper3 ``Instances``, as for 70/15/15.
+
+    Rows keep their order and weights, binary labels are declared ``{0,1}``, and no class is set.
+    The headers are equal but not shared, so changing one part leaves the others as they were.
+    """
+    table = _table_for(data, split)
+    return [weka_rows(table, part) for part in split.parts()]
+
+
+def weka_folds(data: Dataset, split: Split) -> list[tuple[Any, Any]]:
+    """Per part, (the rest, that part), in the form of :func:`weka_parts`."""
+    table = _table_for(data, split)
+    return [(weka_rows(table, rest), weka_rows(table, part)) for rest, part in split.folds()]
+
+
+def mulan_parts(data: Dataset, split: Split) -> list[Any]:
+    """Each part as a Java ``mulan.data.MultiLabelInstances``, with the labels' hierarchy."""
+    table = _table_for(data, split)
+    check_mulan_labels(data.labels)
+    return [mulan_rows(table, part) for part in split.parts()]
+
+
+def mulan_folds(data: Dataset, split: Split) -> list[tuple[Any, Any]]:
+    """Per part, (the rest, that part), in the form of :func:`mulan_parts`."""
+    table = _table_for(data, split)
+    check_mulan_labels(data.labels)
+    return [(mulan_rows(table, rest), mulan_rows(table, part)) for rest, part in split.folds()]
+
+
+def check_mulan_labels(labels: Labels) -> None:
+    """Refuse labels that can be split but that Mulan cannot learn."""
+    if labels.multiclass:
+        raise InputError(
+            "Mulan needs binary labels, and these targets are multi-class: "
+            f"{first_few(labels.multiclass)}. They can be split as they are. To evaluate, turn "
+            "each value into a 0/1 label, or give the folds to MEKA's multi-target classifiers"
+        )
+    if labels.n_labels < 2:
+        raise InputError(f"Mulan needs at least 2 labels, and the data has {labels.n_labels}")
+
+
+def check_split_fits(data: Dataset, split: Split) -> None:
+    if len(split.assignment) != data.labels.n_rows:
+        raise InputError(
+            f"the split has {len(split.assignment):,} rows, and the data {data.labels.n_rows:,}"
+        )
+
+
+def weka_rows(table: Table, rows: ArrayLike) -> Any:
+    with java_errors("handing the rows to Weka"):
+        instances = _in_java(table).instances(java_array(np.asarray(rows, np.int32)))
+    return wrapper("weka.core.dataset").Instances(instances)
+
+
+def mulan_rows(table: Table, rows: ArrayLike) -> Any:
+    with java_errors("Mulan refuses the data", InputError):
+        return _in_java(table).multiLabelInstances(java_array(np.asarray(rows, np.int32)))
+
+
+def _table_for(data: Dataset, split: Split) -> Table:
+    check_split_fits(data, split)
+    return data._table()
+
+
+def _in_java(table: Table) -> Any:
+    """The table's twin in the JVM. It is made once, and lives as long as the table."""
+    with _transferring:
+        if table not in _transferred:
+            _transferred[table] = _transfer(table)
+        return _transferred[table]
+
+
+def _transfer(table: Table) -> Any:
+    twin = java("mlstrat.bridge.DataTable")(table.relation)
+    with java_errors("Weka cannot read the data", InputError):
+        for attribute in table.attributes:
+            twin.addAttribute(
+                attribute.name, attribute.kind, attribute.values, attribute.date_format
+            )
+        for column in table.label_columns:
+            name = table.attributes[column].name
+            twin.addLabel(name, table.label_parents.get(name))
+        arrays = table.indptr, table.indices, table.values, table.weights, table.sparse_rows
+        twin.setRows(*map(java_array, arrays))
+    return twin
