@@ -1,7 +1,7 @@
 """A whole data set in Weka's terms, as plain arrays that can be pickled and handed to Java."""
 
 from dataclasses import dataclass
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import NDArray
@@ -22,8 +22,8 @@ class Table:
 
     A cell holds what Weka would hold: a number, the position of a nominal value or a text in
     ``Attribute.values``, or NaN where it is missing. A date is also the position of its text, for
-    Weka to parse. A cell that is not stored is 0. Binary labels are nominal ``{0,1}``, whatever
-    the file declared.
+    Weka to parse, and is stored even at position 0. A cell that is not stored is 0, which for a
+    date is the start of 1970. Binary labels are nominal ``{0,1}``, whatever the file declared.
     """
 
     relation: str
@@ -38,3 +38,15 @@ class Table:
     """The positions of the label attributes, in ascending order."""
     label_parents: dict[str, str]
     """Each nested label's parent. Empty where the labels have no hierarchy."""
+
+
+def compress_rows(
+    n_rows: int, *pieces: tuple[NDArray[Any], NDArray[Any], NDArray[Any]]
+) -> tuple[NDArray[np.int64], NDArray[np.int32], NDArray[np.float64]]:
+    """A table's ``indptr``, ``indices`` and ``values``, from pieces of rows, columns and values."""
+    rows, columns, values = (np.concatenate(arrays) for arrays in zip(*pieces, strict=True))
+    # A stable sort merges the runs that are in order already.
+    order = np.argsort(rows.astype(np.int64) << 32 | columns, kind="stable")
+    indptr = np.zeros(n_rows + 1, np.int64)
+    np.cumsum(np.bincount(rows, minlength=n_rows), out=indptr[1:])
+    return indptr, columns[order].astype(np.int32), values[order].astype(np.float64)

@@ -1,0 +1,178 @@
+"""ARFF files, as Mulan and MEKA use them."""
+
+import warnings
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import zip_longest
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from mlstrat_weka.errors import InputError
+from mlstrat_weka.formats import mulan_xml
+from mlstrat_weka.formats.arff_header import Header, read_header
+from mlstrat_weka.formats.arff_rows import Block, RowReader, row_texts
+from mlstrat_weka.formats.cells import Cells, labels_of, refuse_missing
+from mlstrat_weka.formats.files import InputFile, shorten
+from mlstrat_weka.formats.selection import Columns, Selection
+from mlstrat_weka.formats.source import Advance, FileSource, Target, copy_text_rows
+from mlstrat_weka.formats.table import Attribute, Table, compress_rows
+from mlstrat_weka.labels import Labels
+
+
+class ArffSource(FileSource):
+    def __init__(self, files: Sequence[InputFile], labels: Selection | Path | None) -> None:
+        self.files = files
+        self._headers = [read_header(file) for file in files]
+        self._header = self._headers[0]
+        for file, header in zip(files[1:], self._headers[1:], strict=True):
+            _require_same_attributes(files[0], self._header, file, header)
+        self._names = [attribute.name for attribute in self._header.attributes]
+        self._parents: dict[str, str] = {}
+        self._label_columns = self._choose_labels(labels)
+
+    def read_labels(self, missing: str, advance: Advance) -> Labels:
+        columns = self._label_columns
+        names = [self._names[column] for column in columns]
+        reader = RowReader(self._header.attributes, keep=columns)
+        label_of_column = np.full(len(self._names), -1)
+        label_of_column[columns] = range(len(columns))
+        cells = Cells()
+        for file, block in self._blocks(reader, advance):
+            labels = label_of_column[block.columns]
+            kept = (labels >= 0) & (block.values != 0)
+            rows, labels, values = block.rows[kept], labels[kept], block.values[kept]
+            if missing == "error":
+                refuse_missing(file, values, block.lines, rows, names, labels)
+            cells.add(len(block.lines), rows, labels, values)
+        return labels_of(self.files, cells, names, [reader.values_of(c) for c in columns])
+
+    def column(self, name: str) -> NDArray[Any]:
+        column = Columns(self._names, self.files[0].shown).position(name)
+        reader = RowReader(self._header.attributes, keep=[column])
+        pieces = []
+        for file, block in self._blocks(reader):
+            values = np.zeros(len(block.lines))
+            stored = block.columns == column
+            values[block.rows[stored]] = block.values[stored]
+            if (missing := np.isnan(values)).any():
+                raise file.error(block.lines[missing.argmax()], f"{shorten(name)} is missing")
+            pieces.append(values)
+        return np.concatenate(pieces)
+
+    def table(self, labels: Labels) -> Table:
+        header = self._header
+        if header.relational:
+            raise InputError(
+                f"{self.files[0].shown} has a relational attribute, {shorten(header.relational[0])}"
+                ". Such a file can be split, but not handed to Mulan"
+            )
+        reader = RowReader(header.attributes, keep=range(len(self._names)))
+        # A binary label's cells come from `labels`, where {1,0} and {no,yes} are resolved.
+        multiclass, label_of_name = (
+            set(labels.multiclass),
+            {n: i for i, n in enumerate(labels.names)},
+        )
+        column_of_label = np.full(labels.n_labels, -1)
+        is_binary = np.zeros(len(self._names), bool)
+        for column in self._label_columns:
+            if self._names[column] not in multiclass:
+                column_of_label[label_of_name[self._names[column]]] = column
+                is_binary[column] = True
+        is_date = np.array([attribute.kind == "date" for attribute in header.attributes])
+        cells, weights, sparse = Cells(), [], []
+        for _, block in self._blocks(reader):
+            kept = ((block.values != 0) | is_date[block.columns]) & ~is_binary[block.columns]
+            cells.add(len(block.lines), block.rows[kept], block.columns[kept], block.values[kept])
+            weights.append(block.weights)
+            sparse.append(block.sparse)
+        label_rows = labels.entry_rows()
+        label_columns = column_of_label[labels.indices]
+        kept = label_columns >= 0
+        attributes = tuple(
+            Attribute(attribute.name, "nominal", ("0", "1"))
+            if is_binary[column]
+            else replace(attribute, values=reader.values_of(column))
+            for column, attribute in enumerate(header.attributes)
+        )
+        return Table(
+            header.relation,
+            attributes,
+            *compress_rows(
+                labels.n_rows,
+                cells.arrays(),
+                (label_rows[kept], label_columns[kept], np.ones(kept.sum())),
+            ),
+            weights=np.concatenate(weights),
+            sparse_rows=np.concatenate(sparse),
+            label_columns=tuple(self._label_columns),
+            label_parents=self._parents,
+        )
+
+    def write_rows(self, targets: Sequence[Target], advance: Advance) -> None:
+        blocks = (texts for _, _, texts in self._texts(advance))
+        copy_text_rows(self._header.text, blocks, targets, self.files[0].encoding)
+
+    def _texts(self, advance: Advance) -> Iterator[tuple[InputFile, list[int], list[str]]]:
+        for file, header in zip(self.files, self._headers, strict=True):
+            for lines, texts in row_texts(file, header, advance):
+                yield file, lines, texts
+
+    def _blocks(
+        self, reader: RowReader, advance: Advance = int
+    ) -> Iterator[tuple[InputFile, Block]]:
+        for file, lines, texts in self._texts(advance):
+            yield file, reader.read(file, lines, texts)
+
+    def _choose_labels(self, labels: Selection | Path | None) -> list[int]:
+        """The user's choice comes first, then an XML file in the folder, then MEKA's ``-C n``."""
+        file, count = self.files[0], self._header.meka_count
+        position = {name: column for column, name in enumerate(self._names)}
+        if isinstance(labels, Path):
+            label_file = mulan_xml.read_label_file(labels)
+            label_file.require_in(position, file)
+        elif labels is not None:
+            columns = Columns(self._names, file.shown).select(labels)
+            self.label_xml = mulan_xml.label_xml([self._names[column] for column in columns])
+            return columns
+        else:
+            found, near_miss = mulan_xml.find_label_file(file, position)
+            if found is None:
+                if count is None:
+                    raise InputError(
+                        f"cannot tell which attributes of {file.shown} are labels: its relation "
+                        f"name has no -C n, and no XML file beside it fits{near_miss}. Give an XML "
+                        "file, a count or the names with --labels (labels= in Python)"
+                    )
+                return Columns(self._names, file.shown).select(count)
+            label_file = found
+            if count and not file.path.name.casefold().startswith(found.path.stem.casefold()):
+                by_count = self._names[:count] if count > 0 else self._names[count:]
+                if set(by_count) != set(found.names):
+                    warnings.warn(
+                        f"taking the labels of {file.shown} from {found.path}, which disagrees "
+                        f"with its -C {count}. For the latter, pass --labels {count}",
+                        stacklevel=4,
+                    )
+        self.label_xml, self._parents = label_file.content, label_file.parents
+        return sorted(position[name] for name in label_file.names)
+
+
+def _require_same_attributes(
+    first: InputFile, ours: Header, other: InputFile, theirs: Header
+) -> None:
+    for number, pair in enumerate(zip_longest(ours.attributes, theirs.attributes), 1):
+        if pair[0] != pair[1]:
+            raise InputError(
+                f"{first.shown} and {other.shown} have different headers: attribute {number} is "
+                + " against ".join(map(_declaration, pair))
+            )
+
+
+def _declaration(attribute: Attribute | None) -> str:
+    if attribute is None:
+        return "absent"
+    values = f"{{{','.join(attribute.values)}}}" if attribute.values else attribute.kind
+    return shorten(f"{attribute.name} {values} {attribute.date_format or ''}".strip())

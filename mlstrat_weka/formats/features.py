@@ -1,0 +1,125 @@
+"""Features from arrays and frames in Weka's terms, with the labels after them."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import scipy.sparse
+from numpy.typing import NDArray
+
+from mlstrat_weka.errors import InputError
+from mlstrat_weka.formats.files import shorten
+from mlstrat_weka.formats.table import Attribute, Table, compress_rows
+from mlstrat_weka.labels import Labels
+
+_Piece = tuple[NDArray[Any], NDArray[Any], NDArray[Any]]
+_NUMBERS = {"integer", "floating", "mixed-integer-float", "decimal", "boolean", "empty"}
+
+
+def table_of_matrix(name: str, matrix: Any, labels: Labels) -> Table:
+    """From a two-dimensional array of numbers, dense or sparse."""
+    cells = scipy.sparse.coo_array(matrix, dtype=np.float64, copy=True)
+    cells.sum_duplicates()
+    cells.eliminate_zeros()
+    attributes = [Attribute(f"x{column}", "numeric") for column in range(cells.shape[1])]
+    pieces = [(cells.row, cells.col, cells.data)]
+    return _with_labels(name, attributes, pieces, labels, scipy.sparse.issparse(matrix))
+
+
+def table_of_columns(
+    name: str, columns: Iterable[tuple[str, "pd.Series[Any]"]], labels: Labels
+) -> Table:
+    attributes: list[Attribute] = []
+    pieces: list[_Piece] = []
+    all_sparse = True
+    for column_name, column in columns:
+        all_sparse &= isinstance(column.dtype, pd.SparseDtype)
+        for attribute, values in _encode(column_name, column):
+            rows = np.flatnonzero(values != 0)
+            pieces.append((rows, np.full(len(rows), len(attributes)), values[rows]))
+            attributes.append(attribute)
+    return _with_labels(name, attributes, pieces, labels, all_sparse and bool(attributes))
+
+
+def _encode(name: str, column: "pd.Series[Any]") -> list[tuple[Attribute, NDArray[np.float64]]]:
+    """Text becomes nominal, since Mulan's learners take no strings. A vector becomes numbers."""
+    if not isinstance(column.dtype, pd.CategoricalDtype):
+        kind = pd.api.types.infer_dtype(column)
+        if kind in ("datetime64", "datetime", "date"):
+            column = pd.to_datetime(column, utc=True) - pd.Timestamp(0, tz="UTC")
+        if kind in ("datetime64", "datetime", "date", "timedelta64", "timedelta"):
+            column, kind = pd.to_timedelta(column).dt.total_seconds() * 1000, "floating"
+        if kind in _NUMBERS:
+            return [(Attribute(name, "numeric"), column.to_numpy(np.float64, na_value=np.nan))]
+        if any(isinstance(cell, list | tuple | np.ndarray | set | dict) for cell in column):
+            return _encode_vectors(name, column)
+        column = column.map(str, na_action="ignore").astype("category")
+    values = tuple(map(str, column.cat.categories))
+    codes = column.cat.codes.to_numpy()
+    attribute = Attribute(name, "nominal", values) if values else Attribute(name, "numeric")
+    return [(attribute, np.where(codes < 0, np.nan, codes))]
+
+
+def _encode_vectors(
+    name: str, column: "pd.Series[Any]"
+) -> list[tuple[Attribute, NDArray[np.float64]]]:
+    try:
+        matrix = np.array(column.tolist(), np.float64).reshape(len(column), -1)
+    except (TypeError, ValueError):
+        raise InputError(
+            f"column {shorten(name)} holds collections that are not vectors of one length, "
+            "so it cannot be a feature"
+        ) from None
+    return [(Attribute(f"{name}{i}", "numeric"), values) for i, values in enumerate(matrix.T)]
+
+
+def _with_labels(
+    name: str, features: Sequence[Attribute], pieces: list[_Piece], labels: Labels, sparse: bool
+) -> Table:
+    targets, target_of_label, value_of_label = _label_attributes(labels)
+    rows = labels.entry_rows()
+    columns, values = target_of_label[labels.indices], value_of_label[labels.indices]
+    stored = values != 0
+    pieces = [*pieces, (rows[stored], columns[stored] + len(features), values[stored])]
+    for column, target in enumerate(targets):
+        if target.name in labels.multiclass:
+            unset = np.setdiff1d(np.arange(labels.n_rows), rows[columns == column])
+            position = np.full(len(unset), len(features) + column)
+            pieces.append((unset, position, np.full(len(unset), np.nan)))
+    # Weka wants distinct names, and a tag may well be called "text" like a feature.
+    taken = {target.name for target in targets}
+    attributes = []
+    for feature in features:
+        distinct = feature.name
+        while distinct in taken:
+            distinct += "_"
+        taken.add(distinct)
+        attributes.append(Attribute(distinct, feature.kind, feature.values))
+    return Table(
+        f"{name.replace(':', '_')}: -C {-len(targets)}",
+        (*attributes, *targets),
+        *compress_rows(labels.n_rows, *pieces),
+        weights=np.ones(labels.n_rows),
+        sparse_rows=np.full(labels.n_rows, sparse),
+        label_columns=tuple(range(len(features), len(features) + len(targets))),
+        label_parents={},
+    )
+
+
+def _label_attributes(labels: Labels) -> tuple[list[Attribute], NDArray[Any], NDArray[Any]]:
+    """The label attributes, and for each label its attribute and the position of its value."""
+    values: dict[str, list[str]] = {}
+    places = []
+    for label in labels.names:
+        sources = [source for source in labels.multiclass if label.startswith(f"{source}=")]
+        name = max(sources, key=len, default=label)
+        if sources:
+            values.setdefault(name, []).append(label[len(name) + 1 :])
+        elif name in values:
+            raise InputError(f"two labels are named {shorten(name)}")
+        else:
+            values[name] = ["0", "1"]
+        places.append((len(values) - 1, len(values[name]) - 1))
+    attributes = [Attribute(name, "nominal", tuple(texts)) for name, texts in values.items()]
+    return attributes, np.array(places)[:, 0], np.array(places)[:, 1]

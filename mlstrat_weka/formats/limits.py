@@ -1,0 +1,7 @@
+"""Sizes beyond which a file is refused, well above what real data sets reach."""
+
+LINE_CHARACTERS = 64 * 2**20
+HEADER_CHARACTERS = 256 * 2**20
+COLUMNS = 5_000_000
+XML_BYTES = 128 * 2**20
+XML_DEPTH = 200

@@ -1,0 +1,113 @@
+"""Mulan's XML file of label names: reading it, finding it beside an ARFF file, and writing it."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from xml.etree.ElementTree import Element, ParseError, indent, tostring
+
+from defusedxml import DefusedXmlException
+from defusedxml.ElementTree import DefusedXMLParser
+
+from mlstrat_weka._text import first_few
+from mlstrat_weka.errors import InputError
+from mlstrat_weka.formats import limits
+from mlstrat_weka.formats.files import InputFile, shorten
+
+
+@dataclass(frozen=True)
+class LabelFile:
+    path: Path
+    names: tuple[str, ...]
+    parents: dict[str, str]
+    content: bytes
+
+    def require_in(self, attributes: Collection[str], arff: InputFile) -> None:
+        if absent := [shorten(name) for name in self.names if name not in attributes]:
+            raise InputError(
+                f"{self.path} names labels that {arff.shown} lacks: {first_few(absent)}"
+            )
+
+
+class _LabelCollector:
+    """A parser's target. It builds no tree, and stops at the first thing that is out of place."""
+
+    def __init__(self) -> None:
+        self.names: dict[str, None] = {}
+        self.parents: dict[str, str] = {}
+        self.open: list[str] = []
+
+    def start(self, tag: str, attributes: dict[str, str]) -> None:
+        tag, expected = tag.rpartition("}")[2], "label" if self.open else "labels"
+        if tag != expected:
+            raise ValueError(f"expected Mulan's <{expected}>, found {shorten(tag)}")
+        if len(self.open) > limits.XML_DEPTH:
+            raise ValueError(f"labels are nested deeper than the limit, {limits.XML_DEPTH}")
+        name = attributes.get("name", "")
+        if self.open:
+            if not name or name in self.names:
+                raise ValueError(
+                    f"{shorten(name)} is named twice" if name else "a label has no name"
+                )
+            self.names[name] = None
+            if len(self.open) > 1:
+                self.parents[name] = self.open[-1]
+        self.open.append(name)
+
+    def end(self, tag: str) -> None:
+        self.open.pop()
+
+
+def read_label_file(path: Path) -> LabelFile:
+    if InputFile.at(path).size > limits.XML_BYTES:
+        raise InputError(f"{path} is larger than the limit, {limits.XML_BYTES:,} bytes")
+    collector = _LabelCollector()
+    parser = DefusedXMLParser(target=collector)
+    try:
+        content = path.read_bytes()
+        parser.feed(content)
+        parser.close()
+    except DefusedXmlException:
+        raise InputError(f"{path} declares XML entities, which are never expanded") from None
+    except ParseError as error:
+        raise InputError(f"{path} is not well-formed XML: {error}") from None
+    except (ValueError, LookupError, OSError) as error:
+        raise InputError(f"{path}: {error}") from None
+    if not collector.names:
+        raise InputError(f"{path} names no labels")
+    return LabelFile(path, tuple(collector.names), collector.parents, content)
+
+
+def find_label_file(arff: InputFile, attributes: Collection[str]) -> tuple[LabelFile | None, str]:
+    """The XML file of the same name, or else the one in the folder whose labels are all there.
+
+    Without one, the text tells why the nearest in name does not fit.
+    """
+    stem = arff.plain_name.stem.casefold()
+    paths = sorted(Path(arff.shown).parent.glob("*.[xX][mM][lL]"))
+    namesakes = [path for path in paths if path.stem.casefold() == stem]
+    fitting, near_miss = [], ""
+    for path in namesakes or paths:
+        try:
+            label_file = read_label_file(path)
+            label_file.require_in(attributes, arff)
+            fitting.append(label_file)
+        except InputError as error:
+            if namesakes:
+                raise
+            if len(paths) == 1 or stem.startswith(path.stem.casefold()):
+                near_miss = f" ({error})"
+    if any(
+        (set(f.names), f.parents) != (set(fitting[0].names), fitting[0].parents) for f in fitting
+    ):
+        raise InputError(
+            f"several XML files fit {arff.shown}: {first_few([f.path.name for f in fitting])}. "
+            "Choose one with --labels (labels= in Python)"
+        )
+    return (fitting[0] if fitting else None), near_miss
+
+
+def label_xml(names: Sequence[str]) -> bytes:
+    root = Element("labels", xmlns="http://mulan.sourceforge.net/labels")
+    root.extend([Element("label", name=name) for name in names])
+    indent(root)
+    return bytes(tostring(root, "utf-8", xml_declaration=True)) + b"\n"

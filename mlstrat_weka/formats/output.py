@@ -1,0 +1,122 @@
+"""Output that appears whole or not at all."""
+
+import os
+import shutil
+import signal
+import tempfile
+import threading
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from mlstrat_weka._text import first_few
+from mlstrat_weka.errors import InputError
+
+_StrPath = str | os.PathLike[str]
+
+
+def require_free(
+    paths: Collection[Path], *, force: bool = False, inputs: Collection[_StrPath] = ()
+) -> None:
+    """Refuse to write over an input or a folder, and over any other file unless forced."""
+    taken = [path for path in paths if os.path.lexists(path)]
+    for path in taken:
+        if path.exists() and any(Path(i).exists() and path.samefile(i) for i in inputs):
+            raise InputError(f"{path} is an input, which is never replaced. Choose another --out")
+        if path.is_dir():
+            raise InputError(f"{path} is a folder. Choose another --out")
+    if taken and not force:
+        verb = "exists" if len(taken) == 1 else "exist"
+        raise InputError(f"{first_few(taken, 3)} {verb} already. Pass --force to replace")
+    for folder in {path.parent for path in paths}:
+        _nearest_folder(folder)
+
+
+@contextmanager
+def new_files(
+    folder: _StrPath,
+    *,
+    force: bool = False,
+    inputs: Collection[_StrPath] = (),
+    obsolete: Collection[str] = (),
+) -> Iterator[Path]:
+    """Yield an empty folder, whose files move to ``folder`` if the block ends without an error.
+
+    The files named ``obsolete`` go at the same time. Other files in ``folder`` are left alone.
+    """
+    folder = Path(folder).resolve() if ".." in Path(folder).parts else Path(folder)
+    base = _nearest_folder(folder)
+    try:
+        # On the same file system as the result, so that moving is only renaming.
+        scratch = Path(tempfile.mkdtemp(prefix=".mlstrat-", dir=base))
+    except OSError as error:
+        raise _write_error(folder, error) from None
+    try:
+        with _termination_as_interrupt():
+            absent = folder.relative_to(base).parts
+            staged = scratch.joinpath("new", *absent)
+            staged.mkdir(parents=True)
+            yield staged
+            if absent:
+                (scratch / "new" / absent[0]).rename(base / absent[0])
+            else:
+                names = sorted(path.name for path in staged.iterdir())
+                replaced = [folder / name for name in sorted({*names, *obsolete})]
+                require_free(replaced, force=force, inputs=inputs)
+                (scratch / "old").mkdir()
+                aside = [(p, scratch / "old" / p.name) for p in replaced if os.path.lexists(p)]
+                _move_all([*aside, *((staged / name, folder / name) for name in names)])
+    except OSError as error:
+        raise _write_error(folder, error) from None
+    finally:
+        shutil.rmtree(scratch, ignore_errors=True)
+
+
+@contextmanager
+def new_file(
+    path: _StrPath, *, force: bool = False, inputs: Collection[_StrPath] = ()
+) -> Iterator[Path]:
+    """Yield a path to write, which becomes ``path`` if the block ends without an error."""
+    path = Path(path)
+    require_free([path], force=force, inputs=inputs)
+    with new_files(path.parent, force=force, inputs=inputs) as staged:
+        yield staged / path.name
+
+
+def _nearest_folder(folder: Path) -> Path:
+    base = next(path for path in (folder, *folder.parents) if os.path.lexists(path))
+    if not base.is_dir():
+        raise InputError(f"{base} is not a folder")
+    return base
+
+
+def _move_all(moves: list[tuple[Path, Path]]) -> None:
+    begun = []
+    try:
+        for source, target in moves:
+            begun.append((source, target))
+            source.replace(target)
+    except BaseException:
+        for source, target in reversed(begun):
+            if not os.path.lexists(source):
+                with suppress(OSError):
+                    target.replace(source)
+        raise
+
+
+def _write_error(folder: Path, error: OSError) -> OSError:
+    return OSError(f"cannot write to {folder}: {error.strerror or error}. Nothing was written")
+
+
+@contextmanager
+def _termination_as_interrupt() -> Iterator[None]:
+    """Clean up after ``kill`` or a scheduler's time limit as after Ctrl-C."""
+    is_main = threading.current_thread() is threading.main_thread()
+    if not is_main or signal.getsignal(signal.SIGTERM) != signal.SIG_DFL:
+        yield
+        return
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGTERM, signal.SIG_DFL)

@@ -1,0 +1,62 @@
+"""What every kind of input can do once its labels are read."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import ExitStack
+from itertools import compress
+from pathlib import Path
+from typing import Any, Protocol
+
+import numpy as np
+from numpy.typing import NDArray
+
+from mlstrat_weka.formats.files import InputFile
+from mlstrat_weka.formats.table import Table
+from mlstrat_weka.labels import Labels
+
+Advance = Callable[[int], object]
+Target = tuple[Path, NDArray[np.bool_]]
+"""A file to write, and which rows go into it."""
+
+
+class Source(Protocol):
+    def table(self, labels: Labels) -> Table:
+        """Every cell."""
+
+    def column(self, name: str) -> NDArray[Any]:
+        """For each row, a value that is equal where the column's are. None may be missing."""
+
+
+class FileSource(ABC, Source):
+    """Files with one header, whose rows can be copied out."""
+
+    files: Sequence[InputFile]
+    label_xml: bytes | None = None
+    """What Mulan needs beside a copy of the rows."""
+
+    @abstractmethod
+    def read_labels(self, missing: str, advance: Advance) -> Labels: ...
+
+    @abstractmethod
+    def write_rows(self, targets: Sequence[Target], advance: Advance) -> None:
+        """Copy the header and the chosen rows, in their order, in one pass over the input."""
+
+
+def copy_text_rows(
+    header: str, blocks: Iterable[list[str]], targets: Sequence[Target], encoding: str
+) -> None:
+    newline = header[len(header.rstrip("\r\n")) :]
+    with ExitStack() as stack:
+        outputs = [
+            stack.enter_context(path.open("w", encoding=encoding, newline=""))
+            for path, _ in targets
+        ]
+        for output in outputs:
+            output.write(header)
+        start = 0
+        for rows in blocks:
+            if not rows[-1].endswith(("\n", "\r")):
+                rows[-1] += newline
+            for output, (_, chosen) in zip(outputs, targets, strict=True):
+                output.write("".join(compress(rows, chosen[start : start + len(rows)].tolist())))
+            start += len(rows)

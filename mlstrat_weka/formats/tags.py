@@ -1,0 +1,91 @@
+"""Labels written as one column of tags, such as ``cat|dog``."""
+
+import warnings
+from array import array
+from collections.abc import Iterable, Sequence
+from typing import Any
+from unicodedata import normalize
+
+import numpy as np
+from numpy.typing import NDArray
+
+from mlstrat_weka._text import first_few
+from mlstrat_weka.errors import InputError
+from mlstrat_weka.formats.files import shorten
+from mlstrat_weka.labels import Labels, Missing, as_labels, from_columns
+from mlstrat_weka.labels.tags import COLLECTIONS
+
+
+def labels_of_tags(cells: Iterable[str], separator: str) -> Labels:
+    """One label for each tag, in the order of their names. An empty cell has no label."""
+    numbers: dict[str, int] = {}
+    columns, counts = array("i"), array("i")
+    for cell in cells:
+        tags = _tags(cell, separator)
+        columns.extend([numbers.setdefault(tag, len(numbers)) for tag in tags])
+        counts.append(len(tags))
+    if not numbers:
+        raise InputError("no row has a tag")
+    names = sorted(numbers)
+    spellings: dict[str, str] = {}
+    if twins := [
+        f"{shorten(spellings[name.casefold()])} and {shorten(name)}"
+        for name in names
+        if spellings.setdefault(name.casefold(), name) != name
+    ]:
+        warnings.warn(
+            f"tags that differ only in letter case are separate labels: {first_few(twins, 3)}",
+            stacklevel=2,
+        )
+    rank = np.argsort([numbers[name] for name in names])
+    rows = np.repeat(np.arange(len(counts)), counts)
+    return Labels.from_pairs(rows, rank[np.asarray(columns)], len(counts), names)
+
+
+def labels_of_columns(
+    columns: Sequence[tuple[str, NDArray[Any]]], missing: Missing, separator: str | None
+) -> Labels:
+    """From typed columns: indicators, classes, or one column of tags as text or as lists."""
+    names, first = [name for name, _ in columns], columns[0][1]
+    if separator is not None:
+        require_one_column(names)
+    if (
+        len(columns) == 1
+        and first.dtype == object
+        and any(isinstance(c, COLLECTIONS) for c in first)
+    ):
+        return as_labels(first, missing)
+    if separator is not None:
+        if first.dtype.kind not in "OU" or first.ndim != 1:
+            raise InputError(f"column {shorten(names[0])} holds no text to separate into tags")
+        return labels_of_tags((cell if isinstance(cell, str) else "" for cell in first), separator)
+    for name, values in columns:
+        if values.dtype == object:
+            refuse_unseparated(name, (value for value in values if isinstance(value, str)))
+    return from_columns(names, [values for _, values in columns], missing)
+
+
+def require_one_column(names: Sequence[str]) -> None:
+    if len(names) > 1:
+        raise InputError(f"a tag separator applies to one column, not to {first_few(names)}")
+
+
+def refuse_unseparated(name: str, values: Iterable[str]) -> None:
+    """Without this, each combination of tags would silently become a class."""
+    for value in values:
+        for separator in "|;,":
+            if separator in value:
+                raise InputError(
+                    f"label column {shorten(name)} holds {shorten(value)}. If those are tags, pass "
+                    f"--tag-separator '{separator}' (tag_separator= in Python); if it is one "
+                    "class, pass a separator that never occurs"
+                )
+
+
+def _tags(cell: str, separator: str) -> set[str]:
+    cell = normalize("NFC", cell).strip()
+    # pandas saves a list as ['cat', 'dog'].
+    is_list = cell[:1] + cell[-1:] in ("[]", "{}", "()") and (len(cell) == 2 or cell[1] in "'\"")
+    is_list |= separator in ", " and cell[:1] + cell[-1:] == "[]"
+    tags = (tag.strip() for tag in (cell[1:-1] if is_list else cell).split(separator))
+    return {tag.strip("'\"") if is_list else tag for tag in tags if tag}
