@@ -67,6 +67,15 @@ def find_java() -> str:
     return library
 
 
+def describe_java() -> str:
+    """The versions of Java and Weka, and the heap."""
+    setting = java("java.lang.System").getProperty
+    return (
+        f"{setting('java.version')} at {setting('java.home')}, heap {_heap_megabytes():,} MB, "
+        f"Weka {java('weka.core.Version').VERSION}"
+    )
+
+
 def user_classpath() -> str:
     """CLASSPATH, and what was given to ``jpype.addClassPath``."""
     return str(jpype.getClassPath())
@@ -103,7 +112,7 @@ def java_errors(doing: str, kind: type[Exception] = JavaError) -> Iterator[None]
         while causes[-1].getCause() is not None:
             causes.append(causes[-1].getCause())
         if any(isinstance(cause, java("java.lang.OutOfMemoryError")) for cause in causes):
-            megabytes = java("java.lang.Runtime").getRuntime().maxMemory() >> 20
+            megabytes = _heap_megabytes()
             more = f"{megabytes // 512 + 1}g"
             raise JavaError(
                 f"{doing}: Java ran out of heap at {megabytes} MB. Raise it with --heap {more}, "
@@ -115,6 +124,10 @@ def java_errors(doing: str, kind: type[Exception] = JavaError) -> Iterator[None]
             if not isinstance(cause, java("java.util.concurrent.ExecutionException"))
         ]
         raise kind(f"{doing}: {', caused by '.join(texts)}") from error
+
+
+def _heap_megabytes() -> int:
+    return int(java("java.lang.Runtime").getRuntime().maxMemory()) >> 20
 
 
 def _launch(heap: str | None) -> None:

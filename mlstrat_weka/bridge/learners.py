@@ -29,9 +29,11 @@ class Learner:
             options["base"] = base
         self._options: dict[str, Any] = {}
         self._kind: str | Serialized
+        self._wants_base = False
         if isinstance(name, str):
             self._kind, written = _parse(name)
             self._options = _with_defaults(self._kind, written | options)
+            self._wants_base = "base" in self._options and "base" not in written | options
         elif options:
             raise InputError(f"a learner object takes no options, and got {', '.join(options)}")
         else:

@@ -1,13 +1,18 @@
 """Java objects that a user chose: Weka classifiers by command line, and anything as bytes."""
 
 import hashlib
+import threading
 from dataclasses import dataclass, field
+from functools import cache
 from typing import Any, Self
+
+import jpype
 
 from mlstrat_weka.bridge.jvm import java, java_errors
 from mlstrat_weka.errors import InputError
 
 CLASSIFIER = "weka.classifiers.Classifier"
+_searching = threading.Lock()  # Weka's search for classes is not thread-safe.
 
 
 @dataclass(frozen=True)
@@ -40,7 +45,23 @@ def new_classifier(source: str | Serialized) -> Any:
     """A Weka classifier, from a snapshot or from its class name and options."""
     if isinstance(source, Serialized):
         return source.copy()
+    with _searching:
+        return _parsed(source).copy()
+
+
+@cache
+def _parsed(command_line: str) -> Serialized:
     utils = java("weka.core.Utils")
-    with java_errors(f"cannot make the Weka classifier {source!r}", InputError):
-        words = utils.splitOptions(source)
-        return utils.forName(java(CLASSIFIER), words[0], words[1:].clone())
+    with java_errors(f"cannot make the Weka classifier {command_line!r}", InputError):
+        name, *options = utils.splitOptions(command_line)
+        try:
+            classifier = java(name)()
+        except TypeError:  # Not a full name, such as J48. Weka's search takes a second.
+            classifier = utils.forName(java(CLASSIFIER), name, None)
+        if not isinstance(classifier, java(CLASSIFIER)):
+            raise InputError(f"{name} is not a Weka classifier")
+        unread = jpype.JString[:](options)
+        if isinstance(classifier, java("weka.core.OptionHandler")):
+            classifier.setOptions(unread)
+        utils.checkForRemainingOptions(unread)
+    return Serialized.of(classifier, CLASSIFIER)

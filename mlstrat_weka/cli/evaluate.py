@@ -1,0 +1,133 @@
+"""``mlstrat evaluate``: Mulan's measures on stratified folds."""
+
+import argparse
+from pathlib import Path
+
+from mlstrat_weka._text import table, to_json
+from mlstrat_weka.bridge.catalogue import LEARNERS
+from mlstrat_weka.bridge.learners import Learner
+from mlstrat_weka.bridge.measures import DEFAULT_MEASURES, MEASURES
+from mlstrat_weka.cli import data_options, split_options
+from mlstrat_weka.errors import InputError
+from mlstrat_weka.evaluation.cross_validation import cross_validate
+from mlstrat_weka.evaluation.result import Evaluation
+from mlstrat_weka.formats.output import new_file, require_free
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    data_options.add_data_options(parser)
+    split_options.add_parts_options(parser)
+    parser.add_argument(
+        "--assignment", metavar="CSV", help="use the parts of a saved assignment.csv"
+    )
+    parser.add_argument(
+        "--holdout",
+        action=argparse.BooleanOptionalAction,
+        help="test only on the last part (default: with --proportions, and with an assignment "
+        "of two or three unequal parts)",
+    )
+    parser.add_argument(
+        "--repeats", type=int, default=1, metavar="N", help="splits to make (default: 1)"
+    )
+    split_options.add_method_options(parser)
+    data_options.add_groups_option(parser)
+
+    learning = parser.add_argument_group("learning")
+    learning.add_argument(
+        "--learner",
+        action="append",
+        metavar="L",
+        help="a name with options, such as 'RAkEL subset=4'; repeat it to compare learners "
+        f"(default: BR). The names: {', '.join(LEARNERS)}",
+    )
+    learning.add_argument(
+        "--base",
+        metavar="CLASSIFIER",
+        help="a Weka class with its options, such as 'J48 -C 0.1', for each learner that takes "
+        "a base and names none",
+    )
+    learning.add_argument(
+        "--measures",
+        metavar="A,B,...",
+        help=f"all, or some of {', '.join(MEASURES)} (default: {', '.join(DEFAULT_MEASURES)})",
+    )
+
+    running = parser.add_argument_group("running")
+    running.add_argument(
+        "--jobs", type=int, default=1, metavar="N", help="folds at once; -1 for one per core"
+    )
+    running.add_argument(
+        "--time-limit", type=float, metavar="SECONDS", help="end a fold that takes longer"
+    )
+    running.add_argument("--heap", metavar="SIZE", help="Java's memory limit, such as 8g")
+    running.add_argument("--scheduler", metavar="ADDRESS", help="run on this Dask cluster")
+
+    output = parser.add_argument_group("output")
+    output.add_argument("--json", action="store_true", help="print JSON")
+    output.add_argument(
+        "--per-label", action="store_true", help="also print each label's mean over the folds"
+    )
+    output.add_argument(
+        "--predictions", type=Path, metavar="CSV", help="write the prediction for each test row"
+    )
+    output.add_argument("--force", action="store_true", help="replace that file if it exists")
+
+
+def run(args: argparse.Namespace) -> None:
+    if args.assignment is not None and (args.folds, args.proportions) != (None, None):
+        raise InputError("--assignment gives the parts, so --folds and --proportions cannot apply")
+    learners = _learners(args.learner or ["BR"], args.base)
+    inputs = [*args.files, *filter(None, [args.assignment, args.labels])]
+    if args.predictions:
+        require_free([args.predictions], force=args.force, inputs=inputs)
+    data = data_options.load_from(args)
+    result = cross_validate(
+        data,
+        learners if len(learners) > 1 else learners[0],
+        split_options.parts_from(args) if args.assignment is None else args.assignment,
+        groups=data_options.groups_from(args, data),
+        repeats=args.repeats,
+        holdout=args.holdout,
+        measures=args.measures,
+        predictions=args.predictions is not None,
+        n_jobs=args.jobs,
+        time_limit=args.time_limit,
+        heap=args.heap,
+        scheduler=args.scheduler,
+        **split_options.method_options_from(args),
+    )
+    print(to_json(result.to_dict()) if args.json else result)
+    if args.per_label and not args.json:
+        print(f"\n{_per_label_table(result)}")
+    if args.predictions:
+        with new_file(args.predictions, force=args.force, inputs=inputs) as path:
+            _write_predictions(result, path)
+
+
+def _learners(texts: list[str], base: str | None) -> list[Learner]:
+    learners = [Learner(text) for text in texts]
+    if base is None:
+        return learners
+    if not any(learner._wants_base for learner in learners):
+        raise InputError("--base cannot apply: each learner names its own base, or takes none")
+    return [
+        Learner(text, base) if learner._wants_base else learner
+        for text, learner in zip(texts, learners, strict=True)
+    ]
+
+
+def _per_label_table(result: Evaluation) -> str:
+    values = result.per_label
+    if values.columns.empty:
+        return "None of these measures has a value per label. MAP and the macro averages do."
+    levels = [level for level in ("learner", "label") if level in values.index.names]
+    means = values.groupby(level=levels, sort=False).mean().reset_index()
+    heading = "Per label, the mean over the folds in which it has a value:"
+    return f"{heading}\n{table(list(means.columns), means.itertuples(index=False))}"
+
+
+def _write_predictions(result: Evaluation, path: Path) -> None:
+    predictions = result.predictions.replace({False: 0, True: 1})
+    # The prefix also keeps a spreadsheet from taking a label's name for a formula.
+    predictions.columns = [f"{output}:{label}" for output, label in result.predictions.columns]
+    predictions.to_csv(path)

@@ -1,0 +1,141 @@
+"""``cross_validate``: stratified folds from Python, trained and scored by Mulan."""
+
+import os
+from collections.abc import Iterable, Mapping
+from contextlib import closing
+from typing import Any
+
+from mlstrat_weka._progress import progress
+from mlstrat_weka.bridge.instances import check_mulan_labels, check_split_fits
+from mlstrat_weka.bridge.learners import Learner
+from mlstrat_weka.bridge.measures import measure_names
+from mlstrat_weka.errors import InputError, JavaError
+from mlstrat_weka.evaluation.result import Evaluation, Key
+from mlstrat_weka.evaluation.runner import run_tasks
+from mlstrat_weka.evaluation.task import Task
+from mlstrat_weka.formats.assignment import read_assignment
+from mlstrat_weka.formats.dataset import Dataset
+from mlstrat_weka.parts import PartsRequest
+from mlstrat_weka.split import Split, stratify
+
+Folds = PartsRequest | Split | str | os.PathLike[str]
+
+
+def cross_validate(
+    data: Dataset,
+    learner: object = "BR",
+    folds: Folds = 10,
+    *,
+    method: str = "optimized",
+    seed: int | None = 0,
+    groups: Any = None,
+    effort: float = 1.0,
+    cover: bool = False,
+    pairs: bool = False,
+    repeats: int = 1,
+    holdout: bool | None = None,
+    measures: str | Iterable[str] | None = None,
+    predictions: bool = False,
+    n_jobs: int = 1,
+    time_limit: float | None = None,
+    heap: str | None = None,
+    scheduler: str | None = None,
+) -> Evaluation:
+    """Evaluate Mulan learners on stratified folds. A fold that fails raises ``JavaError``.
+
+    Args:
+        data: What ``load`` returns.
+        learner: A name with options, such as ``"RAkEL subset=4"``, a ``Learner``, or a Java
+            ``MultiLabelLearner``. A list of them, or a dictionary that names them, is compared
+            on the same folds.
+        folds: A number of folds, proportions or row counts for a hold-out, a ``Split``, or the
+            path of a saved ``assignment.csv``.
+        method, groups, effort, cover, pairs: As for ``stratify``.
+        seed: Seeds the split, and the learners that take a seed. Repeat r uses ``seed + r``.
+        repeats: How many splits to make.
+        holdout: Test only on the last part, and train on all the others. By default this is so
+            for proportions, and for a ready split of two or three unequal parts.
+        measures: Names, or ``"all"``. The default is the thesis's seven.
+        predictions: Keep the prediction for each test row.
+        n_jobs: Folds to run at once, or -1 for one per core. The numbers do not depend on it.
+        time_limit: Seconds after which a fold is ended, and fails.
+        heap: The most memory that a JVM may take, such as ``"8g"``.
+        scheduler: The address of a Dask scheduler, whose workers then run the folds.
+    """
+    if not isinstance(data, Dataset):
+        raise InputError(f"data must come from load(), and this is a {type(data).__name__}")
+    check_mulan_labels(data.labels)
+    learners, names = _named(learner), measure_names(measures)
+    options = {"method": method, "groups": groups, "effort": effort, "cover": cover, "pairs": pairs}
+    if isinstance(folds, Split | str | os.PathLike):
+        _refuse_split_options(options | {"repeats": repeats})
+        splits, seeds = [_ready_split(data, folds)], [seed or 0]
+        lopsided = splits[0].n_parts <= 3 and len(set(splits[0].proportions)) > 1
+    else:
+        splits = _new_splits(data, folds, seed, repeats, options)
+        seeds = [split.seed or 0 for split in splits]
+        lopsided = isinstance(folds, Iterable)
+    holdout = lopsided if holdout is None else holdout
+
+    # The learners take turns, so that one that cannot work fails at once.
+    tasks = {
+        Key(name, repeat, fold): Task(
+            data, train, test, chosen, names, seeds[repeat], per_label=True, predictions=predictions
+        )
+        for repeat, split in enumerate(splits)
+        for fold, (train, test) in enumerate(split.folds())
+        if not holdout or fold == split.n_parts - 1
+        for name, chosen in learners.items()
+    }
+    keys, outcomes = list(tasks), {}
+    running = run_tasks(
+        tasks.values(), n_jobs=n_jobs, time_limit=time_limit, heap=heap, scheduler=scheduler
+    )
+    with closing(running), progress("evaluating", len(tasks), "fold") as advance:
+        for index, outcome in running:
+            if isinstance(outcome, InputError):
+                raise InputError(str(outcome))
+            if isinstance(outcome, JavaError):
+                raise JavaError(f"fold {keys[index].fold}: {outcome}") from outcome.__cause__
+            outcomes[keys[index]] = outcome
+            advance(1)
+    compared = isinstance(learner, list | tuple | Mapping)
+    return Evaluation(data, learners, splits, outcomes, holdout=holdout, compared=compared)
+
+
+def _named(given: object) -> dict[str, Learner]:
+    def as_learner(one: object) -> Learner:
+        return one if isinstance(one, Learner) else Learner(one)
+
+    if isinstance(given, Mapping):
+        named = {str(name): as_learner(one) for name, one in given.items()}
+    else:
+        learners = map(as_learner, given if isinstance(given, list | tuple) else [given])
+        named = {str(one): one for one in learners}
+    if not named:
+        raise InputError("no learner was given")
+    return named
+
+
+def _new_splits(
+    data: Dataset, parts: PartsRequest, seed: int | None, repeats: int, options: dict[str, Any]
+) -> list[Split]:
+    if repeats < 1:
+        raise InputError(f"repeats must be 1 or more, not {repeats}")
+    first = stratify(data.labels, parts, seed=seed, **options)
+    later_seeds = ((first.seed or 0) + repeat for repeat in range(1, repeats))
+    return [first, *(stratify(data.labels, parts, seed=later, **options) for later in later_seeds)]
+
+
+def _ready_split(data: Dataset, given: Split | str | os.PathLike[str]) -> Split:
+    if isinstance(given, Split):
+        check_split_fits(data, given)
+        return given
+    return Split.from_assignment(data.labels, read_assignment(given, data.labels))
+
+
+def _refuse_split_options(options: dict[str, Any]) -> None:
+    defaults = cross_validate.__kwdefaults__ or {}
+    for name, value in options.items():
+        if (value is not None) if name == "groups" else (value != defaults[name]):
+            raise InputError(f"the folds are given already, so {name} cannot apply")
