@@ -7,12 +7,9 @@ from types import SimpleNamespace
 from typing import Any
 
 from mlstrat_weka.bridge.jvm import java
+from mlstrat_weka.bridge.objects import LIBLINEAR, LOGISTIC, TREE
 from mlstrat_weka.errors import InputError
 
-LIBLINEAR = "weka.classifiers.functions.LibLINEAR"
-# LibLINEAR's own defaults give confidences of 0 or 1, which make MAP depend on the row order.
-LOGISTIC = f"{LIBLINEAR} -S 0 -C 1 -B 1 -P"
-TREE = "weka.classifiers.trees.J48"
 CLASSIFIER_OPTIONS = ("base", "meta")
 
 

@@ -2,11 +2,13 @@
 
 import importlib
 import logging
+import os
 import re
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cache
+from pathlib import Path
 from types import ModuleType
 from typing import Any
 
@@ -35,17 +37,20 @@ def start_jvm(heap: str | None = None) -> None:
     with _starting:
         if not jpype.isJVMStarted():
             _launch(heap)
-        elif not can_have_heap(heap):
+        elif heap not in (None, _heap):
             raise JavaError(
                 f"Java is running already, so its heap cannot become {heap}. "
                 "Restart Python and call start_jvm(heap=...) before anything else uses Java"
             )
-        _add_own_jars()
+        _late_jars()
 
 
-def can_have_heap(heap: str | None) -> bool:
-    """Whether this process's JVM has that heap, or can still be given it."""
-    return heap in (None, _heap) or not jpype.isJVMStarted()
+def can_train_here(heap: str | None) -> bool:
+    """Whether this process's JVM suits, or is still to be started.
+
+    Weka copies learners through its own class loader, which cannot see jars that came late.
+    """
+    return not jpype.isJVMStarted() or (heap in (None, _heap) and not _late_jars())
 
 
 def check_heap(heap: str | None) -> None:
@@ -77,8 +82,8 @@ def describe_java() -> str:
 
 
 def user_classpath() -> str:
-    """CLASSPATH, and what was given to ``jpype.addClassPath``."""
-    return str(jpype.getClassPath())
+    """CLASSPATH, what was given to ``jpype.addClassPath``, and what Java was started with."""
+    return os.pathsep.join(filter(None, [jpype.getClassPath(), _starting_classpath()]))
 
 
 def java(class_name: str) -> Any:
@@ -136,7 +141,6 @@ def _launch(heap: str | None) -> None:
     options = [
         "-Xrs",  # Ctrl-C and other signals stay Python's.
         "-Djava.awt.headless=true",
-        "-Dweka.packageManager.loadPackages=false",
         # Mulan's XML loader finds no JAXB on Java 11 and later unless it is named.
         "-Djavax.xml.bind.JAXBContextFactory=com.sun.xml.bind.v2.ContextFactory",
         # Weka brings only these. Looking for native ones prints warnings.
@@ -146,7 +150,7 @@ def _launch(heap: str | None) -> None:
         ),
         *([f"-Xmx{heap}"] if heap else []),
     ]
-    jars = [*map(str, classpath()), user_classpath()]
+    jars = [*map(str, classpath()), *user_classpath().split(os.pathsep)]
     try:
         jpype.startJVM(library, *options, classpath=jars, convertStrings=True, interrupt=False)
     except (OSError, RuntimeError) as error:
@@ -156,9 +160,16 @@ def _launch(heap: str | None) -> None:
     vars(wrapper("weka.core.jvm"))["started"] = True
 
 
+def _starting_classpath() -> str:
+    if not jpype.isJVMStarted():
+        return ""
+    return str(jpype.JClass("java.lang.System").getProperty("java.class.path"))
+
+
 @cache
-def _add_own_jars() -> None:
-    on_path = str(jpype.JClass("java.lang.System").getProperty("java.class.path"))
-    for jar in classpath():
-        if str(jar) not in on_path:
-            jpype.addClassPath(jar)
+def _late_jars() -> list[Path]:
+    """Adds the jars that the JVM was started without."""
+    late = [jar for jar in classpath() if str(jar) not in _starting_classpath()]
+    for jar in late:
+        jpype.addClassPath(jar)
+    return late

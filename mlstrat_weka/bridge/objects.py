@@ -12,6 +12,11 @@ from mlstrat_weka.bridge.jvm import java, java_errors
 from mlstrat_weka.errors import InputError
 
 CLASSIFIER = "weka.classifiers.Classifier"
+LIBLINEAR = "weka.classifiers.functions.LibLINEAR"
+# LibLINEAR's own defaults give confidences of 0 or 1, which make MAP depend on the row order.
+LOGISTIC = f"{LIBLINEAR} -S 0 -C 1 -B 1 -P"
+TREE = "weka.classifiers.trees.J48"
+
 _searching = threading.Lock()  # Weka's search for classes is not thread-safe.
 
 
@@ -34,6 +39,10 @@ class Serialized:
         return cls(str(jobject.getClass().getSimpleName()), bytes(stream.toByteArray()))
 
     def copy(self) -> Any:
+        _load_weka_packages()
+        return self._read()
+
+    def _read(self) -> Any:
         stream = java("java.io.ByteArrayInputStream")(self.content)
         return java("weka.core.SerializationHelper").read(stream)
 
@@ -46,11 +55,13 @@ def new_classifier(source: str | Serialized) -> Any:
     if isinstance(source, Serialized):
         return source.copy()
     with _searching:
-        return _parsed(source).copy()
+        return _parsed(source)._read()
 
 
 @cache
 def _parsed(command_line: str) -> Serialized:
+    if command_line not in (LOGISTIC, TREE):
+        _load_weka_packages()
     utils = java("weka.core.Utils")
     with java_errors(f"cannot make the Weka classifier {command_line!r}", InputError):
         name, *options = utils.splitOptions(command_line)
@@ -65,3 +76,8 @@ def _parsed(command_line: str) -> Serialized:
             classifier.setOptions(unread)
         utils.checkForRemainingOptions(unread)
     return Serialized.of(classifier, CLASSIFIER)
+
+
+def _load_weka_packages() -> None:
+    """The user's classes may come from installed packages. The defaults spare that wait."""
+    java("weka.core.WekaPackageManager").loadPackages(False, True, False)

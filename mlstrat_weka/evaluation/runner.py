@@ -11,7 +11,7 @@ from typing import Any
 import joblib
 
 from mlstrat_weka.bridge.instances import check_mulan_labels
-from mlstrat_weka.bridge.jvm import can_have_heap, check_heap, find_java, start_jvm
+from mlstrat_weka.bridge.jvm import can_train_here, check_heap, find_java, start_jvm
 from mlstrat_weka.bridge.scoring import Fold, score_fold
 from mlstrat_weka.errors import InputError, JavaError
 from mlstrat_weka.evaluation.children import Parcel, Run, end_run, score_in_child
@@ -35,8 +35,8 @@ def run_tasks(
     """Yield each task's position and its outcome or error, as it finishes.
 
     Jobs are threads in this process's JVM, which spares each a start-up and a copy of the data.
-    A time limit, a Dask scheduler, or a heap that this JVM does not have moves the work to child
-    processes. Closing the generator ends the work.
+    A time limit, a Dask scheduler, or a JVM that was started with another heap or without our jars
+    moves the work to child processes. Closing the generator ends the work.
     """
     _check(n_jobs, time_limit, heap)
     tasks = list(tasks)
@@ -51,7 +51,7 @@ def run_tasks(
         if scheduler is not None:
             parallel = _on_cluster(stack, scheduler, run)
             pack, score = partial(Parcel.of, compress=True), partial(score_in_child, run)
-        elif time_limit is not None or not can_have_heap(heap):
+        elif time_limit is not None or not can_train_here(heap):
             parallel = _parallel(n_jobs, backend="threading")
             pack, score = partial(Parcel.of, compress=False), partial(score_in_child, run)
             stack.callback(end_run, run)
