@@ -19,7 +19,7 @@ from mlstrat_weka.formats.files import InputFile, shorten
 from mlstrat_weka.formats.selection import Columns, Selection
 from mlstrat_weka.formats.source import Advance, FileSource, Target, copy_text_rows
 from mlstrat_weka.formats.table import Attribute, Table, compress_rows
-from mlstrat_weka.labels import Labels
+from mlstrat_weka.labels import Labels, Missing
 
 
 class ArffSource(FileSource):
@@ -33,14 +33,16 @@ class ArffSource(FileSource):
         self._parents: dict[str, str] = {}
         self._label_columns = self._choose_labels(labels)
 
-    def read_labels(self, missing: str, advance: Advance) -> Labels:
+    def read_labels(self, missing: Missing, advance: Advance) -> Labels:
         columns = self._label_columns
         names = [self._names[column] for column in columns]
         reader = RowReader(self._header.attributes, keep=columns)
         label_of_column = np.full(len(self._names), -1)
         label_of_column[columns] = range(len(columns))
         cells = Cells()
+        self.sizes = [0] * len(self.files)
         for file, block in self._blocks(reader, advance):
+            self.sizes[self.files.index(file)] += len(block.lines)
             labels = label_of_column[block.columns]
             kept = (labels >= 0) & (block.values != 0)
             rows, labels, values = block.rows[kept], labels[kept], block.values[kept]
@@ -156,6 +158,7 @@ class ArffSource(FileSource):
                         f"with its -C {count}. For the latter, pass --labels {count}",
                         stacklevel=4,
                     )
+        self.label_path = label_file.path
         self.label_xml, self._parents = label_file.content, label_file.parents
         return sorted(position[name] for name in label_file.names)
 

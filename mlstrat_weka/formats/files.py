@@ -22,7 +22,7 @@ BLOCK_CHARACTERS = 2**17
 """Rows are handled in blocks of about this size, which stay in the processor's cache."""
 
 _DECOMPRESSORS: dict[str, Callable[..., IO[Any]]] = {
-    ".gz": gzip.open,  # type: ignore[dict-item]
+    ".gz": gzip.open,
     ".bz2": bz2.open,
     ".xz": lzma.open,
 }

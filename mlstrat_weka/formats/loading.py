@@ -12,11 +12,12 @@ from mlstrat_weka.errors import InputError
 from mlstrat_weka.formats.arff import ArffSource
 from mlstrat_weka.formats.dataset import Dataset
 from mlstrat_weka.formats.files import InputFile
+from mlstrat_weka.formats.mulan_xml import read_label_file
 from mlstrat_weka.formats.selection import Selection
 from mlstrat_weka.formats.source import FileSource
 from mlstrat_weka.labels import Missing
 
-_FORMATS = {
+FORMATS = {
     ".arff": "ARFF",
     **dict.fromkeys([".csv", ".tsv", ".tab", ".txt"], "text"),
     **dict.fromkeys([".parquet", ".pq"], "Parquet"),
@@ -72,7 +73,7 @@ def _names_files(paths: Any, labels: Any) -> bool:
         return False
     if labels is None or isinstance(labels, str | int | os.PathLike) or len(paths) < 2:
         return True
-    return not _FORMATS.keys().isdisjoint(map(str.lower, Path(paths[0]).suffixes))
+    return not FORMATS.keys().isdisjoint(map(str.lower, Path(paths[0]).suffixes))
 
 
 def _choice(labels: Any) -> Selection | Path | None:
@@ -101,18 +102,28 @@ def _open(
         if tag_separator is not None:
             raise InputError("a tag separator applies to CSV, TSV and Parquet files, not to ARFF")
         return ArffSource(files, labels)
-    raise InputError("tables are not read yet")
+    if isinstance(labels, Path):
+        labels = read_label_file(labels).names
+    if kinds == {"text"}:
+        from mlstrat_weka.formats.csv_source import CsvSource
+
+        return CsvSource(files, labels, tag_separator)
+    try:
+        from mlstrat_weka.formats.parquet import ParquetSource
+    except ImportError as error:
+        raise InputError(f"Parquet needs pyarrow ({error}). Run: pip install pyarrow") from None
+    return ParquetSource(files, labels, tag_separator)
 
 
 def _format_of(file: InputFile) -> str:
     suffix = file.plain_name.suffix.lower()
-    if suffix in _FORMATS:
-        return _FORMATS[suffix]
+    if suffix in FORMATS:
+        return FORMATS[suffix]
     hint = {
         ".xml": "Give the ARFF file, and the XML file with --labels",
         ".xlsx": "Save the sheet as CSV",
         ".xls": "Save the sheet as CSV",
-    }.get(suffix, f"Its name must end in one of {' '.join(_FORMATS)}")
+    }.get(suffix, f"Its name must end in one of {' '.join(FORMATS)}")
     raise InputError(f"cannot tell the format of {file.shown}. {hint}")
 
 

@@ -37,13 +37,14 @@ def read_memory(
         raise InputError("data in memory needs its labels: load(X, Y) or load(frame, labels=[...])")
     X = _features(X)
     if isinstance(X, pd.DataFrame) and (chosen := _label_columns(X, Y)):
-        columns = [(str(X.columns[column]), X.iloc[:, column].to_numpy()) for column in chosen]
-        labels = labels_of_columns(columns, missing, tag_separator)
+        names = [str(X.columns[column]) for column in chosen]
+        columns = (X.iloc[:, column].to_numpy() for column in chosen)
+        labels = labels_of_columns(names, columns, missing, tag_separator)
         X = X.iloc[:, np.delete(np.arange(X.shape[1]), chosen)]
     elif isinstance(Y, str | int):
         raise InputError(f"labels={Y!r} chooses columns, which needs a DataFrame. Pass load(X, Y)")
     elif tag_separator is not None:
-        labels = labels_of_columns([("tags", np.asarray(Y, object))], missing, tag_separator)
+        labels = labels_of_columns(["Y"], [np.asarray(Y, object)], missing, tag_separator)
     else:
         labels = as_labels(Y, missing)
     if X.shape[0] != labels.n_rows:

@@ -31,13 +31,17 @@ class Columns:
             raise InputError(f"{self.owner} has {len(found)} columns named {shorten(name)}")
         if not found:
             close = difflib.get_close_matches(name, self.names[:10_000], 1)
-            shown = first_few([shorten(name) for name in self.names], 8)
-            hint = f"Did you mean {shorten(close[0])}?" if close else f"Its columns are {shown}"
+            hint = f"Did you mean {shorten(close[0])}?" if close else self._listing()
             raise InputError(f"{self.owner} has no column {shorten(name)}. {hint}")
         return found[0]
 
-    def select(self, selection: Selection) -> list[int]:
+    def select(self, selection: Selection | None) -> list[int]:
         """The chosen positions, in the columns' own order."""
+        if selection is None:
+            raise InputError(
+                f"name the label columns of {self.owner} with --labels (labels= in Python). "
+                f"{self._listing()}"
+            )
         if isinstance(selection, str) and re.fullmatch(r"[+-]?[0-9]{1,9}", selection):
             if self._has(selection):
                 raise InputError(
@@ -61,6 +65,10 @@ class Columns:
         if not chosen:
             raise InputError(f"no label columns of {self.owner} are named")
         return sorted(chosen)
+
+    def _listing(self) -> str:
+        shown = [shorten(name) for name in self.names[:8]]
+        return f"Its columns are {first_few([*shown, *self.names[8:]], 8)}"
 
     def _has(self, name: str) -> bool:
         return name_key(name) in self._by_key

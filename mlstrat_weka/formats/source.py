@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from mlstrat_weka.formats.files import InputFile
 from mlstrat_weka.formats.table import Table
-from mlstrat_weka.labels import Labels
+from mlstrat_weka.labels import Labels, Missing
 
 Advance = Callable[[int], object]
 Target = tuple[Path, NDArray[np.bool_]]
@@ -31,11 +31,20 @@ class FileSource(ABC, Source):
     """Files with one header, whose rows can be copied out."""
 
     files: Sequence[InputFile]
+    sizes: list[int]
+    """The rows in each file, once the labels are read."""
+    label_path: Path | None = None
     label_xml: bytes | None = None
     """What Mulan needs beside a copy of the rows."""
 
+    def input_paths(self) -> list[Path]:
+        """What no output may replace: the files, their XML files, and the one that was used."""
+        paths = [file.path for file in self.files]
+        paths += [file.path.with_name(f"{file.plain_name.stem}.xml") for file in self.files]
+        return [*paths, self.label_path] if self.label_path else paths
+
     @abstractmethod
-    def read_labels(self, missing: str, advance: Advance) -> Labels: ...
+    def read_labels(self, missing: Missing, advance: Advance) -> Labels: ...
 
     @abstractmethod
     def write_rows(self, targets: Sequence[Target], advance: Advance) -> None:

@@ -13,6 +13,7 @@ from mlstrat_weka._text import first_few
 from mlstrat_weka.errors import InputError
 from mlstrat_weka.formats.files import shorten
 from mlstrat_weka.labels import Labels, Missing, as_labels, from_columns
+from mlstrat_weka.labels.columns import is_missing
 from mlstrat_weka.labels.tags import COLLECTIONS
 
 
@@ -43,26 +44,26 @@ def labels_of_tags(cells: Iterable[str], separator: str) -> Labels:
 
 
 def labels_of_columns(
-    columns: Sequence[tuple[str, NDArray[Any]]], missing: Missing, separator: str | None
+    names: Sequence[str], columns: Iterable[NDArray[Any]], missing: Missing, separator: str | None
 ) -> Labels:
     """From typed columns: indicators, classes, or one column of tags as text or as lists."""
-    names, first = [name for name, _ in columns], columns[0][1]
     if separator is not None:
         require_one_column(names)
-    if (
-        len(columns) == 1
-        and first.dtype == object
-        and any(isinstance(c, COLLECTIONS) for c in first)
-    ):
-        return as_labels(first, missing)
-    if separator is not None:
-        if first.dtype.kind not in "OU" or first.ndim != 1:
-            raise InputError(f"column {shorten(names[0])} holds no text to separate into tags")
-        return labels_of_tags((cell if isinstance(cell, str) else "" for cell in first), separator)
-    for name, values in columns:
-        if values.dtype == object:
-            refuse_unseparated(name, (value for value in values if isinstance(value, str)))
-    return from_columns(names, [values for _, values in columns], missing)
+    if len(names) == 1:
+        (only,) = columns = list(columns)
+        if only.dtype == object and any(isinstance(cell, COLLECTIONS) for cell in only):
+            return as_labels(only, missing)
+        if separator is not None:
+            if only.ndim != 1 or not all(isinstance(c, str) or is_missing(c) for c in only):
+                raise InputError(f"column {shorten(names[0])} must hold text to separate into tags")
+            return labels_of_tags((c if isinstance(c, str) else "" for c in only), separator)
+    return from_columns(names, map(_without_tags, names, columns), missing)
+
+
+def _without_tags(name: str, values: NDArray[Any]) -> NDArray[Any]:
+    if values.dtype == object:
+        refuse_unseparated(name, (value for value in values if isinstance(value, str)))
+    return values
 
 
 def require_one_column(names: Sequence[str]) -> None:

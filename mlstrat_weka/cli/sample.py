@@ -1,0 +1,55 @@
+"""``mlstrat sample``."""
+
+import argparse
+
+from mlstrat_weka.cli.data_options import (
+    add_data_options,
+    add_groups_option,
+    groups_from,
+    load_from,
+)
+from mlstrat_weka.cli.split_options import add_method_options, method_options_from
+from mlstrat_weka.cli.split_output import PartFile, SplitOutput, add_output_options
+from mlstrat_weka.errors import InputError
+from mlstrat_weka.formats.files import InputFile
+from mlstrat_weka.formats.loading import FORMATS
+from mlstrat_weka.split import require_exact_sizes, row_count, stratify
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add_data_options(parser)
+    parser.add_argument(
+        "--size",
+        required=True,
+        type=float,
+        metavar="N",
+        help="a number of rows, or a fraction of them, rounded up",
+    )
+    add_method_options(parser)
+    add_groups_option(parser)
+    add_output_options(
+        parser,
+        "PATH",
+        "a file with the input's extension; or a folder, for the sample, assignment.csv and "
+        "report.json",
+    )
+
+
+def run(args: argparse.Namespace) -> None:
+    require_exact_sizes(args.method)
+    data = load_from(args)
+    n_rows = data.labels.n_rows
+    size = int(args.size) if args.size.is_integer() else args.size
+    count = row_count("--size", size, n_rows, round_up=True)
+    if count == n_rows:
+        raise InputError(f"--size {size} takes all {n_rows} rows, which is no sample")
+    suffix = InputFile.at(args.files[0]).plain_name.suffix.lower()
+    if args.out.suffix.lower() == suffix:
+        output = SplitOutput(args, data, args.out.parent, [PartFile(args.out.stem, 0)], alone=True)
+    elif FORMATS.keys().isdisjoint(map(str.lower, args.out.suffixes)):
+        output = SplitOutput(args, data, args.out, [PartFile(f"{data.name}-sample", 0)])
+    else:
+        raise InputError(f"the sample keeps the input's format, so --out must end in {suffix}")
+    groups = groups_from(args, data)
+    parts = count, n_rows - count
+    output.write(stratify(data.labels, parts, groups=groups, **method_options_from(args)))

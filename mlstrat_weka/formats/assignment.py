@@ -1,0 +1,123 @@
+"""``assignment.csv`` and ``report.json``: the stored form of a split."""
+
+import hashlib
+import json
+import os
+import re
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from mlstrat_weka._text import to_json
+from mlstrat_weka._version import __version__
+from mlstrat_weka.errors import InputError
+from mlstrat_weka.formats import limits
+from mlstrat_weka.formats.csv_header import read_header
+from mlstrat_weka.formats.csv_records import Dialect, detect_delimiter
+from mlstrat_weka.formats.files import InputFile, shorten
+from mlstrat_weka.formats.selection import Columns
+from mlstrat_weka.labels import Labels
+
+ASSIGNMENT = "assignment.csv"
+REPORT = "report.json"
+REPORT_VERSION = 1
+
+
+def write_assignment(folder: Path, assignment: NDArray[np.intp]) -> None:
+    with (folder / ASSIGNMENT).open("w", encoding="ascii", newline="") as output:
+        output.write("row,part\n")
+        output.writelines(f"{row},{part}\n" for row, part in enumerate(assignment.tolist()))
+
+
+def report_text(labels: Labels, assignment: NDArray[np.intp], details: dict[str, Any]) -> str:
+    return to_json(
+        {
+            "format": "mlstrat-split",
+            "format_version": REPORT_VERSION,
+            "package_version": __version__,
+            "rows": labels.n_rows,
+            "labels": labels.n_labels,
+            "labels_digest": labels.digest(),
+            "assignment_digest": assignment_digest(assignment),
+            **details,
+        }
+    )
+
+
+def assignment_digest(assignment: NDArray[np.intp]) -> str:
+    return hashlib.sha256(assignment.astype("<i8").tobytes()).hexdigest()
+
+
+def read_report(folder: Path) -> dict[str, Any]:
+    """The folder's report. Empty if it has none, or one that another program wrote."""
+    path = folder / REPORT
+    if not path.is_file() or path.stat().st_size > limits.REPORT_BYTES:
+        return {}
+    try:
+        content = path.read_bytes()
+        if b"mlstrat-split" not in content:
+            return {}
+        report: dict[str, Any] = json.loads(content)
+        if report["format_version"] > REPORT_VERSION:
+            raise InputError(f"{path} is from a later version of mlstrat-weka. Upgrade to read it")
+        kinds = {"labels_digest": str, "assignment_digest": str, "proportions": list, "files": list}
+        if not all(isinstance(report[key], kind) for key, kind in kinds.items()):
+            raise TypeError
+    except InputError:
+        raise
+    except (OSError, ValueError, KeyError, TypeError, RecursionError):
+        raise InputError(f"{path} is damaged. Restore it, or remove it") from None
+    return report
+
+
+def assignment_path(path: str | os.PathLike[str]) -> Path:
+    """A split's folder stands for the assignment in it."""
+    return Path(path, ASSIGNMENT) if Path(path).is_dir() else Path(path)
+
+
+def read_assignment(path: str | os.PathLike[str], labels: Labels) -> NDArray[np.intp]:
+    """The part of each row. It must have every row once, and match the report beside it."""
+    file = InputFile.at(assignment_path(path))
+    pairs = _read_pairs(file)
+    if len(pairs) != labels.n_rows:
+        raise InputError(
+            f"{file.shown} was made for other data: it has {len(pairs):,} rows, "
+            f"and the data has {labels.n_rows:,}"
+        )
+    assignment = np.full(labels.n_rows, -1, np.intp)
+    for line, row, part in pairs:
+        if row >= labels.n_rows:
+            raise file.error(line, f"there is no row {row}. Rows are counted from 0")
+        if assignment[row] >= 0:
+            raise file.error(line, f"row {row} is assigned twice")
+        assignment[row] = part
+    report = read_report(file.path.parent)
+    is_reported = report and (
+        file.path.name == ASSIGNMENT or report["assignment_digest"] == assignment_digest(assignment)
+    )
+    if is_reported and report["labels_digest"] != labels.digest():
+        raise InputError(
+            f"{file.shown} was made for other data: these labels, or the order of their rows, "
+            f"differ from those in the {REPORT} beside it"
+        )
+    return assignment
+
+
+def _read_pairs(file: InputFile) -> list[tuple[int, int, int]]:
+    """Each line's number, row and part."""
+    dialect = Dialect(detect_delimiter(file, None))
+    header = read_header(file, dialect, ["row", "part"])
+    columns = list(map(Columns(header.names, file.shown).position, ["row", "part"]))
+    pairs = []
+    for record in header.rows(file, dialect):
+        row, part = (_whole_number(file, record.line, record.cells[column]) for column in columns)
+        pairs.append((record.line, row, part))
+    return pairs
+
+
+def _whole_number(file: InputFile, line: int, cell: str) -> int:
+    if number := re.fullmatch(r"\s*\+?([0-9]{1,12})(?:[.,]0{1,2})?\s*", cell):
+        return int(number[1])
+    raise file.error(line, f"{shorten(cell)} is not a whole number from 0")
