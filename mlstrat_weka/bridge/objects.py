@@ -17,7 +17,7 @@ LIBLINEAR = "weka.classifiers.functions.LibLINEAR"
 LOGISTIC = f"{LIBLINEAR} -S 0 -C 1 -B 1 -P"
 TREE = "weka.classifiers.trees.J48"
 
-_searching = threading.Lock()  # Weka's search for classes is not thread-safe.
+_weka_lock = threading.RLock()  # Weka's search for classes is not thread-safe.
 
 
 @dataclass(frozen=True)
@@ -54,7 +54,7 @@ def new_classifier(source: str | Serialized) -> Any:
     """A Weka classifier, from a snapshot or from its class name and options."""
     if isinstance(source, Serialized):
         return source.copy()
-    with _searching:
+    with _weka_lock:
         return _parsed(source)._read()
 
 
@@ -80,4 +80,11 @@ def _parsed(command_line: str) -> Serialized:
 
 def _load_weka_packages() -> None:
     """The user's classes may come from installed packages. The defaults spare that wait."""
-    java("weka.core.WekaPackageManager").loadPackages(False, True, False)
+    manager = java("weka.core.WekaPackageManager")
+    with _weka_lock:
+        # Unless it is offline, Weka first asks its repository for news.
+        was_offline, manager.m_offline = manager.m_offline, True
+        try:
+            manager.loadPackages(False, True, False)
+        finally:
+            manager.m_offline = was_offline
