@@ -4,7 +4,7 @@ import hashlib
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import pairwise
+from itertools import compress, pairwise
 from typing import Any
 
 import numpy as np
@@ -67,6 +67,19 @@ class Labels:
         indptr = np.concatenate(([0], np.cumsum(lengths)))
         entries = np.repeat(self.indptr[chosen] - indptr[:-1], lengths) + np.arange(indptr[-1])
         return Labels(indptr, self.indices[entries], self.names, self.multiclass)
+
+    def only(self, keep: NDArray[np.bool_]) -> "Labels":
+        """The labels that the mask marks."""
+        kept = keep[self.indices]
+        indptr = np.concatenate(([0], kept.cumsum()))[self.indptr]
+        indices = (keep.cumsum(dtype=np.int32) - 1)[self.indices[kept]]
+        return Labels(indptr, indices, tuple(compress(self.names, keep.tolist())))
+
+    def beside(self, other: "Labels") -> "Labels":
+        """These labels followed by others of the same rows."""
+        ends = self.indptr[1:].repeat(np.diff(other.indptr))
+        indices = np.insert(self.indices, ends, other.indices + self.n_labels)
+        return Labels(self.indptr + other.indptr, indices, (*self.names, *other.names))
 
     def labelset_ids(self) -> NDArray[np.int64]:
         """For each row, the number of its labelset, in order of first appearance."""

@@ -1,19 +1,33 @@
 """``optimized``: exact sizes, and every label's counts within rounding wherever it can."""
 
 import numpy as np
+from numpy.typing import NDArray
 
-from mlstrat_weka.methods.kernels import permutation, rows_by_label
+from mlstrat_weka.labels import Labels
+from mlstrat_weka.methods.kernels import Assignment, Generator
 from mlstrat_weka.methods.optimized.greedy import greedy_start
+from mlstrat_weka.methods.optimized.grouped import split_groups
+from mlstrat_weka.methods.optimized.problem import problem
+from mlstrat_weka.methods.optimized.swaps import improve
 from mlstrat_weka.methods.optimized.targets import targets
+from mlstrat_weka.methods.random import random
+from mlstrat_weka.parts import Parts
 
 
-def optimized(labels, parts, rng, *, groups, effort, cover, pairs):
-    goal = targets(labels.counts, parts, rng, cover)
-    order = permutation(rng, labels.n_rows)
-    rarest = np.full(labels.n_rows, labels.n_rows)
-    np.minimum.at(rarest, labels.entry_rows(), labels.counts[labels.indices])
-    order = order[rarest[order].argsort(kind="stable")]
-    if not parts.equal:
-        from mlstrat_weka.methods.random import random
-        return random(labels, parts, rng)
-    return greedy_start(labels, parts, order, (1 / np.maximum(labels.counts, 1)).astype(np.float32), goal.wish, rng)
+def optimized(
+    labels: Labels,
+    parts: Parts,
+    rng: Generator,
+    *,
+    groups: NDArray[np.int64] | None,
+    effort: float,
+    cover: bool,
+    pairs: bool,
+) -> Assignment:
+    task = problem(labels, len(parts), pairs)
+    goal = targets(task.labels.counts, parts, rng, cover)
+    if groups is not None and groups.max() + 1 < labels.n_rows:
+        return split_groups(task, goal, parts, groups, rng, effort, cover)
+    # With unequal parts, a greedy start would keep some rows out of the small ones on every seed.
+    start = greedy_start(task, goal, parts, rng) if parts.equal else random(labels, parts, rng)
+    return improve(task, goal, parts, start, rng, effort, cover)

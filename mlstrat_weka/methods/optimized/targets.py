@@ -8,6 +8,8 @@ from numpy.typing import NDArray
 from mlstrat_weka.methods.kernels import Generator, permutation
 from mlstrat_weka.parts import Parts
 
+STRONGEST_WISH = 100
+
 
 class Targets(NamedTuple):
     """Tables of parts × labels. A count must be ``low`` or ``high``, which differ by 1 at most."""
@@ -15,7 +17,8 @@ class Targets(NamedTuple):
     low: NDArray[np.int32]
     high: NDArray[np.int32]
     wish: NDArray[np.int8]
-    """1 where ``high`` is the better of the two, -1 where ``low`` is, and 0 where neither is."""
+    """Positive where ``high`` is the better of the two, negative where ``low`` is. Its size, up
+    to ``STRONGEST_WISH``, says how much better."""
 
 
 def targets(totals: NDArray[np.int64], parts: Parts, rng: Generator, cover: bool) -> Targets:
@@ -34,8 +37,11 @@ def _for_equal_parts(totals: NDArray[np.int64], parts: Parts) -> Targets:
     if n_larger := np.count_nonzero(parts.sizes > parts.sizes[-1]):
         # A label that cannot reach every part has no wish, or the smaller would never get it.
         has_wish = (floor > 0) & (extras > 0)
-        wish[:n_larger, has_wish & (extras >= n_larger)] = 1
-        wish[n_larger:, has_wish & (extras <= n_larger)] = -1
+        # One more row in a part changes a label's odds by about this much.
+        effect = has_wish * totals / np.maximum(parts.sizes.sum() - totals, 1) ** 2
+        strength = np.ceil(effect / effect.max(initial=1e-30) * STRONGEST_WISH)
+        wish[:n_larger] = strength * (extras >= n_larger)
+        wish[n_larger:] = -strength * (extras <= n_larger)
     return Targets(low, high, wish)
 
 
@@ -60,5 +66,5 @@ def _by_random_rounding(
     handed_out = np.floor(reach / np.maximum(reach[-1], 1) * extras + draws)
     rounds_up = np.diff(handed_out, axis=0, prepend=0) > 0
     free = remainders > 0
-    wish = np.where(rounds_up, 1, -1) * free
+    wish = np.where(rounds_up, STRONGEST_WISH, -STRONGEST_WISH) * free
     return Targets(low.astype(np.int32), (low + free).astype(np.int32), wish.astype(np.int8))
