@@ -4,6 +4,7 @@ import hashlib
 import json
 import os
 import re
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -118,6 +119,9 @@ def _read_pairs(file: InputFile) -> list[tuple[int, int, int]]:
 
 
 def _whole_number(file: InputFile, line: int, cell: str) -> int:
-    if number := re.fullmatch(r"\s*\+?([0-9]{1,12})(?:[.,]0{1,2})?\s*", cell):
-        return int(number[1])
+    with suppress(ValueError):
+        # Spreadsheets save 1,00 and NumPy saves 1.0e+00.
+        number = float(re.sub(r",00?\s*$", "", cell))
+        if number.is_integer() and 0 <= number < 2**31:
+            return int(number)
     raise file.error(line, f"{shorten(cell)} is not a whole number from 0")

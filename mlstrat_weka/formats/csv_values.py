@@ -2,7 +2,9 @@
 
 import re
 import warnings
+from collections import Counter
 from typing import TYPE_CHECKING, Any
+from unicodedata import normalize
 
 from mlstrat_weka.errors import InputError
 from mlstrat_weka.formats.files import shorten
@@ -13,13 +15,11 @@ if TYPE_CHECKING:
 MISSING = frozenset({"", "?", "na", "n/a", "#n/a", "nan", "null", "<na>", "\\n"})
 """In lower case."""
 
+_NUMBER = re.compile(r"[+-]?(?:(?:\d++(?:\.\d*)?|\.\d+)(?:e[+-]?\d+)?|inf(?:inity)?)", re.I | re.A)
 _DECIMAL_COMMA = re.compile(r"[+-]?\d+(,\d+)?([eE][+-]?\d+)?")
 _MAYBE_THOUSANDS = re.compile(r"[+-]?(\d+|[1-9]\d{0,2},\d{3})")
-_FORMATTED_NUMBER = re.compile(r"[-+−(]?[$€£¥]?\s?[-+−]?\d[\d\s.,']*[%$€£¥]?\)?")
+_FORMATTED = re.compile(r"[-+(]?[$€£¥]?\s?[-+]?\d[\d\s.,']*[-%$€£¥]?\)?")
 _CODE = re.compile(r"\d[\d. ]*")  # Such as a version, an address or a telephone number.
-_PLAIN_NUMBER = re.compile(
-    r"[+-]?(?:(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][+-]?[0-9]+)?|[iI]nf(?:inity)?)"
-)
 
 
 def typed_column(name: str, cells: list[str], delimiter: str) -> "pd.Series[Any]":
@@ -27,22 +27,26 @@ def typed_column(name: str, cells: list[str], delimiter: str) -> "pd.Series[Any]
     import pandas as pd
 
     cells = [cell.strip() for cell in cells]
-    distinct = [cell for cell in dict.fromkeys(cells) if cell.lower() not in MISSING]
-    words = [cell for cell in distinct if not _PLAIN_NUMBER.fullmatch(cell)]
+    counts = Counter(cells)
+    plain = {
+        cell: normalize("NFKC", cell).replace("−", "-")
+        for cell in counts
+        if cell.lower() not in MISSING
+    }
+    words = [cell for cell, text in plain.items() if not _NUMBER.fullmatch(text)]
     # Only where the decimal mark is a comma do spreadsheets put semicolons between cells.
-    has_decimal_commas = all(map(_DECIMAL_COMMA.fullmatch, distinct)) and (
-        delimiter == ";" or not all(map(_MAYBE_THOUSANDS.fullmatch, distinct))
+    has_decimal_commas = all(map(_DECIMAL_COMMA.fullmatch, plain.values())) and (
+        delimiter == ";" or not all(map(_MAYBE_THOUSANDS.fullmatch, plain.values()))
     )
     if has_decimal_commas or not words:
-        numbers = {cell: float(cell.replace(",", ".")) for cell in distinct}
+        numbers = {cell: float(text.replace(",", ".")) for cell, text in plain.items()}
         return pd.Series([numbers.get(cell) for cell in cells], dtype=float)
-    is_formatted = all(map(_FORMATTED_NUMBER.fullmatch, words))
-    if is_formatted and not all(map(_CODE.fullmatch, words)):
+    if all(map(_FORMATTED.fullmatch, words)) and not all(map(_CODE.fullmatch, words)):
         raise InputError(
             f"column {shorten(name)} holds formatted numbers, such as {shorten(words[0])}. "
             "To use it as a feature, save it as plain numbers, such as 1234.5"
         )
-    if len(words) * 10 < len(distinct):
+    if 2 * sum(counts[word] for word in words) < sum(counts[cell] for cell in plain):
         warnings.warn(
             f"column {shorten(name)} is read as text, since it holds {shorten(words[0])} "
             "among its numbers",

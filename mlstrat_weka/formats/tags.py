@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from mlstrat_weka._text import first_few
 from mlstrat_weka.errors import InputError
 from mlstrat_weka.formats.files import shorten
+from mlstrat_weka.formats.selection import name_key
 from mlstrat_weka.labels import Labels, Missing, as_labels, from_columns
 from mlstrat_weka.labels.columns import is_missing
 from mlstrat_weka.labels.tags import COLLECTIONS
@@ -26,16 +27,16 @@ def labels_of_tags(cells: Iterable[str], separator: str) -> Labels:
         columns.extend([numbers.setdefault(tag, len(numbers)) for tag in tags])
         counts.append(len(tags))
     if not numbers:
-        raise InputError("no row has a tag")
+        raise InputError("no row has a tag" if counts else "the table has no rows")
     names = sorted(numbers)
     spellings: dict[str, str] = {}
     if twins := [
-        f"{shorten(spellings[name.casefold()])} and {shorten(name)}"
+        f"{shorten(spellings[_loose(name)])} and {shorten(name)}"
         for name in names
-        if spellings.setdefault(name.casefold(), name) != name
+        if spellings.setdefault(_loose(name), name) != name
     ]:
         warnings.warn(
-            f"tags that differ only in letter case are separate labels: {first_few(twins, 3)}",
+            f"these tags look alike, but are separate labels: {first_few(twins, 3)}",
             stacklevel=2,
         )
     rank = np.argsort([numbers[name] for name in names])
@@ -81,6 +82,10 @@ def refuse_unseparated(name: str, values: Iterable[str]) -> None:
                     f"--tag-separator '{separator}' (tag_separator= in Python); if it is one "
                     "class, pass a separator that never occurs"
                 )
+
+
+def _loose(tag: str) -> str:
+    return name_key(tag).rstrip(".")
 
 
 def _tags(cell: str, separator: str) -> set[str]:
