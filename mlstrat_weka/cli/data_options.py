@@ -10,13 +10,17 @@ from mlstrat_weka.formats.loading import load
 
 
 def add_data_options(parser: argparse.ArgumentParser) -> None:
-    group = parser.add_argument_group("data")
-    group.add_argument(
+    parser.add_argument(
         "files",
         nargs="+",
         metavar="FILE",
         help="an ARFF, CSV, TSV or Parquet file, or several with one header",
     )
+    add_reading_options(parser)
+
+
+def add_reading_options(parser: argparse.ArgumentParser) -> None:
+    group = parser.add_argument_group("reading the data")
     group.add_argument(
         "--labels",
         metavar="L",

@@ -1,0 +1,128 @@
+"""Time and peak memory of `mlstrat split` on large generated files, and reading against Weka.
+
+    python benchmarks/large_files.py [--megabytes 1000] [--read FILE.arff ...]
+
+It needs a Unix, Java, and free space in the temporary folder of twice the largest file. Times are
+CPU seconds of the thread or the process that does the work, so other load changes them little.
+"""
+
+import argparse
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+import numpy as np
+
+import mlstrat_weka as ms
+from mlstrat_weka._text import table
+
+N_LABELS = 50
+ROUNDS = 9
+
+
+def generate(path, form, n_features, megabytes):
+    """Random features, and labels with a long tail. Returns the number of rows."""
+    rng = np.random.default_rng(0)
+    labels = [f"label{label}" for label in range(N_LABELS)]
+    features = [f"x{feature}" for feature in range(n_features)]
+    rates = 0.5 / np.arange(1, N_LABELS + 1)
+    # Formatting a billion characters would take longer than the runs, so features repeat.
+    if form == "sparse ARFF":
+        columns = [np.flatnonzero(rng.random(n_features) < 0.01) + N_LABELS for _ in range(100)]
+        pool = [",".join(f"{c} {rng.random():.6f}" for c in row) for row in columns]
+    else:
+        pool = [",".join(f"{x:.6f}" for x in rng.random(n_features)) for _ in range(100)]
+    n_rows = 0
+    with path.open("w") as file:
+        if form == "CSV":
+            file.write(",".join(labels + features) + "\n")
+        else:
+            file.write(f"@relation 'generated: -C {N_LABELS}'\n")
+            file.writelines(f"@attribute {name} {{0,1}}\n" for name in labels)
+            file.writelines(f"@attribute {name} numeric\n" for name in features)
+            file.write("@data\n")
+        while file.tell() < megabytes * 10**6:
+            for row, positive in zip(pool, rng.random((100, N_LABELS)) < rates, strict=True):
+                if form == "sparse ARFF":
+                    file.write(f"{{{''.join(f'{c} 1,' for c in np.flatnonzero(positive))}{row}}}\n")
+                else:
+                    file.write(f"{','.join(np.where(positive, '1', '0'))},{row}\n")
+            n_rows += 100
+    return n_rows
+
+
+def run_split(path):
+    """CPU seconds and peak megabytes of a process that writes ten folds."""
+    out = path.parent / "out"
+    command = [sys.executable, "-m", "mlstrat_weka", "split", path, "--out", out]
+    child = subprocess.Popen([*command, "--labels", str(N_LABELS)], stdout=subprocess.DEVNULL)
+    _, status, usage = os.wait4(child.pid, 0)
+    if status:
+        sys.exit(f"mlstrat split failed on {path}")
+    shutil.rmtree(out)
+    peak_bytes = usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024)
+    return usage.ru_utime + usage.ru_stime, peak_bytes / 10**6
+
+
+def splitting(megabytes):
+    tenth = megabytes / 10
+    cases = [
+        ("dense ARFF", 500, 0.5),  # Also compiles the kernels, so it is run twice.
+        ("dense ARFF", 500, tenth),
+        ("dense ARFF", 500, megabytes),
+        ("dense ARFF", 5100, megabytes),
+        ("sparse ARFF", 20_000, tenth),
+        ("sparse ARFF", 20_000, megabytes),
+        ("CSV", 500, tenth),
+        ("CSV", 500, megabytes),
+    ]
+    for number, (form, n_features, size) in enumerate(cases):
+        with tempfile.TemporaryDirectory() as folder:
+            path = Path(folder, "data.csv" if form == "CSV" else "data.arff")
+            n_rows = generate(path, form, n_features, size)
+            seconds, peak = [run_split(path) for _ in range(1 if number else 2)][-1]
+            yield form, round(path.stat().st_size / 10**6), n_rows, n_features, seconds, round(peak)
+
+
+def reading(path):
+    """Our reading of the labels, and Weka's of the file, by turns in one process."""
+    from mlstrat_weka.bridge.jvm import java
+
+    loader, file = java("weka.core.converters.ArffLoader"), java("java.io.File")(str(path))
+
+    def weka():
+        reader = loader()
+        reader.setFile(file)
+        reader.getDataSet()
+
+    def seconds(work):
+        start = time.thread_time()
+        work()
+        return time.thread_time() - start
+
+    load = ms.load
+    times = np.array([[seconds(lambda: load(path)), seconds(weka)] for _ in range(ROUNDS)])
+    for kind, (ours, theirs) in {"first": times[0], "best": times.min(axis=0)}.items():
+        yield path.name, kind, ours, theirs, ours / theirs
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("--megabytes", type=int, default=1000, help="the large size; 0 for none")
+    parser.add_argument("--read", type=Path, nargs="*", default=[], help="ARFF files to read")
+    args = parser.parse_args()
+    # Before Java starts: a child's peak memory counts from its parent's size.
+    if args.megabytes:
+        header = ["form", "MB", "rows", "features", "seconds", "peak MB"]
+        print(table(header, splitting(args.megabytes)), flush=True)
+    if args.read:
+        rows = [row for path in args.read for row in reading(path)]
+        print(table(["file", "round", "ours, s", "Weka, s", "ratio"], rows))
+
+
+if __name__ == "__main__":
+    main()
