@@ -5,6 +5,7 @@ import de.bwaldvogel.liblinear.FeatureNode;
 import de.bwaldvogel.liblinear.Linear;
 import de.bwaldvogel.liblinear.Model;
 import de.bwaldvogel.liblinear.Problem;
+import de.bwaldvogel.liblinear.SharedFeatures;
 import java.util.BitSet;
 import java.util.HashMap;
 import java.util.Map;
@@ -21,14 +22,14 @@ import weka.core.Instances;
  *
  * <p>Mulan removes the labels, replaces missing values, encodes nominal attributes and normalises
  * once per label, in training and for every test row. None of that depends on the label. Here the
- * first label goes the usual way, and the others reuse the feature vectors that it produced. The
+ * same filters run once, and all labels share the feature vectors that come out of them. The
  * labels must be declared {0,1} and have no missing values, as those of a {@link DataTable}.
  */
 public final class FastBinaryRelevance extends TransformationBasedMultiLabelLearner {
   private static final long serialVersionUID = 1L;
 
   private BinaryRelevanceTransformation transformation;
-  private FirstLabel first;
+  private Encoder encoder;
   private Model[] models;
 
   /** Uses this classifier's options. */
@@ -39,19 +40,19 @@ public final class FastBinaryRelevance extends TransformationBasedMultiLabelLear
   @Override
   protected void buildInternal(MultiLabelInstances train) throws Exception {
     transformation = new BinaryRelevanceTransformation(train);
-    first = new FirstLabel();
-    first.setOptions(((LibLINEAR) baseClassifier).getOptions());
-    first.buildClassifier(transformation.transformInstances(0));
+    encoder = new Encoder();
+    encoder.setOptions(((LibLINEAR) baseClassifier).getOptions());
+    SharedFeatures features = encoder.encode(transformation.transformInstances(0));
 
     // In a small sample, many rare labels are on the same rows, or on none.
     BitSet[] positives = positiveRows(train.getDataSet());
-    Map<BitSet, Model> trained = new HashMap<>(Map.of(positives[0], first.getModel()));
+    Map<BitSet, Model> trained = new HashMap<>();
     models = new Model[numLabels];
     for (int label = 0; label < numLabels; label++) {
       if (Thread.interrupted()) {
         throw new InterruptedException();
       }
-      models[label] = trained.computeIfAbsent(positives[label], first::trainAnother);
+      models[label] = trained.computeIfAbsent(positives[label], features::train);
     }
   }
 
@@ -71,11 +72,11 @@ public final class FastBinaryRelevance extends TransformationBasedMultiLabelLear
 
   @Override
   protected MultiLabelOutput makePredictionInternal(Instance instance) throws Exception {
-    first.distributionForInstance(transformation.transformInstance(instance, 0));
+    encoder.distributionForInstance(transformation.transformInstance(instance, 0));
     boolean[] bipartition = new boolean[numLabels];
     double[] confidences = new double[numLabels];
     for (int label = 0; label < numLabels; label++) {
-      double[] distribution = first.distributionOfLastRow(models[label]);
+      double[] distribution = encoder.distributionOfLastRow(models[label]);
       bipartition[label] = distribution[1] >= distribution[0];
       confidences[label] = distribution[1];
     }
@@ -87,36 +88,23 @@ public final class FastBinaryRelevance extends TransformationBasedMultiLabelLear
     return "Binary Relevance over LibLINEAR that prepares the features once for all labels.";
   }
 
-  /** Weka's LibLINEAR, which keeps the feature vectors that it hands to the solver. */
-  private static final class FirstLabel extends LibLINEAR {
+  /** Weka's LibLINEAR, run for its filters: it keeps the feature vectors meant for the solver. */
+  private static final class Encoder extends LibLINEAR {
     private static final long serialVersionUID = 1L;
 
     private transient Problem problem;
     private transient Feature[] lastRow;
 
-    @Override
-    protected Problem getProblem(FeatureNode[][] rows, double[] classes, int width) {
-      shareOnes(rows, width);
-      problem = super.getProblem(rows, classes, width);
-      return problem;
+    SharedFeatures encode(Instances train) throws Exception {
+      buildClassifier(train);
+      return new SharedFeatures(problem, getParameters());
     }
 
-    /**
-     * The solver's time goes into fetching nodes. Text data has one value, 1, and with one node per
-     * feature they all stay in the processor's cache.
-     */
-    private static void shareOnes(FeatureNode[][] rows, int width) {
-      FeatureNode[] ones = new FeatureNode[width + 1];
-      for (int index = 1; index <= width; index++) {
-        ones[index] = new FeatureNode(index, 1);
-      }
-      for (FeatureNode[] row : rows) {
-        for (int i = 0; i < row.length; i++) {
-          if (row[i].getValue() == 1) {
-            row[i] = ones[row[i].getIndex()];
-          }
-        }
-      }
+    /** Leaves LibLINEAR two empty rows to train on, which still checks its options. */
+    @Override
+    protected Problem getProblem(FeatureNode[][] rows, double[] classes, int width) {
+      problem = super.getProblem(rows, classes, width);
+      return super.getProblem(new FeatureNode[2][0], new double[] {0, 1}, width);
     }
 
     @Override
@@ -124,13 +112,6 @@ public final class FastBinaryRelevance extends TransformationBasedMultiLabelLear
       FeatureNode[] row = super.instanceToArray(instance);
       lastRow = row;
       return row;
-    }
-
-    Model trainAnother(BitSet positives) {
-      for (int row = 0; row < problem.l; row++) {
-        problem.y[row] = positives.get(row) ? 1 : 0;
-      }
-      return Linear.train(problem, getParameters());
     }
 
     double[] distributionOfLastRow(Model model) {
