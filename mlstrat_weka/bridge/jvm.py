@@ -150,6 +150,9 @@ def _launch(heap: str | None) -> None:
         ),
         *([f"-Xmx{heap}"] if heap else []),
     ]
+    # This collector suits batch work, and takes a fifth off Mulan's time. Java refuses two.
+    if not any("GC" in os.environ.get(name, "") for name in ("JAVA_TOOL_OPTIONS", "_JAVA_OPTIONS")):
+        options.append("-XX:+UseParallelGC")
     jars = [*map(str, classpath()), *user_classpath().split(os.pathsep)]
     try:
         jpype.startJVM(library, *options, classpath=jars, convertStrings=True, interrupt=False)
