@@ -64,6 +64,16 @@
   <build>
     <directory>${mlstrat.target}</directory>
     <finalName>mlstrat-weka</finalName>
+    <resources>
+      <resource>
+        <directory>src/main/resources</directory>
+      </resource>
+      <resource>
+        <directory>..</directory>
+        <includes><include>LICENSE</include></includes>
+        <targetPath>META-INF</targetPath>
+      </resource>
+    </resources>
     <plugins>
       <plugin>
         <artifactId>maven-resources-plugin</artifactId>
@@ -77,7 +87,10 @@
         <artifactId>maven-surefire-plugin</artifactId>
         <version>3.5.3</version>
         <configuration>
-          <argLine>--add-opens java.base/java.lang=ALL-UNNAMED -Djava.awt.headless=true</argLine>
+          <argLine>
+            --add-opens java.base/java.lang=ALL-UNNAMED
+            -Djava.awt.headless=true -Dweka.packageManager.offline=true
+          </argLine>
           <redirectTestOutputToFile>true</redirectTestOutputToFile>
           <environmentVariables>
             <WEKA_HOME>${project.build.directory}/weka-home</WEKA_HOME>
@@ -137,6 +150,13 @@
             <exclusion><groupId>org.scalatest</groupId><artifactId>*</artifactId></exclusion>
           </exclusions>
         </dependency>
+        <!-- The 1.1 that Weka names cannot start without the native libraries left out above. -->
+        <dependency>
+          <groupId>com.github.fommil.netlib</groupId>
+          <artifactId>core</artifactId>
+          <version>1.1.2</version>
+          <scope>provided</scope>
+        </dependency>
         <dependency>
           <groupId>nz.ac.waikato.cms.weka</groupId>
           <artifactId>weka-dev</artifactId>
@@ -161,6 +181,26 @@
       </dependencies>
       <build>
         <plugins>
+          <!-- The Python tests call these by name, to get a MEKA and a Weka 3.8 to run. -->
+          <plugin>
+            <artifactId>maven-dependency-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>meka</id>
+                <configuration>
+                  <includeScope>compile</includeScope>
+                  <outputDirectory>${project.build.directory}/meka</outputDirectory>
+                </configuration>
+              </execution>
+              <execution>
+                <id>weka-stable</id>
+                <configuration>
+                  <artifact>nz.ac.waikato.cms.weka:weka-stable:3.8.7</artifact>
+                  <outputDirectory>${project.build.directory}/weka-stable</outputDirectory>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
           <plugin>
             <artifactId>maven-checkstyle-plugin</artifactId>
             <version>3.6.0</version>

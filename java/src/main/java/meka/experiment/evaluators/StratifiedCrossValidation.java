@@ -1,0 +1,126 @@
+package meka.experiment.evaluators;
+
+import static mlstrat.internal.SplitterOptions.option;
+import static mlstrat.internal.SplitterOptions.take;
+
+import java.util.ArrayList;
+import java.util.Enumeration;
+import java.util.List;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import meka.classifiers.multilabel.MultiLabelClassifier;
+import meka.core.ThreadLimiter;
+import meka.core.ThreadUtils;
+import meka.experiment.evaluationstatistics.EvaluationStatistics;
+import mlstrat.internal.Parts;
+import weka.core.Instances;
+import weka.core.Option;
+
+/** Cross-validation for the MEKA Experimenter, on folds that are stratified over all labels. */
+public class StratifiedCrossValidation extends AbstractStratifiedEvaluator
+    implements ThreadLimiter {
+  private static final long serialVersionUID = 1L;
+  private static final int DEFAULT_FOLDS = 10;
+
+  private int numFolds = DEFAULT_FOLDS;
+  private int numThreads = ThreadUtils.ALL;
+
+  @Override
+  public String globalInfo() {
+    return "Evaluates the classifier by cross-validation, on folds in which every label keeps its"
+        + " share of positive rows. The folds are made by the Python package mlstrat-weka.";
+  }
+
+  @Override
+  Parts parts() {
+    return Parts.folds(numFolds);
+  }
+
+  @Override
+  List<EvaluationStatistics> evaluateSplit(
+      MultiLabelClassifier classifier, Instances data, int[] assignment)
+      throws InterruptedException {
+    int threads = Math.max(1, ThreadUtils.getActualNumThreads(numThreads, numFolds));
+    ExecutorService pool = Executors.newFixedThreadPool(threads);
+    List<EvaluationStatistics> results = new ArrayList<>();
+    try {
+      List<Future<EvaluationStatistics>> folds = new ArrayList<>();
+      for (int part = 0; part < numFolds; part++) {
+        int fold = part;
+        folds.add(pool.submit(() -> testOnFold(classifier, data, assignment, fold)));
+      }
+      for (Future<EvaluationStatistics> fold : folds) {
+        results.add(fold.get());
+      }
+      return results;
+    } catch (ExecutionException e) {
+      throw new IllegalStateException(
+          "Fold " + (results.size() + 1) + " of " + numFolds + " failed: " + e.getCause(),
+          e.getCause());
+    } finally {
+      pool.shutdownNow();
+    }
+  }
+
+  private EvaluationStatistics testOnFold(
+      MultiLabelClassifier classifier, Instances data, int[] assignment, int fold)
+      throws Exception {
+    if (isStopped()) {
+      return null;
+    }
+    log("Fold: " + (fold + 1));
+    EvaluationStatistics statistics = testOnPart(classifier, data, assignment, fold);
+    statistics.put(CrossValidation.KEY_FOLD, fold + 1);
+    return statistics;
+  }
+
+  @Override
+  public Enumeration<Option> listOptions() {
+    return listOptionsWith(
+        option("F", "number of folds", numFoldsTipText(), DEFAULT_FOLDS),
+        option("num-threads", "number", numThreadsTipText(), ThreadUtils.ALL));
+  }
+
+  @Override
+  public void setOptions(String[] options) throws Exception {
+    numFolds = take(options, "F", Integer::valueOf, DEFAULT_FOLDS);
+    numThreads = take(options, "num-threads", Integer::valueOf, ThreadUtils.ALL);
+    super.setOptions(options);
+  }
+
+  @Override
+  public String[] getOptions() {
+    return getOptionsWith(
+        "-F", Integer.toString(numFolds), "-num-threads", Integer.toString(numThreads));
+  }
+
+  public int getNumFolds() {
+    return numFolds;
+  }
+
+  public void setNumFolds(int value) {
+    numFolds = value;
+  }
+
+  /** Help for the dialog. */
+  public String numFoldsTipText() {
+    return "The number of folds.";
+  }
+
+  @Override
+  public int getNumThreads() {
+    return numThreads;
+  }
+
+  @Override
+  public void setNumThreads(int value) {
+    numThreads = value;
+  }
+
+  /** Help for the dialog. */
+  public String numThreadsTipText() {
+    return "The number of folds to run at once, or -1 for one on each core.";
+  }
+}

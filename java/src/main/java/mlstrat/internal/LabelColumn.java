@@ -1,0 +1,85 @@
+package mlstrat.internal;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.StringJoiner;
+import java.util.TreeMap;
+import weka.core.Attribute;
+import weka.core.Instance;
+import weka.core.Instances;
+
+/**
+ * One label attribute as the worker takes it: each value with its rows. What the values mean is
+ * left to Python, so that a file has the same labels there and here.
+ */
+final class LabelColumn {
+  private final Attribute attribute;
+
+  /** Rows by Weka's internal value. Those with 0, which sparse rows omit, are not listed. */
+  private final Map<Double, StringJoiner> rows = new TreeMap<>();
+
+  private LabelColumn(Attribute attribute) {
+    if (!attribute.isNominal() && attribute.type() != Attribute.NUMERIC) {
+      throw new IllegalArgumentException(
+          String.format(
+              "The label '%s' is a %s attribute. Labels must be nominal or numeric.",
+              attribute.name(), Attribute.typeToString(attribute)));
+    }
+    this.attribute = attribute;
+  }
+
+  /** A JSON array of the attributes with the given indices. */
+  static String toJson(Instances data, int[] labels, boolean missingAsNegative) {
+    LabelColumn[] byIndex = new LabelColumn[data.numAttributes()];
+    for (int label : labels) {
+      byIndex[label] = new LabelColumn(data.attribute(label));
+    }
+    for (int row = 0; row < data.size(); row++) {
+      Instance instance = data.get(row);
+      for (int stored = 0; stored < instance.numValues(); stored++) {
+        LabelColumn column = byIndex[instance.index(stored)];
+        if (column != null) {
+          column.add(row, instance.valueSparse(stored), missingAsNegative);
+        }
+      }
+    }
+    List<String> columns = new ArrayList<>();
+    for (int label : labels) {
+      columns.add(byIndex[label].toJson());
+    }
+    return columns.toString();
+  }
+
+  private String toJson() {
+    StringJoiner others = new StringJoiner(",", "[", "]");
+    rows.forEach((value, itsRows) -> others.add("[" + valueToJson(value) + "," + itsRows + "]"));
+    return String.format(
+        "{\"name\":%s,\"default\":%s,\"others\":%s}",
+        Json.quote(attribute.name()), valueToJson(0), others);
+  }
+
+  private void add(int row, double value, boolean missingAsNegative) {
+    if (Double.isNaN(value) && !missingAsNegative) {
+      throw new IllegalArgumentException(
+          "The label '"
+              + attribute.name()
+              + "' is missing in row "
+              + (row + 1)
+              + ". To treat missing labels as negative, set missingAsNegative"
+              + " (-missing-negative).");
+    }
+    if (value != 0) {
+      rows.computeIfAbsent(value, v -> new StringJoiner(",", "[", "]")).add(Integer.toString(row));
+    }
+  }
+
+  private String valueToJson(double value) {
+    if (Double.isNaN(value) || attribute.isNominal() && attribute.numValues() == 0) {
+      return "null";
+    }
+    return attribute.isNominal()
+        ? Json.quote(attribute.value((int) value))
+        : Double.toString(value);
+  }
+}

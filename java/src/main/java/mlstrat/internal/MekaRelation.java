@@ -1,0 +1,78 @@
+package mlstrat.internal;
+
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import weka.core.Instances;
+
+/** What a relation name such as {@code 'Music: -C 6'} says about the labels. */
+public final class MekaRelation {
+  /** Weka's filters append their names with no space, as in {@code -C 6-weka.filters...}. */
+  private static final Pattern COUNT = Pattern.compile("[:\\s]-[Cc]\\s+([+-]?\\d{1,9})(?![\\d.])");
+
+  private final Instances header;
+  private final Matcher match;
+
+  /** The first attributes are labels if this is positive, the last if negative. 0 if unstated. */
+  private final int count;
+
+  /** Reads the header's relation name. */
+  public MekaRelation(Instances header) {
+    this.header = header;
+    match = COUNT.matcher(header.relationName());
+    count = match.find() ? Integer.parseInt(match.group(1)) : 0;
+  }
+
+  /** The indices of the labels. */
+  public int[] labels() {
+    int attributes = header.numAttributes();
+    int size = Math.abs(count);
+    if (count == 0) {
+      throw new IllegalArgumentException(
+          "Which attributes are the labels? Set labelIndices (-R) or labelsXml (-X), or use a"
+              + " relation name such as 'Music: -C 6'.");
+    }
+    if (size > attributes) {
+      throw new IllegalArgumentException(
+          "The relation name says -C " + count + ", but there are " + attributes + " attributes.");
+    }
+    if (looksMoved() && !wasMoved()) {
+      throw new IllegalArgumentException(
+          "The relation name says that the labels come last, but the first attributes look like"
+              + " labels that MEKA has moved there. Say which they are with labelIndices (-R).");
+    }
+    int first = labelsAreLast() ? attributes - size : 0;
+    return IntStream.range(first, first + size).toArray();
+  }
+
+  /** Whether the labels are counted from the end. */
+  public boolean labelsAreLast() {
+    return count < 0 && !wasMoved();
+  }
+
+  /** The relation name, mended where MEKA would misread it. */
+  public String name() {
+    String name = header.relationName();
+    if (count == 0) {
+      return name;
+    }
+    String rest = name.substring(match.end());
+    return name.substring(0, match.start(1))
+        + (wasMoved() ? -count : count)
+        + (rest.isEmpty() || rest.startsWith(" ") ? rest : " " + rest);
+  }
+
+  /**
+   * MEKA loads a {@code -C -6} file by moving the labels to the front and adding "-" to their
+   * names. It sets the class index to their number, and leaves the relation name as it was.
+   */
+  private boolean wasMoved() {
+    return looksMoved() && header.classIndex() == -count;
+  }
+
+  private boolean looksMoved() {
+    return count < 0
+        && -count < header.numAttributes()
+        && IntStream.range(0, -count).allMatch(i -> header.attribute(i).name().endsWith("-"));
+  }
+}

@@ -1,0 +1,82 @@
+package mlstrat.mulan;
+
+import java.io.Serializable;
+import java.util.Objects;
+import mlstrat.SplitException;
+import mlstrat.internal.Parts;
+import mlstrat.internal.Rows;
+import mlstrat.internal.Splitter;
+import mulan.data.InvalidDataFormatException;
+import mulan.data.MultiLabelInstances;
+import mulan.data.Stratification;
+import weka.core.Instances;
+
+/**
+ * Splits Mulan data with mlstrat-weka's methods, giving the same parts as Python does for that
+ * method and seed. The input is never changed, and rows keep their order within each part.
+ *
+ * <p>Each split runs Python once. It throws {@link IllegalArgumentException} for faults in the data
+ * or the settings, and {@link SplitException} if Python fails or the thread is interrupted.
+ */
+public final class Stratifier implements Stratification, Serializable {
+  private static final long serialVersionUID = 1L;
+
+  private final Splitter splitter = new Splitter();
+
+  /** Uses the method "optimized" and the seed 0. */
+  public Stratifier() {}
+
+  /** Uses a method such as "optimized", "iterative" or "hybrid", and a seed of 0 or more. */
+  public Stratifier(String method, long seed) {
+    splitter.method = Objects.requireNonNull(method, "method");
+    splitter.seed = seed;
+  }
+
+  public void setSeed(long seed) {
+    splitter.seed = seed;
+  }
+
+  /** Sets whether a missing label counts as negative. By default it is an error. */
+  public void setMissingAsNegative(boolean missingAsNegative) {
+    splitter.missingAsNegative = missingAsNegative;
+  }
+
+  /** Names the Python that has mlstrat-weka. If empty, as by default, it is searched for. */
+  public void setPython(String python) {
+    splitter.python = Objects.requireNonNull(python, "python");
+  }
+
+  /** Sets the seconds to wait for a split: 600 by default, and 0 for no limit. */
+  public void setTimeLimit(int seconds) {
+    splitter.timeLimit = seconds;
+  }
+
+  /** Returns equal folds. */
+  @Override
+  public MultiLabelInstances[] stratify(MultiLabelInstances data, int folds) {
+    return split(data, Parts.folds(folds));
+  }
+
+  /** Returns one part for each of the proportions, which must sum to 1. */
+  public MultiLabelInstances[] stratify(MultiLabelInstances data, double[] proportions) {
+    return split(data, Parts.proportions(proportions));
+  }
+
+  private MultiLabelInstances[] split(MultiLabelInstances data, Parts parts) {
+    Instances rows = data.getDataSet();
+    try {
+      int[] assignment = splitter.assign(rows, data.getLabelIndices(), parts);
+      MultiLabelInstances[] result = new MultiLabelInstances[parts.count()];
+      for (int part = 0; part < result.length; part++) {
+        result[part] =
+            new MultiLabelInstances(Rows.inPart(rows, assignment, part), data.getLabelsMetaData());
+      }
+      return result;
+    } catch (InvalidDataFormatException e) {
+      throw new IllegalArgumentException(e.getMessage(), e);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw new SplitException("The split was interrupted.", e);
+    }
+  }
+}

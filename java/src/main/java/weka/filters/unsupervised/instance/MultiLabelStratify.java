@@ -1,0 +1,359 @@
+package weka.filters.unsupervised.instance;
+
+import static mlstrat.internal.SplitterOptions.addIf;
+import static mlstrat.internal.SplitterOptions.flag;
+import static mlstrat.internal.SplitterOptions.option;
+import static mlstrat.internal.SplitterOptions.take;
+
+import java.io.File;
+import java.util.Collections;
+import java.util.Enumeration;
+import java.util.List;
+import mlstrat.internal.FoldAttribute;
+import mlstrat.internal.LabelRange;
+import mlstrat.internal.MekaRelation;
+import mlstrat.internal.Methods;
+import mlstrat.internal.MulanXml;
+import mlstrat.internal.Parts;
+import mlstrat.internal.Rows;
+import mlstrat.internal.Splitter;
+import mlstrat.internal.SplitterOptions;
+import weka.core.Capabilities;
+import weka.core.Instance;
+import weka.core.Instances;
+import weka.core.Option;
+import weka.core.SelectedTag;
+import weka.core.Utils;
+import weka.core.WeightedAttributesHandler;
+import weka.core.WeightedInstancesHandler;
+import weka.filters.Filter;
+import weka.filters.UnsupervisedFilter;
+
+/**
+ * Outputs a stratified fold or percentage of multi-label data, or numbers each row's fold. Only
+ * the first batch is split; later ones pass through.
+ *
+ * <p>The dialog calls the setters on every keystroke, so they accept anything, and {@link
+ * #setInputFormat} checks the settings.
+ */
+public class MultiLabelStratify extends Filter
+    implements UnsupervisedFilter, WeightedAttributesHandler, WeightedInstancesHandler {
+  private static final long serialVersionUID = 1L;
+  private static final int DEFAULT_FOLDS = 10;
+
+  private Splitter splitter = new Splitter();
+  private int numFolds = DEFAULT_FOLDS;
+  private int fold = 1;
+  private double percentage;
+  private boolean invertSelection;
+  private boolean addFoldAttribute;
+  private String labelIndices = "";
+  private File labelsXml = new File("");
+
+  /** The labels' indices in the current input format. */
+  private int[] labels;
+
+  /** Runs the filter from the command line. */
+  public static void main(String[] arguments) {
+    runFilter(new MultiLabelStratify(), arguments);
+  }
+
+  /** The description in the dialog. */
+  public String globalInfo() {
+    return "Outputs a fold or a percentage of multi-label data in which every label keeps its"
+        + " share of positive rows. It can instead keep every row and add its fold number.\n\n"
+        + "The labels are given by labelIndices, by a Mulan XML file, or by the -C in a MEKA"
+        + " relation name. The class attribute plays no part. The split is made by the Python"
+        + " package mlstrat-weka.";
+  }
+
+  @Override
+  public Capabilities getCapabilities() {
+    Capabilities capabilities = super.getCapabilities();
+    capabilities.enable(Capabilities.Capability.NO_CLASS);
+    return capabilities;
+  }
+
+  @Override
+  public boolean setInputFormat(Instances header) throws Exception {
+    int count = parts().count();
+    if (percentage == 0 && (fold < 1 || fold > count)) {
+      throw new IllegalArgumentException(
+          "The fold must be from 1 to " + count + ", not " + fold + ".");
+    }
+    if (addFoldAttribute && invertSelection) {
+      throw new IllegalArgumentException(
+          "addFoldAttribute (-A) keeps every row, so there is no selection to invert (-V).");
+    }
+    labels = findLabels(header);
+    super.setInputFormat(header);
+    Instances output = new Instances(header, 0);
+    setOutputFormat(addFoldAttribute ? FoldAttribute.added(output, count, null) : output);
+    return true;
+  }
+
+  /** Keeps the relation name. Weka would append to it, which breaks MEKA's {@code -C 6}. */
+  @Override
+  protected void setOutputFormat(Instances format) {
+    super.setOutputFormat(format);
+    if (format != null) {
+      outputFormatPeek().setRelationName(new MekaRelation(format).name());
+    }
+  }
+
+  @Override
+  public boolean input(Instance instance) throws Exception {
+    requireInputFormat();
+    super.input(instance);
+    if (isFirstBatchDone()) {
+      Instances row = getInputFormat();
+      emit(addFoldAttribute ? FoldAttribute.added(row, parts().count(), null) : row);
+      flushInput();
+    }
+    return isFirstBatchDone();
+  }
+
+  @Override
+  public boolean batchFinished() throws Exception {
+    requireInputFormat();
+    Instances data = getInputFormat();
+    if (!isFirstBatchDone() && !data.isEmpty()) {
+      int[] assignment = splitter.assign(data, labels, parts());
+      int selected = percentage == 0 ? fold - 1 : 0;
+      if (addFoldAttribute) {
+        emit(FoldAttribute.added(data, parts().count(), assignment));
+      } else if (invertSelection) {
+        emit(Rows.outsidePart(data, assignment, selected));
+      } else {
+        emit(Rows.inPart(data, assignment, selected));
+      }
+    }
+    return super.batchFinished();
+  }
+
+  private void requireInputFormat() {
+    if (getInputFormat() == null) {
+      throw new IllegalStateException("No input instance format defined");
+    }
+  }
+
+  private void emit(Instances rows) {
+    rows.forEach(this::push);
+  }
+
+  private Parts parts() {
+    return percentage == 0 ? Parts.folds(numFolds) : Parts.percentage(percentage);
+  }
+
+  private int[] findLabels(Instances header) {
+    boolean hasXml = !labelsXml.getPath().isEmpty();
+    if (labelIndices.isBlank()) {
+      return hasXml ? MulanXml.labels(labelsXml, header) : new MekaRelation(header).labels();
+    }
+    if (hasXml) {
+      throw new IllegalArgumentException("Set labelIndices (-R) or labelsXml (-X), not both.");
+    }
+    return LabelRange.labels(labelIndices, header.numAttributes());
+  }
+
+  @Override
+  public Enumeration<Option> listOptions() {
+    List<Option> options =
+        SplitterOptions.describe(
+            option("N", "number of folds", numFoldsTipText(), DEFAULT_FOLDS),
+            option("F", "fold", foldTipText(), 1),
+            option("P", "percentage", percentageTipText(), 0),
+            flag("V", invertSelectionTipText()),
+            flag("A", addFoldAttributeTipText()),
+            option("R", "range", labelIndicesTipText(), "none"),
+            option("X", "file", "A Mulan XML file that names the labels.", "none"));
+    options.addAll(Collections.list(super.listOptions()));
+    return Collections.enumeration(options);
+  }
+
+  @Override
+  public void setOptions(String[] options) throws Exception {
+    splitter = SplitterOptions.parse(options);
+    numFolds = take(options, "N", Integer::valueOf, DEFAULT_FOLDS);
+    fold = take(options, "F", Integer::valueOf, 1);
+    percentage = take(options, "P", Double::valueOf, 0.0);
+    invertSelection = Utils.getFlag('V', options);
+    addFoldAttribute = Utils.getFlag('A', options);
+    labelIndices = Utils.getOption('R', options);
+    labelsXml = new File(Utils.getOption('X', options));
+    super.setOptions(options);
+    Utils.checkForRemainingOptions(options);
+  }
+
+  @Override
+  public String[] getOptions() {
+    List<String> options = SplitterOptions.format(splitter);
+    options.addAll(List.of("-N", Integer.toString(numFolds), "-F", Integer.toString(fold)));
+    addIf(options, percentage != 0, "-P", Double.toString(percentage));
+    addIf(options, invertSelection, "-V");
+    addIf(options, addFoldAttribute, "-A");
+    addIf(options, !labelIndices.isEmpty(), "-R", labelIndices);
+    addIf(options, !labelsXml.getPath().isEmpty(), "-X", labelsXml.getPath());
+    options.addAll(List.of(super.getOptions()));
+    return options.toArray(new String[0]);
+  }
+
+  public int getNumFolds() {
+    return numFolds;
+  }
+
+  public void setNumFolds(int value) {
+    numFolds = value;
+  }
+
+  /** Help for the dialog. */
+  public String numFoldsTipText() {
+    return "The number of folds.";
+  }
+
+  public int getFold() {
+    return fold;
+  }
+
+  public void setFold(int value) {
+    fold = value;
+  }
+
+  /** Help for the dialog. */
+  public String foldTipText() {
+    return "The fold to output, from 1.";
+  }
+
+  public double getPercentage() {
+    return percentage;
+  }
+
+  public void setPercentage(double value) {
+    percentage = value;
+  }
+
+  /** Help for the dialog. */
+  public String percentageTipText() {
+    return "The percentage of rows to output in place of a fold, or 0 to use folds.";
+  }
+
+  public boolean getInvertSelection() {
+    return invertSelection;
+  }
+
+  public void setInvertSelection(boolean value) {
+    invertSelection = value;
+  }
+
+  /** Help for the dialog. */
+  public String invertSelectionTipText() {
+    return "Whether to output all the other rows instead.";
+  }
+
+  public boolean getAddFoldAttribute() {
+    return addFoldAttribute;
+  }
+
+  public void setAddFoldAttribute(boolean value) {
+    addFoldAttribute = value;
+  }
+
+  /** Help for the dialog. */
+  public String addFoldAttributeTipText() {
+    return "Whether to keep every row and add its fold number, from 1. Remove that attribute"
+        + " before training.";
+  }
+
+  public String getLabelIndices() {
+    return labelIndices;
+  }
+
+  public void setLabelIndices(String value) {
+    labelIndices = value;
+  }
+
+  /** Help for the dialog. */
+  public String labelIndicesTipText() {
+    return "The label attributes, from 1, such as 73-last. With neither this nor an XML file, the"
+        + " relation name's -C is used.";
+  }
+
+  public File getLabelsXml() {
+    return labelsXml;
+  }
+
+  /** Sets the XML file. A folder means none, since the file chooser cannot be emptied. */
+  public void setLabelsXml(File value) {
+    labelsXml = value.isDirectory() ? new File("") : value;
+  }
+
+  /** Help for the dialog. */
+  public String labelsXmlTipText() {
+    return "A Mulan XML file that names the labels. Choose a folder to clear it.";
+  }
+
+  public SelectedTag getMethod() {
+    return Methods.select(splitter.method);
+  }
+
+  public void setMethod(SelectedTag value) {
+    splitter.method = value.getSelectedTag().getReadable();
+  }
+
+  /** Help for the dialog. */
+  public String methodTipText() {
+    return SplitterOptions.METHOD;
+  }
+
+  public long getSeed() {
+    return splitter.seed;
+  }
+
+  public void setSeed(long value) {
+    splitter.seed = value;
+  }
+
+  /** Help for the dialog. */
+  public String seedTipText() {
+    return SplitterOptions.SEED;
+  }
+
+  public boolean getMissingAsNegative() {
+    return splitter.missingAsNegative;
+  }
+
+  public void setMissingAsNegative(boolean value) {
+    splitter.missingAsNegative = value;
+  }
+
+  /** Help for the dialog. */
+  public String missingAsNegativeTipText() {
+    return SplitterOptions.MISSING_AS_NEGATIVE;
+  }
+
+  public String getPython() {
+    return splitter.python;
+  }
+
+  public void setPython(String value) {
+    splitter.python = value;
+  }
+
+  /** Help for the dialog. */
+  public String pythonTipText() {
+    return SplitterOptions.PYTHON;
+  }
+
+  public int getTimeLimit() {
+    return splitter.timeLimit;
+  }
+
+  public void setTimeLimit(int value) {
+    splitter.timeLimit = value;
+  }
+
+  /** Help for the dialog. */
+  public String timeLimitTipText() {
+    return SplitterOptions.TIME_LIMIT;
+  }
+}

@@ -1,0 +1,53 @@
+"""``mlstrat gui``: the Weka that python-weka-wrapper3 brings, with the plugin on its class path."""
+
+import argparse
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+from mlstrat_weka.bridge.jars import classpath
+from mlstrat_weka.bridge.jvm import check_heap
+from mlstrat_weka.errors import InputError, JavaError
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "file", nargs="?", type=Path, metavar="FILE", help="open this file in the Explorer"
+    )
+    parser.add_argument("--heap", metavar="SIZE", help="the most memory for Java, such as 8g")
+
+
+def run(args: argparse.Namespace) -> None:
+    check_heap(args.heap)
+    if args.file and not args.file.is_file():
+        raise InputError(f"{args.file} is not a file")
+    if sys.platform == "linux" and not os.environ.get("DISPLAY"):
+        raise JavaError("Weka's GUI needs a display, and DISPLAY is not set")
+    command = [
+        _java(),
+        *([f"-Xmx{args.heap}"] if args.heap else []),
+        # weka.jar's manifest asks for this, but only `java -jar` reads the manifest.
+        "--add-opens=java.base/java.lang=ALL-UNNAMED",
+        *("-cp", os.pathsep.join(map(str, classpath()))),
+        *(
+            ["weka.gui.explorer.Explorer", str(args.file.absolute())]
+            if args.file
+            else ["weka.gui.GUIChooser"]
+        ),
+    ]
+    environment = {**os.environ, "MLSTRAT_PYTHON": sys.executable}
+    if status := subprocess.run(command, env=environment, check=False).returncode:
+        raise JavaError(f"Weka ended with exit code {status}. It needs Java 11 or later")
+
+
+def _java() -> str:
+    home = os.environ.get("JAVA_HOME")
+    java = (home and shutil.which("java", path=Path(home) / "bin")) or shutil.which("java")
+    if not java:
+        raise JavaError(
+            "there is no java in JAVA_HOME or on PATH. Install Java 11 or later, with its "
+            "desktop parts (apt install default-jre, or conda install -c conda-forge openjdk)"
+        )
+    return java

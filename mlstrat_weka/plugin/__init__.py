@@ -1,0 +1,1 @@
+"""Puts the Java components into Weka and MEKA. Nothing here starts a JVM in this process."""

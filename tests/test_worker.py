@@ -1,0 +1,80 @@
+import json
+import subprocess
+import sys
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from mlstrat_weka import __version__, stratify
+from mlstrat_weka.labels import from_columns
+from mlstrat_weka.worker import reply_to
+
+GREETING = f"mlstrat-worker 1 {__version__}"
+VOCABULARIES = (
+    ["0", "1"], ["1", "0"], ["no", "yes"], [0.0, 1.0], [0.0, -1.0, 1.0], ["1", "2"],
+    ["b", "a", "c"], ["1", "0", None], ["low", "high", None],
+)  # fmt: skip
+
+
+def request_for(columns, defaults=None, **changes):
+    labels = []
+    for number, column in enumerate(columns):
+        default = defaults[number] if defaults else "0"
+        others = [
+            [value, [row for row, cell in enumerate(column) if cell == value]]
+            for value in dict.fromkeys(column)
+            if value != default
+        ]
+        labels.append({"name": f"y{number}", "default": default, "others": others})
+    request = {"protocol": 1, "method": "iterative", "seed": 3, "parts": 2, "missing": "error"}
+    return {**request, "rows": len(columns[0]), "labels": labels, **changes}
+
+
+@given(st.data(), st.lists(st.sampled_from(VOCABULARIES), min_size=1, max_size=4))
+def test_sparse_request_gives_the_split_of_the_plain_columns(data, vocabularies):
+    columns = [
+        data.draw(st.lists(st.sampled_from(v), min_size=9, max_size=9)) for v in vocabularies
+    ]
+    labels = from_columns([f"y{n}" for n in range(len(columns))], columns, "negative")
+    expected = stratify(labels, 2, method="iterative", seed=3).assignment
+
+    request = request_for(columns, [v[0] for v in vocabularies], missing="negative")
+
+    assert list(reply_to(request))[-1] == "parts: " + " ".join(map(str, expected))
+
+
+@pytest.mark.parametrize(
+    ("column", "changes", "cause"),
+    [
+        ("0101", {"protocol": 99}, "protocol 99"),
+        ("0101", {"method": "best\nof all"}, "unknown method"),
+        ("0101", {"parts": 5}, "5 parts from 4 rows"),
+        ("0101", {"parts": [0.5, 0.4]}, "sum to 0.9"),
+        ("01?1", {}, "row 2 (from 0)"),
+        ([0.5, 1, 0, 1], {}, "'y0' holds values that are not whole numbers"),
+    ],
+)
+def test_bad_input_is_refused_in_one_line(column, changes, cause):
+    greeting, refusal = reply_to(request_for([column], **changes))
+    assert greeting == GREETING
+    assert refusal.startswith("refused: ")
+    assert cause in refusal
+    assert "\n" not in refusal
+
+
+def test_the_process_prints_the_reply_alone_and_imports_nothing_heavy():
+    run = subprocess.run(
+        [sys.executable, "-X", "importtime", "-m", "mlstrat_weka.worker"],
+        input=json.dumps(request_for(["0100"])),
+        capture_output=True,
+        text=True,
+        check=True,
+    )
+    greeting, warning, parts = run.stdout.splitlines()
+    assert greeting == GREETING
+    assert warning.startswith("warning: 1 label has fewer")
+    assert sorted(parts.split()) == ["0", "0", "1", "1", "parts:"]
+    imported = {line.split("|")[-1].strip() for line in run.stderr.splitlines()}
+    assert "numpy" in imported
+    assert not imported & {"sklearn", "pandas", "matplotlib", "jpype"}
