@@ -13,7 +13,8 @@ from numpy.typing import NDArray
 from mlstrat_weka.errors import InputError
 from mlstrat_weka.formats import mulan_xml
 from mlstrat_weka.formats.arff_header import Header, read_header
-from mlstrat_weka.formats.arff_rows import Block, RowReader, row_texts
+from mlstrat_weka.formats.arff_rows import RowReader, Values, row_texts
+from mlstrat_weka.formats.arff_tokens import Layout
 from mlstrat_weka.formats.cells import Cells, labels_of, refuse_missing
 from mlstrat_weka.formats.files import InputFile, shorten
 from mlstrat_weka.formats.selection import Columns, Selection
@@ -41,11 +42,11 @@ class ArffSource(FileSource):
         label_of_column[columns] = range(len(columns))
         cells = Cells()
         self.sizes = [0] * len(self.files)
-        for file, block in self._blocks(reader, advance):
+        for file, block, found in self._blocks(reader, advance):
             self.sizes[self.files.index(file)] += len(block.lines)
             labels = label_of_column[block.columns]
-            kept = (labels >= 0) & (block.values != 0)
-            rows, labels, values = block.rows[kept], labels[kept], block.values[kept]
+            kept = (labels >= 0) & (found != 0)
+            rows, labels, values = block.rows[kept], labels[kept], found[kept]
             if missing == "error":
                 refuse_missing(file, values, block.lines, rows, names, labels)
             cells.add(len(block.lines), rows, labels, values)
@@ -55,10 +56,10 @@ class ArffSource(FileSource):
         column = Columns(self._names, self.files[0].shown).position(name)
         reader = RowReader(self._header.attributes, keep=[column])
         pieces = []
-        for file, block in self._blocks(reader):
+        for file, block, found in self._blocks(reader):
             values = np.zeros(len(block.lines))
             stored = block.columns == column
-            values[block.rows[stored]] = block.values[stored]
+            values[block.rows[stored]] = found[stored]
             if (missing := np.isnan(values)).any():
                 raise file.error(block.lines[missing.argmax()], f"{shorten(name)} is missing")
             pieces.append(values)
@@ -85,9 +86,9 @@ class ArffSource(FileSource):
                 is_binary[column] = True
         is_date = np.array([attribute.kind == "date" for attribute in header.attributes])
         cells, weights, sparse = Cells(), [], []
-        for _, block in self._blocks(reader):
-            kept = ((block.values != 0) | is_date[block.columns]) & ~is_binary[block.columns]
-            cells.add(len(block.lines), block.rows[kept], block.columns[kept], block.values[kept])
+        for _, block, found in self._blocks(reader):
+            kept = ((found != 0) | is_date[block.columns]) & ~is_binary[block.columns]
+            cells.add(len(block.lines), block.rows[kept], block.columns[kept], found[kept])
             weights.append(block.weights)
             sparse.append(block.sparse)
         label_rows = labels.entry_rows()
@@ -114,19 +115,21 @@ class ArffSource(FileSource):
         )
 
     def write_rows(self, targets: Sequence[Target], advance: Advance) -> None:
-        blocks = (texts for _, _, texts in self._texts(advance))
+        chunks = self._chunks(advance)
+        blocks = ([row for _, row in row_texts(text, line)] for _, line, text in chunks)
         copy_text_rows(self._header.text, blocks, targets, self.files[0].encoding)
 
-    def _texts(self, advance: Advance) -> Iterator[tuple[InputFile, list[int], list[str]]]:
+    def _chunks(self, advance: Advance) -> Iterator[tuple[InputFile, int, str]]:
         for file, header in zip(self.files, self._headers, strict=True):
-            for lines, texts in row_texts(file, header, advance):
-                yield file, lines, texts
+            for line, text in file.chunks(advance, skip=header.n_lines):
+                yield file, line, text
 
     def _blocks(
         self, reader: RowReader, advance: Advance = int
-    ) -> Iterator[tuple[InputFile, Block]]:
-        for file, lines, texts in self._texts(advance):
-            yield file, reader.read(file, lines, texts)
+    ) -> Iterator[tuple[InputFile, Layout, Values]]:
+        for file, line, text in self._chunks(advance):
+            if block := reader.read(file, line, text):
+                yield file, *block
 
     def _choose_labels(self, labels: Selection | Path | None) -> list[int]:
         """The user's choice comes first, then an XML file in the folder, then MEKA's ``-C n``."""

@@ -1,5 +1,6 @@
 """ARFF's words, quotes and escapes, as Weka's tokenizer reads them."""
 
+import math
 import re
 
 BLANKS = "".join(map(chr, range(33))) + ","
@@ -9,6 +10,7 @@ QUOTED = r"""'(?:[^'\\\r\n]++|\\.)*+'|"(?:[^"\\\r\n]++|\\.)*+\""""
 _TOKEN = re.compile(rf"""[^\x00-\x20,{{}}%'"]++|{QUOTED}|[{{}}]|[%'"].*""")
 _CLOSED = re.compile(QUOTED)
 _ESCAPE = re.compile(r"\\([0-3][0-7]{2}|[0-7]{1,2}|.)")
+_JAVA_NUMBER = re.compile(r"([+-]?[\d.]+(?:[eE][+-]?\d+)?)[dDfF]")
 _CONTROLS = dict(zip("abfnrtv", "\a\b\f\n\r\t\v", strict=True))
 
 
@@ -36,6 +38,21 @@ def tokens_of(line: str) -> list[str]:
 
 def unquote(token: str) -> str:
     return _ESCAPE.sub(_unescape, token[1:-1]) if token[0] in "'\"" else token
+
+
+def number(token: str) -> float:
+    """NaN for ``?``. Python alone would read ``1_0``, and Java alone ``1.5d``."""
+    if token == "?":
+        return math.nan
+    text = unquote(token)
+    if "_" in text or not text.isascii():
+        raise ValueError(text)
+    try:
+        return float(text)
+    except ValueError:
+        if typed := _JAVA_NUMBER.fullmatch(text):
+            return float(typed[1])
+        raise
 
 
 def _unescape(match: re.Match[str]) -> str:

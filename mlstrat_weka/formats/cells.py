@@ -67,7 +67,7 @@ def require_rows(files: Sequence[InputFile], n_rows: int) -> None:
 def refuse_missing(
     file: InputFile,
     values: NDArray[np.float64],
-    lines: Sequence[int],
+    lines: Sequence[int] | NDArray[np.int64],
     rows: NDArray[np.int64],
     names: Sequence[str],
     columns: NDArray[np.int64],

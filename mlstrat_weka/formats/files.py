@@ -9,8 +9,8 @@ import os
 import stat
 import zlib
 from collections.abc import Callable, Generator
+from contextlib import closing
 from dataclasses import dataclass
-from functools import partial
 from pathlib import Path
 from typing import IO, Any
 
@@ -69,40 +69,62 @@ class InputFile:
         if (now.size, now.modified) != (self.size, self.modified):
             raise InputError(f"{self.shown} has changed since it was loaded")
 
-    def lines(self, advance: Callable[[int], object] = int) -> Generator[str, None, None]:
-        """Each line with its own line ending. ``advance`` is told of the bytes read."""
+    def chunks(
+        self, advance: Callable[[int], object] = int, skip: int = 0
+    ) -> Generator[tuple[int, str], None, None]:
+        """Runs of whole lines after the first ``skip``, each with the number of its first line.
+
+        Line endings stay as they are. ``advance`` is told of the bytes read.
+        """
         self.require_unchanged()
-        number = position = 0
+        line, position = skip + 1, 0
         try:
-            with self.path.open("rb") as stored, self._text(stored) as text:
-                next_line = partial(text.readline, limits.LINE_CHARACTERS + 1)
-                for number, line in enumerate(iter(next_line, ""), 1):
-                    if len(line) > limits.LINE_CHARACTERS:
-                        raise self.error(
-                            number, f"longer than the limit, {limits.LINE_CHARACTERS:,} characters"
-                        )
-                    if not number % 256:
-                        advance(stored.tell() - position)
-                        position = stored.tell()
-                    yield line
-                advance(self.size - position)
+            with self.path.open("rb") as stored, self._text(stored) as reader:
+                for _ in range(skip):
+                    reader.readline()
+                while text := reader.read(BLOCK_CHARACTERS):
+                    end = reader.readline(limits.LINE_CHARACTERS)
+                    if len(end) == limits.LINE_CHARACTERS:
+                        problem = f"longer than the limit, {limits.LINE_CHARACTERS:,} characters"
+                        raise self.error(line + _line_breaks(text), problem)
+                    text += end
+                    if not text.isascii():
+                        text.encode()  # Fails at the first byte that could not be decoded.
+                    advance(stored.tell() - position)
+                    position = stored.tell()
+                    yield line, text
+                    line += _line_breaks(text)
         except UnicodeError as error:
-            if isinstance(error, UnicodeDecodeError):
-                number += error.object.count(b"\n", 0, error.start)
+            if isinstance(error, UnicodeEncodeError):
+                line += _line_breaks(error.object[: error.start])
             raise self.error(
-                number + 1,
+                line,
                 f"not {self.encoding} text. Name the file's encoding with --encoding "
                 "(encoding= in Python), such as cp1252 or utf-16",
             ) from None
         except (OSError, EOFError, zlib.error, lzma.LZMAError) as error:
-            where = f" after line {number}" if number else ""
-            raise InputError(f"cannot read {self.shown}{where}: {_reason(error)}") from None
+            raise self.error(line, f"cannot be read from here on: {_reason(error)}") from None
         self.require_unchanged()
 
+    def lines(self, advance: Callable[[int], object] = int) -> Generator[str, None, None]:
+        with closing(self.chunks(advance)) as chunks:
+            for _, text in chunks:
+                yield from lines_of(text)
+
     def _text(self, stored: IO[bytes]) -> IO[str]:
-        if decompress := _DECOMPRESSORS.get(self.path.suffix.lower()):
-            return decompress(stored, "rt", encoding=self.encoding, newline="")
-        return io.TextIOWrapper(stored, self.encoding, newline="")
+        decompress = _DECOMPRESSORS.get(self.path.suffix.lower())
+        plain = decompress(stored) if decompress else stored
+        return io.TextIOWrapper(plain, self.encoding, "surrogateescape", newline="")
+
+
+def lines_of(text: str) -> list[str]:
+    """With their endings. ``str.splitlines`` would also break at form feeds and the like."""
+    return io.StringIO(text, newline="").readlines()
+
+
+def _line_breaks(text: str) -> int:
+    lone_returns = text.count("\r") - text.count("\r\n") if "\r" in text else 0
+    return text.count("\n") + lone_returns
 
 
 def shorten(text: str) -> str:

@@ -64,7 +64,7 @@ def copy_text_rows(
             output.write(header)
         start = 0
         for rows in blocks:
-            if not rows[-1].endswith(("\n", "\r")):
+            if rows and not rows[-1].endswith(("\n", "\r")):
                 rows[-1] += newline
             for output, (_, chosen) in zip(outputs, targets, strict=True):
                 output.write("".join(compress(rows, chosen[start : start + len(rows)].tolist())))
