@@ -65,6 +65,7 @@
     <directory>${mlstrat.target}</directory>
     <finalName>mlstrat-weka</finalName>
     <resources>
+      <!-- Its services entry names the JAXB inside weka.jar, without which Mulan reads no XML. -->
       <resource>
         <directory>src/main/resources</directory>
       </resource>
