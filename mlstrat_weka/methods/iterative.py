@@ -37,7 +37,7 @@ def place_rows(
 ) -> None:
     """Place the rows that are ``UNPLACED``. The others lower what their parts want."""
     placed = assignment != UNPLACED
-    left, sizes = labels.counts.copy(), np.zeros(len(parts), np.int64)
+    left, sizes = labels.counts, np.zeros(len(parts), np.int64)
     if placed.any():
         left = labels.take(~placed).counts
         sizes = np.bincount(assignment[placed], minlength=len(parts))
@@ -45,13 +45,10 @@ def place_rows(
     queue = left.argsort(kind="stable")
     first_with = np.bincount(left + 1, minlength=left.max(initial=0) + 3).cumsum()
     _place(
-        labels.indptr,
-        labels.indices,
+        labels.indptr.view(np.uint64),
+        labels.indices.view(np.uint32),
         *rows_by_label(labels.indptr, labels.indices, labels.counts),
-        left,
-        queue,
-        queue.argsort(),
-        first_with,
+        *(table.astype(np.uint32) for table in (left, queue, queue.argsort(), first_with)),
         parts.weights,
         parts.total,
         sizes,
@@ -65,14 +62,14 @@ def place_rows(
 
 @kernel
 def _place(
-    indptr: NDArray[np.int64],
-    indices: NDArray[np.int32],
+    indptr: NDArray[np.uint64],
+    indices: NDArray[np.uint32],
     label_starts: NDArray[np.int64],
     label_rows: NDArray[np.int32],
-    left: NDArray[np.int64],
-    queue: NDArray[np.int64],
-    place_in_queue: NDArray[np.int64],
-    first_with: NDArray[np.int64],
+    left: NDArray[np.uint32],
+    queue: NDArray[np.uint32],
+    place_in_queue: NDArray[np.uint32],
+    first_with: NDArray[np.uint32],
     weights: NDArray[np.int64],
     total: int,
     sizes: NDArray[np.int64],
@@ -93,8 +90,9 @@ def _place(
     while unplaced:
         length = 0
         if first_with[1] < len(queue):
-            fewest = left[queue[first_with[1]]]
-            label = queue[first_with[1] + below(rng, first_with[fewest + 1] - first_with[1])]
+            first = np.int64(first_with[1])
+            n_fewest = first_with[left[queue[first]] + 1] - first
+            label = queue[first + below(rng, n_fewest)]
             start, end = label_starts[label], label_starts[label + 1]
             for part in range(n_parts):
                 wants_label[part] = weights[part] * (end - start)

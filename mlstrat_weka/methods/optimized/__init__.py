@@ -9,7 +9,6 @@ from mlstrat_weka.methods.optimized.greedy import greedy_start
 from mlstrat_weka.methods.optimized.grouped import split_groups
 from mlstrat_weka.methods.optimized.problem import problem
 from mlstrat_weka.methods.optimized.swaps import improve
-from mlstrat_weka.methods.optimized.targets import targets
 from mlstrat_weka.methods.random import random
 from mlstrat_weka.parts import Parts
 
@@ -24,10 +23,9 @@ def optimized(
     cover: bool,
     pairs: bool,
 ) -> Assignment:
-    task = problem(labels, len(parts), pairs)
-    goal = targets(task.labels.counts, parts, rng, cover)
+    task = problem(labels, parts, rng, cover, pairs)
     if groups is not None and groups.max() + 1 < labels.n_rows:
-        return split_groups(task, goal, parts, groups, rng, effort, cover)
+        return split_groups(task, parts, groups, rng, effort, cover)
     # With unequal parts, a greedy start would keep some rows out of the small ones on every seed.
-    start = greedy_start(task, goal, parts, rng) if parts.equal else random(labels, parts, rng)
-    return improve(task, goal, parts, start, rng, effort, cover)
+    start = greedy_start(task, parts, rng) if parts.equal else random(labels, parts, rng)
+    return improve(task, parts, start, rng, effort, cover)

@@ -5,15 +5,16 @@ from numpy.typing import NDArray
 
 from mlstrat_weka.methods.kernels import Assignment, Generator, below, kernel, permutation
 from mlstrat_weka.methods.optimized.problem import Problem
-from mlstrat_weka.methods.optimized.targets import Targets
 from mlstrat_weka.parts import Parts
 
+_BLOCK = 64
 
-def greedy_start(problem: Problem, targets: Targets, parts: Parts, rng: Generator) -> Assignment:
+
+def greedy_start(problem: Problem, parts: Parts, rng: Generator) -> Assignment:
     labels = problem.labels
     weights = problem.weights / np.sqrt(labels.counts, dtype=np.float32)
     # A part that wishes for a label's extra positive starts a little behind on that label.
-    ahead = np.multiply(np.sign(targets.wish).T, weights[:, None] / -4, order="C")
+    ahead = np.multiply(np.sign(problem.targets.wish).T, weights[:, None] / -4, order="C")
 
     # Rows with many and rare labels go first, and leave the easy rows to even things out. The
     # upper half of a float32 sorts like the number, and NumPy sorts 16 bits in linear time.
@@ -25,9 +26,10 @@ def greedy_start(problem: Problem, targets: Targets, parts: Parts, rng: Generato
     order = order.take(keys.take(order).argsort(kind="stable"))
 
     assignment = np.empty(labels.n_rows, np.int32)
-    cost = np.empty(len(parts), np.float32)
+    cost, full = np.zeros((2, len(parts)), np.float32)
+    tied = np.zeros(len(parts) + 1, np.uint32)
     rows = labels.indptr.view(np.uint64), labels.indices.view(np.uint32)
-    _fill(*rows, order, weights, ahead, cost, parts.sizes.copy(), rng, assignment)
+    _fill(*rows, order, weights, ahead, cost, full, tied, parts.sizes.copy(), rng, assignment)
     return assignment
 
 
@@ -39,28 +41,38 @@ def _fill(
     weights: NDArray[np.float32],
     ahead: NDArray[np.float32],
     cost: NDArray[np.float32],
+    full: NDArray[np.float32],
+    tied: NDArray[np.uint32],
     room: NDArray[np.int64],
     rng: Generator,
     assignment: Assignment,
 ) -> None:
-    n_parts = len(room)
-    for row in order:
-        for part in range(n_parts):
-            cost[part] = 0 if room[part] else np.inf
-        for entry in range(indptr[row], indptr[row + 1]):
+    n_parts = np.uint64(len(room))
+    for first in range(0, len(order), _BLOCK):
+        block = order[first : first + _BLOCK]
+        # Loads that do not depend on each other overlap. Without this pass, a large input would
+        # wait on memory for one row after another.
+        for row in block:
+            tied[-1] += indices[indptr[row]] if indptr[row] < len(indices) else 0
+        for row in block:
+            start, end = indptr[row], indptr[row + 1]
             for part in range(n_parts):
-                cost[part] += ahead[indices[entry], part]
-        # Ties go to a random part, and not to the roomiest: rare labels must favour none.
-        best, least, n_tied = 0, cost[0], 0
-        for part in range(n_parts):
-            least = min(least, cost[part])
-        for part in range(n_parts):
-            n_tied += cost[part] == least
-        skip = below(rng, n_tied)
-        for part in range(n_parts):
-            best = part if (skip == 0) & (cost[part] == least) else best
-            skip -= cost[part] == least
-        assignment[row] = best
-        room[best] -= 1
-        for entry in range(indptr[row], indptr[row + 1]):
-            ahead[indices[entry], best] += weights[indices[entry]]
+                cost[part] = full[part]
+            for entry in range(start, end):
+                label = indices[entry]
+                for part in range(n_parts):
+                    cost[part] += ahead[label, part]
+            # Ties go to a random part, and not to the roomiest: rare labels must favour none.
+            least, n_tied = cost[0], np.uint64(0)
+            for part in range(n_parts):
+                n_tied = np.uint64(0) if cost[part] < least else n_tied
+                least = min(least, cost[part])
+                tied[n_tied] = part
+                n_tied += np.uint64(cost[part] == least)
+            best = tied[below(rng, np.int64(n_tied))]
+            assignment[row] = best
+            room[best] -= 1
+            if room[best] == 0:
+                full[best] = np.inf
+            for entry in range(start, end):
+                ahead[indices[entry], best] += weights[indices[entry]]

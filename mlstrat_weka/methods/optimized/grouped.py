@@ -1,28 +1,27 @@
 """Splits whole groups: a greedy start, then annealing over moves and swaps.
 
 A group holds each of its labels some number of times. Its size is one more label, the last, which
-weighs more and more as the search cools.
+weighs more and more as the search cools. The last few rows of a size weigh most: where small groups
+can make sizes exact they do, and where none can, labels are not given up for a row or two.
 """
 
 import numpy as np
 from numpy.typing import NDArray
 
 from mlstrat_weka.methods.kernels import Assignment, Generator, below, helper, kernel, permutation
-from mlstrat_weka.methods.optimized.problem import Problem
-from mlstrat_weka.methods.optimized.targets import Targets
+from mlstrat_weka.methods.optimized.problem import COVER_COST, PAIR_WEIGHT, Problem
 from mlstrat_weka.parts import Parts
 
 Contents = tuple[NDArray[np.int64], NDArray[np.uint32], NDArray[np.int32]]
 """Group ``g`` holds ``labels[i]`` ``times[i]`` times, for ``i`` from ``starts[g]`` to the next."""
 _COUNT, _LOW, _HIGH = 0, 1, 2
 
-_WORK_PER_ENTRY, _LEAST_WORK, _MOST_WORK = 20_000, 20_000_000, 150_000_000
-P = np.array([0.03, 0.1, 0.1, 2.0, 0.05, 0.0, 0, 0])
+_WORK_PER_ENTRY, _LEAST_WORK_PER_ENTRY, _USUAL_MOST_WORK = 50_000, 100, 120_000_000
+_LAST_ROWS, _LAST_ROWS_WEIGHT = 3, 8
 
 
 def split_groups(
     problem: Problem,
-    targets: Targets,
     parts: Parts,
     groups: NDArray[np.int64],
     rng: Generator,
@@ -42,28 +41,20 @@ def split_groups(
     contents = starts, (keys % width).astype(np.uint32), times.astype(np.int32)
 
     cells = np.zeros((len(parts), width, 3), np.int32)
-    cells[:, :-1, _LOW], cells[:, :-1, _HIGH] = targets.low, targets.high
+    cells[:, :-1, _LOW], cells[:, :-1, _HIGH] = problem.targets.low, problem.targets.high
     cells[:, -1, _LOW], cells[:, -1, _HIGH] = parts.rounding(labels.n_rows)
-    # Counts are much coarser than without groups, so rare labels get only a small advantage.
-    weights = np.append(np.where(np.arange(width - 1) < problem.n_singles, 1, 0.1), 0.0)
-    weights[:-1] *= 1 + P[5] * problem.weights
-    row_weight = max(1.0, float((weights[:-1] * labels.counts).sum()) / labels.n_rows)
-    bare_costs = np.zeros(width)
-    bare_costs[: problem.n_singles] = 1000 if cover else 0.5
+    # A group holds too many of a rare label to place it well, so weighing by rarity only hurts.
+    is_single = np.arange(width) < problem.n_singles
+    weights = np.where(is_single, 1, PAIR_WEIGHT)
+    bare_costs = is_single * (float(COVER_COST) if cover else 0.5)
+    n_single_entries = int(labels.counts[: problem.n_singles].sum())
+    weighted_entries = n_single_entries + PAIR_WEIGHT * (len(labels.indices) - n_single_entries)
+    row_weight = max(1.0, weighted_entries / labels.n_rows)
 
     part_of = np.empty(len(sizes), np.int32)
-    work = effort * max(min(_WORK_PER_ENTRY * len(keys), _MOST_WORK), 100 * len(keys))
-    _anneal(
-        contents,
-        cells,
-        weights,
-        bare_costs,
-        row_weight,
-        np.zeros(width, np.int32),
-        work,
-        rng,
-        part_of, P
-    )
+    work = max(min(_WORK_PER_ENTRY * len(keys), _USUAL_MOST_WORK), _LEAST_WORK_PER_ENTRY * len(keys))
+    flow = np.zeros(width, np.int32)
+    _anneal(contents, cells, weights, bare_costs, row_weight, flow, effort * work, rng, part_of)
     return part_of[groups]
 
 
@@ -77,7 +68,7 @@ def _anneal(
     flow: NDArray[np.int32],
     budget: float,
     rng: Generator,
-    part_of: Assignment, P
+    part_of: Assignment,
 ) -> None:
     starts, labels, times = contents
     n_groups, n_parts, size = len(part_of), len(cells), len(weights) - 1
@@ -85,15 +76,16 @@ def _anneal(
 
     work = checked_at = 0
     # The size of a typical change sets the scale of the temperature.
-    heat = P[0] * np.sqrt(row_weight * cells[:, size, _COUNT].sum() / n_groups)
+    heat = 0.4 * np.sqrt(row_weight * cells[:, size, _COUNT].sum() / n_groups)
     while work < budget:
         if work >= checked_at:
             if _is_exact(cells):
                 return
             checked_at = work + 4 * cells.size
         left = 1 - work / budget
-        temperature = P[1] * min(1.0, 20 * left) + heat * left * left
-        weights[size] = row_weight * (P[2] + P[3] * (1 - left) ** 4)
+        temperature = 0.3 * min(1.0, 20 * left) + heat * left
+        strictness = row_weight * (1 - left) ** 4
+        weights[size] = row_weight / 20 + strictness
 
         group = below(rng, n_groups)
         source, partner = part_of[group], -1
@@ -114,7 +106,12 @@ def _anneal(
             one = partner if turn else group
             for entry in range(starts[one], starts[one + 1]):
                 flow[labels[entry]] += -times[entry] if turn else times[entry]
-        change = 0.0
+        last_rows = 0
+        for side in range(2):
+            part, amount = (target, flow[size]) if side else (source, -flow[size])
+            last_rows += min(_outside(cells, part, size, amount), _LAST_ROWS)
+            last_rows -= min(_outside(cells, part, size, 0), _LAST_ROWS)
+        change = _LAST_ROWS_WEIGHT * strictness * last_rows
         for turn in range(1 + (partner >= 0)):
             one = partner if turn else group
             work += starts[one + 1] - starts[one]
@@ -122,8 +119,8 @@ def _anneal(
                 label = labels[entry]
                 amount, flow[label] = flow[label], 0
                 change += weights[label] * (
-                    _change(cells, source, label, -amount, bare_costs[label], P[4])
-                    + _change(cells, target, label, amount, bare_costs[label], P[4])
+                    _change(cells, source, label, -amount, bare_costs[label])
+                    + _change(cells, target, label, amount, bare_costs[label])
                 )
         luck = below(rng, 1024) / 1024
         if change <= 4 * temperature * luck * luck * luck:
@@ -161,13 +158,19 @@ def _fill(
 
 
 @helper
-def _change(cells: NDArray[np.int32], part: int, label: int, amount: int, bare_cost: float, g) -> float:
+def _outside(cells: NDArray[np.int32], part: int, label: int, amount: int) -> int:
+    """How far outside rounding the cell would be with ``amount`` added."""
+    count: int = cells[part, label, _COUNT] + amount
+    return max(cells[part, label, _LOW] - count, count - cells[part, label, _HIGH], 0)  # type: ignore[no-any-return]
+
+
+@helper
+def _change(cells: NDArray[np.int32], part: int, label: int, amount: int, bare_cost: float) -> float:
     """The change in a cell's cost, which grows a little faster than its distance outside."""
-    count, low, high = cells[part, label, _COUNT], cells[part, label, _LOW], cells[part, label, _HIGH]
-    before = max(low - count, count - high, 0)
-    after = max(low - count - amount, count + amount - high, 0)
-    bare = (low > 0) * (np.int64(count + amount == 0) - np.int64(count == 0))
-    change: float = (after - before) * (1 + g * (after + before)) + bare * bare_cost
+    before, after = _outside(cells, part, label, 0), _outside(cells, part, label, amount)
+    count = cells[part, label, _COUNT]
+    bared = (cells[part, label, _LOW] > 0) * (int(count + amount == 0) - int(count == 0))
+    change: float = (after - before) * (1 + (after + before) * 0.02) + bared * bare_cost
     return change
 
 
@@ -175,6 +178,6 @@ def _change(cells: NDArray[np.int32], part: int, label: int, amount: int, bare_c
 def _is_exact(cells: NDArray[np.int32]) -> bool:
     for part in range(cells.shape[0]):
         for label in range(cells.shape[1]):
-            if not cells[part, label, _LOW] <= cells[part, label, _COUNT] <= cells[part, label, _HIGH]:
+            if _outside(cells, part, label, 0):
                 return False
     return True

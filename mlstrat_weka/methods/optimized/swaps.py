@@ -1,7 +1,7 @@
 """Improves a split by swapping rows between parts, which keeps every size.
 
 A cell is one label in one part. It has a fault when its count is outside rounding, and a blemish
-when it goes against its wish or belongs to an uneven pair. The search takes a cell with a fault,
+when it goes against its wish or its column is only secondary. The search takes a cell with a fault,
 or with a blemish once no fault is left, and tries a swap that mends it without raising the total
 cost. A cell that resists gets a higher price, until it may pass its trouble to other cells. The
 result is the best split seen: the fewest faults, and then the fewest blemishes.
@@ -22,8 +22,8 @@ from mlstrat_weka.methods.kernels import (
     kernel,
     rows_by_label,
 )
-from mlstrat_weka.methods.optimized.problem import Problem
-from mlstrat_weka.methods.optimized.targets import STRONGEST_WISH, Targets
+from mlstrat_weka.methods.optimized.problem import COVER_COST, Problem
+from mlstrat_weka.methods.optimized.targets import STRONGEST_WISH
 from mlstrat_weka.parts import Parts
 
 _CELL = np.dtype(
@@ -34,6 +34,7 @@ _CELL = np.dtype(
         ("price", np.float32),  # of the first step outside rounding
         ("lean", np.float32),  # of the step from low to high
         ("wish", np.int8),
+        ("is_secondary", np.bool_),
         ("is_pair", np.bool_),
         ("listed", np.uint8),  # a bit for each of the two lists of trouble
     ],
@@ -48,7 +49,8 @@ _MOVERS, _PARTNERS = 16, 48
 _TOLERANCE = 1e-5
 _HIGHEST_PRICE = 1e9
 
-_WORK_PER_ROW = 2000
+# The budget: a share per row, more for the last few faults, and a little for blemishes.
+_WORK_PER_ROW = 1500
 _ENDGAME_WORK_PER_ENTRY, _MOST_ENDGAME_WORK = 5000, 30_000_000
 _POLISH_WORK_PER_ENTRY, _LEAST_POLISH_WORK, _MOST_POLISH_WORK = 150, 300_000, 5_000_000
 _MOST_IDLE_WORK = 50_000_000
@@ -57,20 +59,20 @@ _GENTLE_WORK = 20_000
 
 def improve(
     problem: Problem,
-    targets: Targets,
     parts: Parts,
     assignment: Assignment,
     rng: Generator,
     effort: float,
     cover: bool,
 ) -> Assignment:
-    labels = problem.labels
+    labels, targets = problem.labels, problem.targets
     cells = np.zeros(targets.low.shape, _CELL)
     cells["low"], cells["high"], cells["wish"] = targets
     cells["price"] = problem.weights
     lean = np.sqrt(np.abs(targets.wish) / np.float32(STRONGEST_WISH)) * np.sign(targets.wish)
     cells["lean"] = lean * (problem.weights * -0.4)
-    cells["is_pair"][:, problem.n_singles :] = True
+    cells["is_secondary"][:, problem.n_singles :] = True
+    cells["is_pair"][:, problem.first_pair :] = True
 
     entries = len(labels.indices)
     polish = min(max(_POLISH_WORK_PER_ENTRY * entries, _LEAST_POLISH_WORK), _MOST_POLISH_WORK)
@@ -95,7 +97,7 @@ def improve(
         # With unequal parts, always choosing the cheapest rows would favour them for the small
         # parts. So the search takes the first rows that will do, for as long as that pays.
         0 if parts.equal else _GENTLE_WORK,
-        1000 if cover else 1,
+        COVER_COST if cover else 1,
         budget,
         rng,
         assignment,
@@ -199,12 +201,14 @@ def _search(
         work += spent
         change += change_back
 
-        if change > -_TOLERANCE:
-            if kind == _BLEMISH:
-                if not cell["is_pair"] and below(rng, 2) and abs(cell["lean"]) < _HIGHEST_PRICE:
-                    cell["lean"] *= 1.5
-            elif below(rng, 8) == 0 and cell["price"] < _HIGHEST_PRICE:
-                cell["price"] *= 1.1
+        # Pairs keep their prices: most of them cannot be mended.
+        if change > -_TOLERANCE and not cell["is_pair"]:
+            odds, rise = (8, 1.1) if kind == _FAULT else (2, 1.5)
+            if below(rng, odds) == 0 and max(cell["price"], abs(cell["lean"])) < _HIGHEST_PRICE:
+                if cell["low"] <= cell["count"] <= cell["high"]:
+                    cell["lean"] *= rise
+                else:
+                    cell["price"] *= rise
 
         # Without a swap, this only restores the costs that were altered above.
         step = np.int64(change <= _TOLERANCE)
@@ -294,7 +298,7 @@ def _troubles(cell: Any, bare_cost: int) -> tuple[int, int]:
     count, low, high, wish = cell["count"], cell["low"], cell["high"], cell["wish"]
     outside = max(low - count, count - high, 0)
     unwished = abs(wish) * (count == (low if wish > 0 else high))
-    if cell["is_pair"]:
+    if cell["is_secondary"]:
         return 0, outside * 2 * STRONGEST_WISH + unwished
     return outside + bare_cost * ((count == 0) & (low > 0)), unwished
 
@@ -321,7 +325,7 @@ def _step_cost(cell: Any, count: int, bare_cost: int) -> float:
     """The cost of going from ``count`` to ``count + 1``. It grows with the distance outside."""
     cost: float = cell["lean"]
     if count < cell["low"]:
-        bare = bare_cost * (count == 0 and not cell["is_pair"])
+        bare = bare_cost * (count == 0 and not cell["is_secondary"])
         cost = -cell["price"] * ((cell["low"] - count + 1) / 2 + bare)
     elif count >= cell["high"]:
         cost = cell["price"] * (1 + (count - cell["high"]) / 2)

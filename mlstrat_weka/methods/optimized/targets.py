@@ -21,13 +21,7 @@ class Targets(NamedTuple):
     to ``STRONGEST_WISH``, says how much better."""
 
 
-def targets(totals: NDArray[np.int64], parts: Parts, rng: Generator, cover: bool) -> Targets:
-    if parts.equal:
-        return _for_equal_parts(totals, parts)
-    return _by_random_rounding(totals, parts, rng, cover)
-
-
-def _for_equal_parts(totals: NDArray[np.int64], parts: Parts) -> Targets:
+def for_equal_parts(totals: NDArray[np.int64], parts: Parts) -> Targets:
     """LD is lowest when the larger parts, which come first, take each label's extra positives."""
     n_parts = len(parts)
     floor, extras = np.divmod(totals.astype(np.int32), n_parts)
@@ -45,13 +39,17 @@ def _for_equal_parts(totals: NDArray[np.int64], parts: Parts) -> Targets:
     return Targets(low, high, wish)
 
 
-def _by_random_rounding(
-    totals: NDArray[np.int64], parts: Parts, rng: Generator, cover: bool
+def random_rounding(
+    totals: NDArray[np.int64], parts: Parts, rng: Generator, n_covered: int = 0
 ) -> Targets:
-    """Each share rounds up as often as its fraction says, by systematic sampling."""
+    """Each share rounds up as often as its fraction says, by systematic sampling.
+
+    Of the first ``n_covered`` labels, those with enough rows give every part at least one.
+    """
     low, remainders = np.divmod(np.multiply.outer(parts.weights, totals), parts.total)
-    if cover:
+    if n_covered:
         uncovered = (low == 0) & (totals >= len(parts))
+        uncovered[:, n_covered:] = False
         low[uncovered], remainders[uncovered] = 1, 0
         while len(short := np.flatnonzero(low.sum(axis=0) > totals)):
             fullest = low[:, short].argmax(axis=0)
@@ -61,7 +59,7 @@ def _by_random_rounding(
     remainders[:, extras == 0] = 0
     reach = remainders.cumsum(axis=0)
     # One draw per label, from evenly spaced ones, so that their errors cancel in each part.
-    shift = (permutation(rng, 1024)[0] + 0.5) / 1024
+    shift = (permutation(rng, 256)[0] + 0.5) / 256
     draws = (permutation(rng, len(totals)) + shift) / len(totals)
     handed_out = np.floor(reach / np.maximum(reach[-1], 1) * extras + draws)
     rounds_up = np.diff(handed_out, axis=0, prepend=0) > 0
