@@ -1,0 +1,30 @@
+"""``mlstrat fetch``: download data sets and print where their files are."""
+
+import argparse
+from pathlib import Path
+
+from mlstrat_weka._text import to_json
+from mlstrat_weka.errors import InputError
+from mlstrat_weka.study.catalog import MULAN_FILES
+from mlstrat_weka.study.download import downloadable_name, fetch
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("names", nargs="+", metavar="NAME", help=", ".join(MULAN_FILES))
+    parser.add_argument(
+        "--out", type=Path, metavar="DIR", help="where to put the files (default: your cache)"
+    )
+    parser.add_argument(
+        "--mirror", metavar="URL", help="a copy of the Mulan repository's data/multi-label folder"
+    )
+    parser.add_argument("--json", action="store_true", help="print each set's files as JSON")
+
+
+def run(args: argparse.Namespace) -> None:
+    names = [downloadable_name(text) for text in args.names]
+    if args.out and args.out.is_file():
+        raise InputError(f"--out {args.out} is not a folder")
+    if args.mirror and not args.mirror.startswith(("http://", "https://")):
+        raise InputError(f"--mirror must start with http:// or https://, got {args.mirror!r}")
+    files = {name: [str(path) for path in fetch(name, args.out, args.mirror)] for name in names}
+    print(to_json(files) if args.json else "\n".join(map("\n".join, files.values())))

@@ -1,0 +1,1 @@
+"""The thesis's study: its data sets, experiments, stored results, tables and report."""

@@ -1,0 +1,158 @@
+"""The study's figures."""
+
+import io
+import math
+import warnings
+from collections.abc import Callable
+from typing import Any
+
+import matplotlib.style
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.ticker import MaxNLocator
+
+from mlstrat_weka.bridge.measures import MEASURES
+from mlstrat_weka.study.protocol import BASELINE
+
+FORMATS = ("svg", "pdf")
+
+# Okabe and Ito's colours, which colour-blind readers can tell apart, with a marker each for print.
+_LOOKS = {
+    "hybrid": ("#D55E00", "s"),
+    "labelset": ("#E69F00", "^"),
+    "iterative": ("#009E73", "v"),
+    "pairwise": ("#CC79A7", "P"),
+    "random": ("#555555", "o"),
+    "optimized": ("#0072B2", "D"),
+}
+_STYLE: dict[str, Any] = {
+    "text.parse_math": False,  # A data set's name may hold dollar signs.
+    "svg.fonttype": "none",
+    "svg.hashsalt": "mlstrat",  # With no date either, the same results give the same bytes.
+    "pdf.fonttype": 42,
+    "font.size": 9,
+    "axes.titlesize": 10,
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "lines.markersize": 4,
+    "lines.linewidth": 1.2,
+}
+_NO_DATE = {"svg": {"Date": None}, "pdf": {"CreationDate": None}}
+_WIDTH = 11
+_LONGEST_NAME = 30
+
+_Tables = dict[str, pd.DataFrame]
+
+
+def draw(name: str, tables: _Tables) -> dict[str, bytes]:
+    """The figure of the table ``name``, in each format."""
+    files = {}
+    with matplotlib.style.context(["default", _STYLE]), warnings.catch_warnings():
+        # The SVG holds names as text, so a browser shows the letters that the PDF's font lacks.
+        warnings.filterwarnings("ignore", "Glyph .* missing from")
+        figure = FIGURES[name](tables)
+        for kind in FORMATS:
+            file = io.BytesIO()
+            figure.savefig(file, format=kind, metadata=_NO_DATE[kind])
+            files[kind] = file.getvalue()
+    return files
+
+
+def _curves(tables: _Tables) -> Figure:
+    curves = tables["curves"].groupby("dataset", sort=False)
+    sizes = tables["table-4.2"].set_index("dataset")["size"] if "table-4.2" in tables else None
+    figure, panels = _panels(curves.ngroups, 3, 2.3)
+    for axes, (dataset, points) in zip(panels, curves, strict=True):
+        for method, curve in points.groupby("method", sort=False):
+            axes.errorbar(curve["size"], curve["mean"], curve["sd"], **_look(method))
+        if sizes is not None and pd.notna(size := sizes[str(dataset)]):
+            axes.axvline(size, color="black", linestyle=":", label="size used for the tables")
+        axes.set(title=_short(dataset), xlim=(0, None))
+    figure.supxlabel("Rows in the sample")
+    figure.supylabel("MAP ± deviation across folds")
+    return _with_legend(figure)
+
+
+def _differences(tables: _Tables) -> Figure:
+    def mark(axes: Axes, rows: pd.DataFrame, heights: Any, look: dict[str, Any]) -> None:
+        margin = rows["high"] - rows["difference"]
+        axes.errorbar(rows["difference"], heights, xerr=margin, linestyle="", **look)
+
+    figure = _dot_panels(tables["differences"], 4, mark, reference=0)
+    for axes, measure in zip(figure.axes, tables["differences"]["measure"].unique(), strict=True):
+        axes.set_xlabel("better →" if MEASURES[measure].higher_is_better else "← better")
+    figure.supxlabel("Difference from random sampling, with its interval")
+    return figure
+
+
+def _folds(tables: _Tables) -> Figure:
+    def mark(axes: Axes, rows: pd.DataFrame, heights: Any, look: dict[str, Any]) -> None:
+        axes.plot(rows["sd"] / rows["sd_baseline"], heights, linestyle="", **look)
+
+    folds = tables["folds"]
+    is_baseline = folds["method"] == BASELINE
+    paired = folds[~is_baseline].merge(
+        folds[is_baseline], on=["measure", "dataset"], suffixes=("", "_baseline")
+    )
+    figure = _dot_panels(paired, 5, mark, reference=1)
+    figure.supxlabel("Deviation across folds, as a multiple of that of random folds")
+    return figure
+
+
+FIGURES: dict[str, Callable[[_Tables], Figure]] = {
+    "curves": _curves,
+    "differences": _differences,
+    "folds": _folds,
+}
+
+
+def _dot_panels(
+    table: pd.DataFrame,
+    columns: int,
+    mark: Callable[[Axes, pd.DataFrame, Any, dict[str, Any]], None],
+    reference: float,
+) -> Figure:
+    """A panel per measure, a band per data set, and in each band a mark per method."""
+    datasets = [_short(name) for name in table["dataset"].unique()]
+    bands = np.arange(len(datasets))
+    measures = table.groupby("measure", sort=False)
+    figure, panels = _panels(measures.ngroups, columns, 1 + 0.4 * len(datasets))
+    for position, (axes, (measure, rows)) in enumerate(zip(panels, measures, strict=True)):
+        methods = rows.groupby("method", sort=False)
+        offsets = np.linspace(-0.5, 0.5, methods.ngroups + 2)[1:-1]
+        for offset, (method, own) in zip(offsets, methods, strict=True):
+            mark(axes, own, bands + offset, _look(method))
+        for band in bands[::2]:
+            axes.axhspan(band - 0.5, band + 0.5, color="#f2f2f2", zorder=0)
+        axes.axvline(reference, color="black", linewidth=0.8, zorder=1)
+        axes.set(title=MEASURES[str(measure)].title, ylim=(len(datasets) - 0.5, -0.5))
+        axes.set_yticks(bands, datasets)
+        axes.tick_params(axis="y", length=0, labelleft=position % columns == 0)
+        axes.xaxis.set_major_locator(MaxNLocator(4, steps=[1, 2, 5, 10]))
+    return _with_legend(figure)
+
+
+def _panels(count: int, columns: int, height: float) -> tuple[Figure, list[Axes]]:
+    rows, used = math.ceil(count / columns), min(count, columns)
+    size = (max(6, _WIDTH * used / columns), rows * height + 0.7)
+    figure = Figure(figsize=size, layout="constrained")
+    return figure, [figure.add_subplot(rows, used, place + 1) for place in range(count)]
+
+
+def _with_legend(figure: Figure) -> Figure:
+    handles, labels = figure.axes[0].get_legend_handles_labels()
+    figure.legend(handles, labels, loc="outside upper center", ncols=len(labels), frameon=False)
+    return figure
+
+
+def _look(method: object) -> dict[str, Any]:
+    colour, marker = _LOOKS[str(method)]
+    return {"color": colour, "marker": marker, "label": method}
+
+
+def _short(name: object) -> str:
+    """A long name would leave its panel no room. Files often differ only at the end."""
+    text, half = str(name), _LONGEST_NAME // 2
+    return text if len(text) <= _LONGEST_NAME else f"{text[: half - 1]}…{text[-half:]}"

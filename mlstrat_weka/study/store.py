@@ -1,0 +1,98 @@
+"""Finished tasks on disk, one JSON file each, named by all that decides their numbers."""
+
+import hashlib
+import json
+import math
+import uuid
+import warnings
+from dataclasses import asdict, dataclass
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from mlstrat_weka._text import to_json
+from mlstrat_weka.errors import InputError
+from mlstrat_weka.evaluation.task import Task
+
+FORMAT_VERSION = 1
+
+
+@dataclass(frozen=True)
+class Identity:
+    """Two tasks with one identity give the same numbers.
+
+    It names the rows and not the method that chose them, since a release may improve a method.
+    """
+
+    data: str
+    train: str
+    test: str
+    learner: str
+    measures: tuple[str, ...]
+    seed: int
+
+    @classmethod
+    def of(cls, task: Task, data_digest: str) -> "Identity":
+        train, test = _rows_digest(task.train), _rows_digest(task.test)
+        return cls(data_digest, train, test, task.learner.description, task.measures, task.seed)
+
+    @property
+    def key(self) -> str:
+        return hashlib.sha256(json.dumps(asdict(self), sort_keys=True).encode()).hexdigest()
+
+
+@dataclass(frozen=True)
+class Record:
+    scores: dict[str, float]
+    undefined_labels: int
+    left_out: dict[str, str]
+    seconds: float
+    versions: dict[str, str]
+
+
+@dataclass(frozen=True)
+class Store:
+    folder: Path
+
+    def read(self, identity: Identity) -> Record | None:
+        """The stored result, or None if the task has to run."""
+        path = self._path(identity)
+        if not path.exists():
+            return None
+        try:
+            stored = json.loads(path.read_bytes())
+            newer = stored["format_version"] > FORMAT_VERSION
+            if not newer:
+                result = stored["result"]
+                scores = {
+                    name: math.nan if score is None else float(score)
+                    for name, score in result.pop("scores").items()
+                }
+                return Record(scores=scores, **result)
+        except (ValueError, KeyError, TypeError, AttributeError):
+            warnings.warn(f"{path} is damaged, so its task runs again", stacklevel=1)
+            return None
+        raise InputError(
+            f"{path} has format version {stored['format_version']}, and this release reads up to "
+            f"{FORMAT_VERSION}; upgrade mlstrat-weka"
+        )
+
+    def write(self, identity: Identity, record: Record) -> None:
+        """Store a result whole or not at all, even if the process is killed meanwhile."""
+        stored = {
+            "format_version": FORMAT_VERSION,
+            "task": asdict(identity),
+            "result": asdict(record),
+        }
+        self.folder.mkdir(parents=True, exist_ok=True)
+        unfinished = self.folder / f"{uuid.uuid4().hex}.part"
+        unfinished.write_text(to_json(stored) + "\n", encoding="utf-8")
+        unfinished.replace(self._path(identity))
+
+    def _path(self, identity: Identity) -> Path:
+        return self.folder / f"{identity.key}.json"
+
+
+def _rows_digest(rows: ArrayLike) -> str:
+    return hashlib.sha256(np.asarray(rows, dtype="<i8").tobytes()).hexdigest()

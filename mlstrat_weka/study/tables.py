@@ -1,0 +1,216 @@
+"""The study's numbers, as tidy data frames.
+
+A mean over folds is NaN if any fold failed or was undefined: the mean of the other folds would
+not be comparable with another method's.
+"""
+
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from mlstrat_weka.bridge.measures import DEFAULT_MEASURES, MEASURES
+from mlstrat_weka.statistics import describe
+from mlstrat_weka.study.inference import paired_interval, rank_methods
+from mlstrat_weka.study.protocol import BASELINE, SPLIT_MEASURES, STUDY_MEASURES
+from mlstrat_weka.study.run import Study, size_from_curve
+
+# The thesis groups its data sets by the labelsets per row of their samples.
+THRESHOLD = 0.36
+LOW, HIGH, ALL = f"below {THRESHOLD}", f"{THRESHOLD} or above", "all"
+# Averages over labels that the thesis calls undefined when a label has no positive test row.
+NEED_EVERY_LABEL = ("map", "macro_recall", "macro_f1", "macro_auc")
+
+_Rows = Iterator[dict[str, Any]]
+
+
+def make_tables(study: Study) -> dict[str, pd.DataFrame]:
+    """Each table that has rows, by the name of its files."""
+    tables = {name: pd.DataFrame(rows(study)) for name, rows in TABLES.items()}
+    return {name: table for name, table in tables.items() if not table.empty}
+
+
+def _data_sets(study: Study) -> _Rows:
+    described = {subject.name: describe(subject.data.labels) for subject in study.subjects}
+    for name, found in sorted(described.items(), key=lambda item: item[1].labelsets_per_row):
+        yield {
+            "dataset": name,
+            "labels": found.labels,
+            "rows": found.rows,
+            "labelsets": found.labelsets,
+            "labelsets_per_row": found.labelsets_per_row,
+            **_spread("rows_per_labelset", found.rows_per_labelset),
+            **_spread("rows_per_label", found.rows_per_label),
+            "cardinality": found.cardinality,
+            "density": found.density,
+        }
+
+
+def _sample_sizes(study: Study) -> _Rows:
+    for subject in study.subjects if "samples" in study.settings.experiments else ():
+        yield {
+            "dataset": subject.name,
+            "size": subject.size,
+            "share": (subject.size or np.nan) / study.settings.training_rows(subject.data),
+            "size_from": subject.size_from,
+            "size_by_rule": size_from_curve(study.trials, subject.name),
+        }
+
+
+def _sample_labelsets(study: Study) -> _Rows:
+    groups = _groups(study)
+    for place, trials in _cells(study, "samples"):
+        ratio = trials["labelsets_per_row"].mean()
+        yield {"group": groups[place["dataset"]], **place, "labelsets_per_row": ratio}
+
+
+def _sample_quality(study: Study) -> _Rows:
+    for place, trials in _cells(study, "samples"):
+        yield place | {name: trials[name].mean(skipna=False) for name in (*SPLIT_MEASURES, "rows")}
+
+
+def _sample_scores(study: Study) -> _Rows:
+    groups = _groups(study)
+    for measure in _given(study, DEFAULT_MEASURES):
+        for place, trials in _cells(study, "samples"):
+            yield {
+                "measure": measure,
+                "group": groups[place["dataset"]],
+                **place,
+                "mean": trials[measure].mean(skipna=False),
+                "sd": trials[measure].std(skipna=False),
+                "undefined_labels": trials["undefined_labels"].mean(skipna=False),
+                "failed": _failed(trials),
+            }
+
+
+def _sample_ranks(study: Study) -> _Rows:
+    scores = pd.DataFrame(_sample_scores(study))
+    for group in () if scores.empty else (LOW, HIGH, ALL):
+        members = scores if group == ALL else scores[scores["group"] == group]
+        for measure, rows in members.groupby("measure", sort=False):
+            sign = -1 if MEASURES[str(measure)].higher_is_better else 1
+            for row in _ranks(study, rows.assign(loss=sign * rows["mean"])):
+                yield {"group": group, "measure": measure, **row}
+
+
+def _differences(study: Study) -> _Rows:
+    cells = list(_cells(study, "samples"))
+    baselines = {place["dataset"]: trials for place, trials in cells if place["method"] == BASELINE}
+    for measure in _given(study, DEFAULT_MEASURES):
+        for place, trials in cells:
+            if place["method"] != BASELINE:
+                pairs = trials.merge(baselines[place["dataset"]], on=["repeat", "fold"])
+                interval = paired_interval(
+                    (pairs[f"{measure}_x"] - pairs[f"{measure}_y"]).to_numpy(float)
+                )
+                yield {
+                    "measure": measure,
+                    **place,
+                    **interval._asdict(),
+                    "verdict": _verdict(measure, interval.low, interval.high),
+                    "failed": _failed(trials) + _failed(baselines[place["dataset"]]),
+                }
+
+
+def _curves(study: Study) -> _Rows:
+    for place, trials in _cells(study, "curves"):
+        for size, point in trials.groupby("size"):
+            yield {
+                **place,
+                "size": size,
+                "mean": point["map"].mean(skipna=False),
+                "sd": point["map"].std(skipna=False),
+                "failed": _failed(point),
+            }
+
+
+def _fold_deviations(study: Study) -> _Rows:
+    for measure in _given(study, STUDY_MEASURES):
+        for place, trials in _cells(study, "folds"):
+            no_number = trials[measure].isna() & trials["error"].isna()
+            absent_label = (trials["undefined_labels"] > 0) & (measure in NEED_EVERY_LABEL)
+            deviations = [folds.std(skipna=False) for _, folds in trials.groupby("repeat")[measure]]
+            yield {
+                "measure": measure,
+                **place,
+                "mean": trials[measure].mean(skipna=False),
+                "sd": np.mean(deviations),
+                "folds": len(trials),
+                "undefined_folds": int((no_number | absent_label).sum()),
+                "undefined_labels": trials["undefined_labels"].mean(skipna=False),
+                "failed": _failed(trials),
+            }
+
+
+def _fold_ranks(study: Study) -> _Rows:
+    deviations = pd.DataFrame(_fold_deviations(study))
+    for measure, rows in () if deviations.empty else deviations.groupby("measure", sort=False):
+        for row in _ranks(study, rows.assign(loss=rows["sd"])):
+            yield {"measure": measure, **row}
+
+
+def _failures(study: Study) -> _Rows:
+    for _, failure in study.failures.iterrows():
+        yield {str(column): None if pd.isna(value) else value for column, value in failure.items()}
+
+
+TABLES: dict[str, Callable[[Study], _Rows]] = {
+    "failures": _failures,
+    "table-3.1": _data_sets,
+    "curves": _curves,
+    "table-4.2": _sample_sizes,
+    "table-4.3": _sample_labelsets,
+    "table-4.4": _sample_quality,
+    "table-4.5": _sample_scores,
+    "ranks": _sample_ranks,
+    "differences": _differences,
+    "folds": _fold_deviations,
+    "fold-ranks": _fold_ranks,
+}
+
+
+def _cells(study: Study, experiment: str) -> Iterator[tuple[dict[str, str], pd.DataFrame]]:
+    """An experiment's trials, by data set and method."""
+    trials = study.trials[study.trials["experiment"] == experiment]
+    for (dataset, method), cell in trials.groupby(["dataset", "method"], sort=False):
+        yield {"dataset": str(dataset), "method": str(method)}, cell
+
+
+def _groups(study: Study) -> dict[str, str]:
+    """Random's samples decide, so that a data set is in one group for every method."""
+    return {
+        place["dataset"]: LOW if trials["labelsets_per_row"].mean() < THRESHOLD else HIGH
+        for place, trials in _cells(study, "samples")
+        if place["method"] == BASELINE
+    }
+
+
+def _ranks(study: Study, rows: pd.DataFrame) -> _Rows:
+    methods = list(study.settings.methods)
+    losses = rows.pivot(index="dataset", columns="method", values="loss")[methods]
+    test = rank_methods(losses.to_numpy(float))._asdict()
+    for method, rank in zip(methods, test.pop("average_ranks"), strict=True):
+        yield {"method": method, "average_rank": rank, **test}
+
+
+def _verdict(measure: str, low: float, high: float) -> str:
+    if np.isnan(low):
+        return "undefined"
+    # The margin keeps rounding error in equal scores from counting as a difference.
+    if low <= 1e-12 and high >= -1e-12:
+        return "unclear"
+    return "better" if (low > 0) == MEASURES[measure].higher_is_better else "worse"
+
+
+def _given(study: Study, measures: Sequence[str]) -> list[str]:
+    return [measure for measure in measures if measure not in study.left_out]
+
+
+def _failed(trials: pd.DataFrame) -> int:
+    return int(trials["error"].notna().sum())
+
+
+def _spread(name: str, values: Sequence[float]) -> dict[str, float]:
+    return dict(zip((f"{name}_min", f"{name}_mean", f"{name}_max"), values, strict=True))

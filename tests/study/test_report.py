@@ -1,0 +1,115 @@
+import base64
+import csv
+import json
+import shutil
+import subprocess
+from html.parser import HTMLParser
+from xml.etree import ElementTree
+
+import pytest
+
+from mlstrat_weka.errors import InputError
+from mlstrat_weka.study.protocol import Settings
+from mlstrat_weka.study.report import open_store, write_report
+from mlstrat_weka.study.run import run_study
+from mlstrat_weka.study.tables import make_tables
+from tests.study.made_up import StandIn, subject
+
+NAMES = ['<b>R&D</b> "it\'s"', r"$5_a^b$ \x{%#~}", "=1+2", "[a]--*é"]
+ERROR = "@label <i>$a_b$</i> failed\nat line 2"
+
+
+def report(folder, subjects, runner, **settings):
+    store = open_store(folder, False, [])
+    study = run_study(
+        subjects, Settings(("labelset", "random"), folds=3, **settings), store, runner
+    )
+    write_report(study, make_tables(study), folder)
+    return folder
+
+
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory):
+    runner = StandIn(fails=lambda task: task is runner.tasks[0] and ERROR)
+    subjects = [subject(name, seed) for seed, name in enumerate(NAMES)]
+    return report(tmp_path_factory.mktemp("report"), subjects, runner)
+
+
+class Page(HTMLParser):
+    def __init__(self, path):
+        super().__init__()
+        self.tags, self.texts, self.links = set(), [], []
+        self.feed(path.read_text(encoding="utf-8"))
+
+    def handle_starttag(self, tag, attributes):
+        self.tags.add(tag)
+        self.links += [value for name, value in attributes if name in ("src", "href")]
+
+    def handle_data(self, data):
+        self.texts.append(data)
+
+
+def test_the_page_needs_no_other_file_and_shows_names_as_text(folder):
+    page = Page(folder / "report.html")
+    assert {*NAMES, ERROR, "failed"} <= set(page.texts)
+    assert not page.tags & {"b", "i", "script", "link"}
+    assert all(link.startswith(("#", "data:")) for link in page.links)
+    assert "reconstructed" in "".join(page.texts)
+
+
+def test_each_plot_shows_names_as_text(folder):
+    images = [link for link in Page(folder / "report.html").links if link.startswith("data:")]
+    assert len(images) == 3
+    for image in images:
+        svg = ElementTree.fromstring(base64.b64decode(image.partition(",")[2]))
+        assert set(NAMES) <= {text.text for text in svg.iterfind(".//{*}text")}
+
+
+def test_no_csv_cell_is_a_formula_and_json_keeps_the_names(folder):
+    cells = set()
+    for path in folder.glob("*.csv"):
+        with path.open(encoding="utf-8", newline="") as file:
+            cells |= {cell for row in csv.reader(file) for cell in row}
+    assert {NAMES[0], NAMES[1], "'=1+2", f"'{ERROR}"} <= cells
+    assert not [cell for cell in cells if cell.startswith(("=", "@", "+"))]
+    assert any(cell.startswith("-0.") for cell in cells), "negative numbers stay numbers"
+    saved = json.loads((folder / "study.json").read_bytes())
+    assert saved["format_version"] == 1
+    assert [row["dataset"] for row in saved["tables"]["table-4.2"]] == NAMES
+
+
+def test_latex_escapes_names(folder):
+    text = (folder / "table-4.2.tex").read_text(encoding="utf-8")
+    assert r"\$5\_a\textasciicircum{}b\$ \textbackslash{}x\{\%\#\textasciitilde{}\} & 24" in text
+    assert "{[}a{]}{-}{-}{*}é & 24" in text
+
+
+@pytest.mark.skipif(not (shutil.which("pdflatex") and shutil.which("pdftotext")), reason="no TeX")
+def test_latex_compiles_and_prints_the_names(folder, tmp_path):
+    command = ["pdflatex", "-halt-on-error", f"-output-directory={tmp_path}", "report.tex"]
+    subprocess.run(command, cwd=folder, check=True, stdin=subprocess.DEVNULL)
+    printed = subprocess.check_output(["pdftotext", tmp_path / "report.pdf", "-"], text=True)
+    # Each stands in the plots three times at least; many more means in the tables too.
+    assert all(printed.count(name) > 20 for name in NAMES)
+
+
+def test_a_later_run_leaves_no_stale_table_and_keeps_other_files(folder, tmp_path):
+    out = shutil.copytree(folder, tmp_path / "out")
+    (out / "notes.txt").write_text("mine")
+    report(out, [subject("a")], StandIn(), experiments=("curves",))
+    assert {path.name.rsplit(".")[0] for path in out.iterdir()} == {
+        "curves", "notes", "report", "stored-tasks", "study", "table-3", "trials",
+    }  # fmt: skip
+
+
+def test_a_study_in_which_everything_fails_still_says_so(tmp_path):
+    report(tmp_path, [subject("a")], StandIn(fails=lambda task: "no memory"))
+    assert "27, of which 27 failed" in Page(tmp_path / "report.html").texts
+    open_store(tmp_path, False, [])
+
+
+def test_files_that_no_study_wrote_are_replaced_only_by_force(tmp_path):
+    (tmp_path / "report.tex").write_text("my paper")
+    with pytest.raises(InputError, match=r"report\.tex exists already.*--force"):
+        open_store(tmp_path, False, [])
+    assert open_store(tmp_path, True, []).folder.parent == tmp_path

@@ -1,0 +1,60 @@
+import json
+import math
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from mlstrat_weka.bridge.learners import Learner
+from mlstrat_weka.errors import InputError
+from mlstrat_weka.evaluation.task import Task
+from mlstrat_weka.study.store import Identity, Record, Store
+
+TASK = Task(None, np.array([0, 1, 2]), np.array([3, 4]), Learner("MLkNN"), ("map", "macro_auc"), 0)
+IDENTITY = replace(Identity.of(TASK, "data"), learner="a learner")
+RECORD = Record({"map": 0.1 + 0.2}, 1, {"macro_auc": "no reason"}, 0.5, {"mulan": "1.4.0"})
+
+
+def test_a_result_comes_back_to_the_last_bit(tmp_path):
+    store = Store(tmp_path / "new")
+    assert store.read(IDENTITY) is None
+    store.write(IDENTITY, RECORD)
+    assert store.read(IDENTITY) == RECORD
+    assert [path.suffix for path in store.folder.iterdir()] == [".json"]
+
+
+def test_whatever_changes_the_numbers_changes_the_key():
+    changes = [
+        {},
+        {"train": np.array([0, 1, 5])},
+        {"train": np.array([2, 1, 0])},
+        {"train": np.array([0, 1]), "test": np.array([2, 3, 4])},
+        {"test": np.array([3, 5])},
+        {"learner": Learner("MLkNN k=3")},
+        {"measures": ("map",)},
+        {"seed": 1},
+    ]
+    keys = [Identity.of(replace(TASK, **change), "data").key for change in changes]
+    assert len({*keys, Identity.of(TASK, "other data").key}) == len(changes) + 1
+    assert Identity.of(replace(TASK, train=TASK.train.astype(np.int32)), "data").key == keys[0]
+
+
+def test_format_version_1_is_still_found_and_read():
+    record = Store(Path(__file__).parent / "store-version-1").read(IDENTITY)
+    assert record.scores["map"] == 0.75
+    assert math.isnan(record.scores["macro_auc"])
+    assert (record.undefined_labels, record.versions["mulan"]) == (1, "1.4.0")
+
+
+@pytest.mark.parametrize("content", [b"", b'{"format_version": 1, "res', b"[]", b"\xff\x00"])
+def test_a_damaged_result_is_named_and_counts_as_missing(tmp_path, content):
+    (tmp_path / f"{IDENTITY.key}.json").write_bytes(content)
+    with pytest.warns(UserWarning, match=f"{IDENTITY.key}.json is damaged"):
+        assert Store(tmp_path).read(IDENTITY) is None
+
+
+def test_a_later_format_is_refused(tmp_path):
+    (tmp_path / f"{IDENTITY.key}.json").write_text(json.dumps({"format_version": 2}))
+    with pytest.raises(InputError, match=r"format version 2.*upgrade"):
+        Store(tmp_path).read(IDENTITY)
