@@ -2,7 +2,7 @@
 
 import sys
 
-from mlstrat_weka.cli.main import main
+from mlstrat_weka.cli.main import console
 
 if __name__ == "__main__":
-    sys.exit(main())
+    sys.exit(console())

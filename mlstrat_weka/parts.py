@@ -63,6 +63,24 @@ def as_parts(request: PartsRequest, n_rows: int) -> Parts:
     return Parts(weights, total, sizes)
 
 
+def row_count(name: str, size: Any, n_rows: int, *, round_up: bool) -> int:
+    """The rows that a whole number, or a fraction of ``n_rows``, stands for."""
+    if isinstance(size, numbers.Integral) and 1 <= int(size) <= n_rows:
+        return int(size)
+    if isinstance(size, numbers.Real) and 0 < float(size) < 1:
+        share = _fraction(size) * n_rows
+        return max(1, math.ceil(share)) if round_up else math.floor(share)
+    raise InputError(
+        f"{name} must be a fraction between 0 and 1, or a whole number from 1 to {n_rows}, "
+        f"not {size!r}"
+    )
+
+
+def _fraction(value: Any) -> Fraction:
+    # A float32 prints as the decimal that its user typed, though it does not equal it.
+    return Fraction(str(value)).limit_denominator(10**7)
+
+
 def _check_count(n_parts: int, n_rows: int) -> None:
     if n_parts < 2:
         raise InputError(f"a split needs at least 2 parts, not {n_parts}")
@@ -91,8 +109,7 @@ def _weights(request: Any, n_rows: int) -> NDArray[np.int64]:
     else:
         if abs(sum(values) - 1) > _SUM_TOLERANCE:
             raise InputError(f"the proportions {shown} sum to {float(sum(values)):.10g}, not to 1")
-        # A float32 prints as the decimal that its user typed, though it does not equal it.
-        fractions = [Fraction(str(value)).limit_denominator(10**7) for value in values]
+        fractions = [_fraction(value) for value in values]
         scale = min(math.lcm(*(fraction.denominator for fraction in fractions)), _MAX_TOTAL)
         whole = [round(fraction * scale) for fraction in fractions]
     return np.array(whole, np.int64) // math.gcd(*whole)

@@ -1,9 +1,9 @@
 """``stratify``, ``sample`` and their result: validates a request, then calls the method."""
 
-import math
 import numbers
 import secrets
 import warnings
+from collections.abc import Callable, Iterator
 from functools import cached_property
 from typing import Any
 
@@ -16,7 +16,7 @@ from mlstrat_weka.groups import as_groups
 from mlstrat_weka.labels import Labels, Missing, as_labels
 from mlstrat_weka.methods import METHODS, Method
 from mlstrat_weka.methods.kernels import generator
-from mlstrat_weka.parts import Parts, PartsRequest, as_parts
+from mlstrat_weka.parts import Parts, PartsRequest, as_parts, row_count
 from mlstrat_weka.quality import Quality
 
 Rows = NDArray[np.intp]
@@ -101,8 +101,12 @@ class Split:
 
     def folds(self) -> list[tuple[Rows, Rows]]:
         """For each part, the other rows and its own: training and test rows."""
-        masks = (self.assignment == part for part in range(self.n_parts))
-        return [(np.flatnonzero(~mask), np.flatnonzero(mask)) for mask in masks]
+        return list(self._iter_folds())
+
+    def _iter_folds(self) -> Iterator[tuple[Rows, Rows]]:
+        for part in range(self.n_parts):
+            in_part = self.assignment == part
+            yield (~in_part).nonzero()[0], in_part.nonzero()[0]
 
     def __repr__(self) -> str:
         origin = f" by {self.method}, seed {self.seed}" if self.method else ""
@@ -143,18 +147,22 @@ def stratify(
     >>> stratify([[1, 0], [1, 1], [0, 1], [1, 1], [0, 0], [0, 0]], 2).quality.exact
     True
     """
-    options = {"groups": groups is not None, "effort": effort, "cover": cover, "pairs": pairs}
-    chosen = _method(method, options)
-    options = {name: type(_DEFAULT_OPTIONS[name])(options[name]) for name in sorted(chosen.options)}
-    seed = _seed(seed)
-    labels = as_labels(Y, missing)
+    options = {"effort": effort, "cover": cover, "pairs": pairs}
+    return splitter(as_labels(Y, missing), parts, method, groups, **options)(_seed(seed))
+
+
+def splitter(
+    labels: Labels, parts: PartsRequest, method: str, groups: Any, **given: Any
+) -> Callable[[int], Split]:
+    """Validate a request and warn once. The result makes the split for any seed."""
+    given = {**_DEFAULT_OPTIONS, **given, "groups": groups is not None}
+    chosen = _method(method, given)
+    options = {name: type(_DEFAULT_OPTIONS[name])(given[name]) for name in sorted(chosen.options)}
     wanted = as_parts(parts, labels.n_rows)
     arguments = dict(options)
-    if "groups" in arguments:
-        arguments["groups"] = None
-        if groups is not None:
-            arguments["groups"] = as_groups(groups, labels.n_rows, len(wanted))
-
+    if "groups" in options:
+        grouped = options["groups"]
+        arguments["groups"] = as_groups(groups, labels.n_rows, len(wanted)) if grouped else None
     if len(wanted) == labels.n_rows:
         # One row each: there is nothing to balance, at any size.
         chosen, arguments = METHODS["random"], {}
@@ -163,9 +171,13 @@ def stratify(
             f"{labels.n_rows:,} rows × {len(wanted):,} parts is above the limit of "
             f"{MAX_ROWS_TIMES_PARTS:,} for {method}. Use fewer parts, or labelset or random"
         )
-    assignment = chosen.assign(labels, wanted, generator(seed), **arguments)
     _warn_of_rare_labels(labels, len(wanted))
-    return Split(labels, assignment, wanted, method, seed, options)
+
+    def split(seed: int) -> Split:
+        assignment = chosen.assign(labels, wanted, generator(seed), **arguments)
+        return Split(labels, assignment, wanted, method, seed, dict(options))
+
+    return split
 
 
 def sample(Y: Any, size: float, *, method: str = "optimized", **options: Any) -> Rows:
@@ -183,20 +195,6 @@ def sample(Y: Any, size: float, *, method: str = "optimized", **options: Any) ->
     if count == labels.n_rows:
         return np.arange(count)
     return stratify(labels, (count, labels.n_rows - count), method=method, **options).parts()[0]
-
-
-def row_count(name: str, size: Any, n_rows: int, *, round_up: bool) -> int:
-    """The rows that a whole number, or a fraction of ``n_rows``, stands for."""
-    if isinstance(size, numbers.Integral) and 1 <= int(size) <= n_rows:
-        return int(size)
-    if isinstance(size, numbers.Real) and 0 < float(size) < 1:
-        # Rounded first, so that 0.1 × 30 is 3 rows and not 4.
-        share = round(float(str(size)) * n_rows if isinstance(size, np.floating) else size * n_rows, 7)
-        return math.ceil(share) if round_up else math.floor(share)
-    raise InputError(
-        f"{name} must be a fraction between 0 and 1, or a whole number from 1 to {n_rows}, "
-        f"not {size!r}"
-    )
 
 
 def require_exact_sizes(method: str) -> None:
@@ -235,5 +233,5 @@ def _warn_of_rare_labels(labels: Labels, n_parts: int) -> None:
             f"{subject} fewer positive rows than the {n_parts} parts, so some parts get none: "
             + names,
             RareLabelWarning,
-            stacklevel=3,
+            stacklevel=4,
         )

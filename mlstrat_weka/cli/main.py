@@ -1,6 +1,9 @@
 """Finds the command that was asked for, runs it, and turns its errors into exit codes."""
 
 import argparse
+import atexit
+import functools
+import gc
 import importlib
 import os
 import sys
@@ -48,10 +51,12 @@ def build_parser(command: str | None) -> argparse.ArgumentParser:
 def main(argv: Sequence[str] | None = None) -> int:
     """Exit with 0 on success, 1 on a failure, 2 on bad input and 130 on Ctrl-C."""
     argv = sys.argv[1:] if argv is None else argv
+    # Each different warning is shown once.
+    warn = functools.cache(lambda message: _tell(f"warning: {message}"))
     try:
         args = build_parser(argv[0] if argv else None).parse_args(argv)
         with warnings.catch_warnings():
-            warnings.showwarning = lambda message, *_, **__: _tell(f"warning: {message}")
+            warnings.showwarning = lambda message, *_, **__: warn(str(message))
             status: int | None = args.run(args)
         sys.stdout.flush()
     except InputError as error:
@@ -68,6 +73,15 @@ def main(argv: Sequence[str] | None = None) -> int:
         _tell("interrupted")
         return 130
     return status or 0
+
+
+def console() -> int:
+    """``main`` as a whole process."""
+    # Imports leave few cycles but very many objects. Collecting among them, during start-up and
+    # again at exit, would take a fifth of a short command's time.
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
+    return main()
 
 
 def _tell(message: str) -> None:

@@ -1,0 +1,85 @@
+"""``mlstrat compare``: all methods side by side."""
+
+import argparse
+import math
+import sys
+from pathlib import Path
+
+from mlstrat_weka._progress import progress
+from mlstrat_weka._text import table, to_json
+from mlstrat_weka.cli.data_options import add_data_options, load_from
+from mlstrat_weka.cli.split_options import add_parts_options, add_seed_option, parts_from
+from mlstrat_weka.errors import InputError
+from mlstrat_weka.formats.output import new_file, require_free
+from mlstrat_weka.methods import METHODS
+from mlstrat_weka.parts import as_parts
+from mlstrat_weka.split import Split, stratify
+
+_PLOT_SUFFIXES = (".png", ".svg", ".pdf")
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add_data_options(parser)
+    add_parts_options(parser)
+    add_seed_option(parser)
+    parser.add_argument(
+        "--plot",
+        nargs="?",
+        const="label-shares.png",
+        type=Path,
+        metavar="IMAGE",
+        help="plot each label's share per part, as PNG, SVG or PDF (default: label-shares.png)",
+    )
+    parser.add_argument("--force", action="store_true", help="replace the plot if it exists")
+    parser.add_argument("--json", action="store_true", help="print JSON")
+
+
+def run(args: argparse.Namespace) -> None:
+    if args.plot:
+        if args.plot.suffix.lower() not in _PLOT_SUFFIXES:
+            raise InputError(f"--plot {args.plot} must end in {', '.join(_PLOT_SUFFIXES)}")
+        require_free([args.plot], force=args.force, inputs=args.files)
+    data, parts = load_from(args), parts_from(args)
+    n_parts = len(as_parts(parts, data.labels.n_rows))
+
+    splits = {}
+    with progress("splitting", len(METHODS), "method") as advance:
+        for method in METHODS:
+            try:
+                splits[method] = stratify(data.labels, parts, method=method, seed=args.seed)
+            except InputError as limit:
+                print(f"mlstrat: {method} is left out: {limit}", file=sys.stderr)
+            advance(1)
+
+    if args.plot:
+        from mlstrat_weka.cli.shares_plot import plot_shares
+
+        with new_file(args.plot, force=args.force, inputs=args.files) as path:
+            plot_shares(data, splits).savefig(path, dpi=110)
+        print(f"Wrote {args.plot}", file=sys.stderr)
+    if args.json:
+        methods = {
+            method: {"sizes": split.sizes, "lpd": _lpd(split), **split.quality.to_dict()}
+            for method, split in splits.items()
+        }
+        print(to_json({"name": data.name, "seed": args.seed, "methods": methods}))
+    else:
+        print(f"{data.name}: {data.labels.n_rows} rows in {n_parts} parts, seed {args.seed}")
+        print(quality_table(splits))
+
+
+def quality_table(splits: dict[str, Split]) -> str:
+    rows = []
+    for method, split in splits.items():
+        q = split.quality
+        rows.append([method, q.ld, q.rld, _lpd(split), q.ed, q.fz, q.flz, q.misplaced, q.exact])
+    header = ["method", "LD", "rLD", "LPD", "ED", "FZ", "FLZ", "misplaced", "exact"]
+    return f"{table(header, rows)}\nLower is better. No split has an FLZ below {q.flz_floor}."
+
+
+def _lpd(split: Split) -> float:
+    """Undefined where there are too many pairs to count."""
+    try:
+        return split.quality.lpd
+    except InputError:
+        return math.nan

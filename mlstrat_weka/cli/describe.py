@@ -1,0 +1,37 @@
+"""``mlstrat describe``: a data set's statistics, and its rare labels."""
+
+import argparse
+
+from mlstrat_weka._text import first_few, to_json
+from mlstrat_weka.cli.data_options import add_data_options, load_from
+from mlstrat_weka.statistics import describe
+
+_MOST_SHOWN = 20
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add_data_options(parser)
+    parser.add_argument(
+        "--folds",
+        type=int,
+        default=10,
+        metavar="K",
+        help="a label is rare if it has fewer positive rows than this (default: 10)",
+    )
+    parser.add_argument("--json", action="store_true", help="print JSON, with every label's count")
+
+
+def run(args: argparse.Namespace) -> None:
+    data = load_from(args)
+    statistics = describe(data.labels)
+    positives = dict(zip(data.labels.names, data.labels.counts.tolist(), strict=True))
+    rare = [name for name in sorted(positives, key=positives.__getitem__) if positives[name] < args.folds]
+    if args.json:
+        details = {"positives": positives, "rare_labels": rare}
+        print(to_json({"name": data.name, **statistics.to_dict(), **details}))
+        return
+    print(f"{data.name}\n{statistics}\n")
+    if data.labels.multiclass:
+        print(f"Multi-class, with a label per value: {first_few(data.labels.multiclass)}.")
+    shown = first_few([f"{name} ({positives[name]})" for name in rare], _MOST_SHOWN)
+    print(f"Labels with fewer than {args.folds} positive rows: {len(rare)}. {shown}".rstrip())

@@ -1,0 +1,244 @@
+"""Splitters and ``train_test_split`` in scikit-learn's manner.
+
+The classes take the arguments of iterative-stratification's, with the same defaults.
+"""
+
+import numbers
+from abc import abstractmethod
+from collections.abc import Iterator
+from typing import Any, ClassVar
+
+import numpy as np
+from sklearn import model_selection
+from sklearn.utils import _safe_indexing, check_random_state
+
+from mlstrat_weka.errors import InputError
+from mlstrat_weka.labels import Labels, Missing, as_labels
+from mlstrat_weka.methods.kernels import generator, permutation
+from mlstrat_weka.parts import PartsRequest, row_count
+from mlstrat_weka.split import Rows, Split, splitter
+
+
+class _StratifiedSplitter(model_selection.BaseCrossValidator):  # type: ignore[misc]
+    """Makes one ``Split`` per seed. Subclasses say which parts, and how many seeds."""
+
+    __metadata_request__split: ClassVar = {"groups": True}
+
+    def __init__(
+        self,
+        n_splits: int,
+        random_state: Any,
+        method: str,
+        effort: float,
+        cover: bool,
+        pairs: bool,
+        missing: Missing,
+    ) -> None:
+        self.n_splits, self.random_state, self.method = n_splits, random_state, method
+        self.effort, self.cover, self.pairs, self.missing = effort, cover, pairs, missing
+
+    def split(self, X: Any, y: Any = None, groups: Any = None) -> Iterator[tuple[Rows, Rows]]:
+        """Yield training and test rows, by position. ``X`` gives only a length to check."""
+        if y is None:
+            raise InputError("a stratified split needs the labels: call split(X, y)")
+        labels = as_labels(y, self.missing)
+        if X is not None:
+            _check_length("X", X, labels.n_rows)
+        options = {"effort": self.effort, "cover": self.cover, "pairs": self.pairs}
+        make = splitter(labels, self._parts(labels.n_rows), self.method, groups, **options)
+        return (fold for seed in self._seeds() for fold in self._folds(make(seed)))
+
+    def get_n_splits(self, X: Any = None, y: Any = None, groups: Any = None) -> int:
+        return self.n_splits
+
+    def _parts(self, n_rows: int) -> PartsRequest:
+        return _count("n_splits", self.n_splits, least=2)
+
+    @abstractmethod
+    def _seeds(self) -> list[int]: ...
+
+    def _folds(self, split: Split) -> Iterator[tuple[Rows, Rows]]:
+        return split._iter_folds()
+
+
+class MultilabelStratifiedKFold(_StratifiedSplitter):
+    """K folds that keep every label's proportion.
+
+    An integer ``random_state`` gives the folds of ``stratify(y, n_splits, seed=random_state)``.
+    With neither it nor ``shuffle``, the seed is 0. The other options are those of ``stratify``.
+    """
+
+    def __init__(
+        self,
+        n_splits: int = 3,
+        *,
+        shuffle: bool = False,
+        random_state: Any = None,
+        method: str = "optimized",
+        effort: float = 1.0,
+        cover: bool = False,
+        pairs: bool = False,
+        missing: Missing = "error",
+    ) -> None:
+        super().__init__(n_splits, random_state, method, effort, cover, pairs, missing)
+        self.shuffle = shuffle
+
+    def _seeds(self) -> list[int]:
+        fixed = self.random_state is None and not self.shuffle
+        return _seeds(0 if fixed else self.random_state, 1)
+
+
+class RepeatedMultilabelStratifiedKFold(_StratifiedSplitter):
+    """``MultilabelStratifiedKFold``, ``n_repeats`` times with different folds."""
+
+    def __init__(
+        self,
+        n_splits: int = 5,
+        *,
+        n_repeats: int = 10,
+        random_state: Any = None,
+        method: str = "optimized",
+        effort: float = 1.0,
+        cover: bool = False,
+        pairs: bool = False,
+        missing: Missing = "error",
+    ) -> None:
+        super().__init__(n_splits, random_state, method, effort, cover, pairs, missing)
+        self.n_repeats = n_repeats
+
+    def get_n_splits(self, X: Any = None, y: Any = None, groups: Any = None) -> int:
+        return self.n_splits * self.n_repeats
+
+    def _seeds(self) -> list[int]:
+        return _seeds(self.random_state, _count("n_repeats", self.n_repeats, least=1))
+
+
+class MultilabelStratifiedShuffleSplit(_StratifiedSplitter):
+    """``n_splits`` independent stratified hold-out splits.
+
+    A size is a number of rows or a fraction; a fractional test size rounds up. With neither size,
+    the test rows are a tenth. Rows that neither size asks for are left out.
+    """
+
+    def __init__(
+        self,
+        n_splits: int = 10,
+        *,
+        test_size: float | str | None = None,
+        train_size: float | None = None,
+        random_state: Any = None,
+        method: str = "optimized",
+        effort: float = 1.0,
+        cover: bool = False,
+        pairs: bool = False,
+        missing: Missing = "error",
+    ) -> None:
+        super().__init__(n_splits, random_state, method, effort, cover, pairs, missing)
+        self.test_size, self.train_size = test_size, train_size
+
+    def _parts(self, n_rows: int) -> PartsRequest:
+        test_size = None if self.test_size == "default" else self.test_size
+        return _hold_out_sizes(n_rows, self.train_size, test_size, default_test_size=0.1)
+
+    def _seeds(self) -> list[int]:
+        return _seeds(self.random_state, _count("n_splits", self.n_splits, least=1))
+
+    def _folds(self, split: Split) -> Iterator[tuple[Rows, Rows]]:
+        train, test, *_ = split.parts()
+        yield train, test
+
+
+def train_test_split(
+    *arrays: Any,
+    test_size: float | None = None,
+    train_size: float | None = None,
+    random_state: Any = None,
+    shuffle: bool = True,
+    stratify: Any = None,
+    groups: Any = None,
+    method: str = "optimized",
+    effort: float = 1.0,
+    cover: bool = False,
+    pairs: bool = False,
+    missing: Missing = "error",
+) -> list[Any]:
+    """scikit-learn's function, with ``stratify`` taking labels in any form.
+
+    Returns the training and the test rows of each array in turn, each in its own container type.
+    With neither size, the test rows are a quarter. ``shuffle=False`` keeps the rows of each part
+    in their original order. Without ``stratify`` or ``groups``, scikit-learn makes the split.
+
+    >>> tags = [{"a"}, {"a", "b"}, {"b"}, set()] * 5
+    >>> train, test = train_test_split(tags, stratify=tags, test_size=0.2, random_state=0)
+    >>> len(test), sum("a" in row for row in test)
+    (4, 2)
+    """
+    if stratify is None and groups is None:
+        sizes = {"test_size": test_size, "train_size": train_size}
+        return list(
+            model_selection.train_test_split(
+                *arrays, **sizes, random_state=random_state, shuffle=shuffle
+            )
+        )
+    if not arrays:
+        raise InputError("train_test_split needs at least one array to split")
+    labels = as_labels([set()] * len(groups) if stratify is None else stratify, missing)
+    for number, array in enumerate(arrays):
+        _check_length(f"array {number}", array, labels.n_rows)
+    parts = _hold_out_sizes(labels.n_rows, train_size, test_size, default_test_size=0.25)
+    [seed] = _seeds(random_state, 1)
+    split = splitter(labels, parts, method, groups, effort=effort, cover=cover, pairs=pairs)(seed)
+    # The complement of the seed keeps this order apart from the draws that made the split.
+    order = permutation(generator(~seed), labels.n_rows) if shuffle else np.arange(labels.n_rows)
+    sides = [order[split.assignment[order] == part] for part in (0, 1)]
+    return [_take(array, rows) for array in arrays for rows in sides]
+
+
+def _seeds(random_state: Any, count: int) -> list[int]:
+    """An integer repeats, and is itself the first seed. A generator advances."""
+    if isinstance(random_state, numbers.Integral):
+        return [int(random_state) + (repeat << 64) for repeat in range(count)]
+    if isinstance(random_state, np.random.Generator):
+        return [int(seed) for seed in random_state.integers(2**31, size=count)]
+    return [int(seed) for seed in check_random_state(random_state).randint(2**31 - 1, size=count)]
+
+
+def _hold_out_sizes(
+    n_rows: int, train_size: Any, test_size: Any, default_test_size: float
+) -> list[int]:
+    if train_size is None and test_size is None:
+        test_size = default_test_size
+    train = test = None
+    if train_size is not None:
+        train = row_count("train_size", train_size, n_rows, round_up=False)
+    if test_size is not None:
+        test = row_count("test_size", test_size, n_rows, round_up=True)
+    train = n_rows - (test or 0) if train is None else train
+    test = n_rows - train if test is None else test
+    if min(train, test) < 1 or train + test > n_rows:
+        raise InputError(
+            f"train_size={train_size} and test_size={test_size} ask for {train} and {test} of the "
+            f"{n_rows} rows. Each needs at least one, and together no more than there are"
+        )
+    return [size for size in (train, test, n_rows - train - test) if size]
+
+
+def _count(name: str, value: Any, least: int) -> int:
+    if not isinstance(value, numbers.Integral) or int(value) < least:
+        raise InputError(f"{name} must be a whole number of at least {least}, not {value!r}")
+    return int(value)
+
+
+def _check_length(name: str, array: Any, n_rows: int) -> None:
+    length = array.shape[0] if hasattr(array, "shape") else len(array)
+    if length != n_rows:
+        raise InputError(f"{name} has {length} rows, but the labels have {n_rows}")
+
+
+def _take(array: Any, rows: Any) -> Any:
+    if isinstance(array, Labels):
+        return array.take(rows)
+    if hasattr(array, "tocsr"):
+        return array.tocsr()[rows].asformat(array.format)
+    taken = _safe_indexing(array, rows)
+    return tuple(taken) if isinstance(array, tuple) else taken
