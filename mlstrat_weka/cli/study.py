@@ -15,13 +15,12 @@ from mlstrat_weka.cli.data_options import add_reading_options, load_from
 from mlstrat_weka.errors import InputError
 from mlstrat_weka.evaluation.runner import run_tasks
 from mlstrat_weka.formats.dataset import Dataset
-from mlstrat_weka.formats.loading import load
 from mlstrat_weka.methods import METHODS
 from mlstrat_weka.study.catalog import SMALL_SETS
 from mlstrat_weka.study.protocol import BASELINE, EXPERIMENTS, STUDY_METHODS, Settings
 from mlstrat_weka.study.report import open_store, study_json, write_report
 from mlstrat_weka.study.run import run_study
-from mlstrat_weka.study.sections import SECTIONS, verdict_counts
+from mlstrat_weka.study.sections import SECTIONS
 from mlstrat_weka.study.sources import Source, locate, make_subjects, thesis_sets
 from mlstrat_weka.study.tables import make_tables
 
@@ -143,25 +142,25 @@ def _set_words(args: argparse.Namespace) -> Collection[str]:
 
 
 def _load(source: Source, args: argparse.Namespace) -> tuple[str, Dataset]:
-    if source.xml:  # The reading options are for the user's files, which may be in the same study.
-        data = load(source.files, source.xml, missing=args.missing)
-    else:
-        data = load_from(argparse.Namespace(**vars(args), files=source.files))
-    check_mulan_labels(data.labels)
-    return source.name or data.name, data
+    options = {**vars(args), "files": source.files}
+    if source.xml:  # --labels is for the user's own files, which may be in the same study.
+        options.update(labels=source.xml, tag_separator=None)
+    data = load_from(argparse.Namespace(**options))
+    name = source.name or data.name
+    try:
+        check_mulan_labels(data.labels)
+    except InputError as error:
+        raise InputError(f"{name}: {error}") from None
+    return name, data
 
 
 def _summary(tables: dict[str, pd.DataFrame], folder: Path) -> str:
-    grids = []
-    for name in sorted(tables.keys() & {"ranks", "fold-ranks"}, reverse=True):
-        section = SECTIONS[name]
-        grids += [(section.title, grid) for grid in section.grids(tables[name], tables)]
-    if "differences" in tables:
-        counts = verdict_counts(tables["differences"])
-        grids.insert(1, (counts.heading, counts))
+    """The first grid of the sections that sum up the others, for all data sets together."""
     paragraphs = []
-    for title, grid in grids:
-        overall = grid.blocks[-1]
-        rows = [[cell.text for cell in row] for row in (*overall.rows, *overall.summary)]
-        paragraphs.append(f"{title}\n{table(grid.header, rows)}")
+    for name in ("ranks", "differences", "fold-ranks"):
+        if name in tables:
+            grid = next(SECTIONS[name].grids(tables[name], tables))
+            overall = grid.blocks[-1]
+            rows = [[cell.text for cell in row] for row in (*overall.rows, *overall.summary)]
+            paragraphs.append(f"{grid.heading or SECTIONS[name].title}\n{table(grid.header, rows)}")
     return "\n\n".join([*paragraphs, f"Report: {folder / 'report.html'}"])

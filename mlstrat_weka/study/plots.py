@@ -32,6 +32,7 @@ _STYLE: dict[str, Any] = {
     "svg.fonttype": "none",
     "svg.hashsalt": "mlstrat",  # With no date either, the same results give the same bytes.
     "pdf.fonttype": 42,
+    "figure.constrained_layout.hspace": 0.06,
     "font.size": 9,
     "axes.titlesize": 10,
     "axes.spines.top": False,
@@ -57,6 +58,7 @@ def draw(name: str, tables: _Tables) -> dict[str, bytes]:
             file = io.BytesIO()
             figure.savefig(file, format=kind, metadata=_NO_DATE[kind])
             files[kind] = file.getvalue()
+            figure.set_layout_engine("none")  # Laying out is most of the work, and once is enough.
     return files
 
 

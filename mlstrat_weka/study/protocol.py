@@ -23,6 +23,8 @@ CURVE_SHARES = (0.025, 0.075, 0.15, 0.225, 0.5)
 STUDY_MEASURES = (*DEFAULT_MEASURES, "macro_recall", "macro_f1", "macro_auc")
 SPLIT_MEASURES = ("ld", "ed", "fz", "flz", "misplaced")
 
+Facts = dict[str, str | float]
+
 
 @dataclass(frozen=True)
 class Settings:
@@ -53,7 +55,7 @@ class Subject:
 @dataclass(frozen=True)
 class Trial:
     task: Task
-    facts: dict[str, str | float]
+    facts: Facts
     """Where the trial stands in the study, and the measures of the split that made it."""
 
 
@@ -103,7 +105,7 @@ def _sampled(
                     parts = (size, len(pool) - size)
                     split = _split(subject, pool_labels, parts, method, sample_seed)
                     train = pool[split.parts()[0]]
-                    facts = {
+                    facts: Facts = {
                         **_place(experiment, subject, method, repeat, fold),
                         "size": size,
                         "rows": len(train),
@@ -125,9 +127,7 @@ def _split(
         raise InputError(f"{subject.name}: {error}") from error
 
 
-def _place(
-    experiment: str, subject: Subject, method: str, repeat: int, fold: int
-) -> dict[str, str | float]:
+def _place(experiment: str, subject: Subject, method: str, repeat: int, fold: int) -> Facts:
     return {
         "experiment": experiment,
         "dataset": subject.name,

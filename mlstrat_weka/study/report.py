@@ -27,8 +27,8 @@ _FILES = (
 _RECONSTRUCTED = (
     "After E. Papagiannopoulou, Sampling techniques for multi-label data (2013), whose table "
     "numbers are used here. The hybrid method, unequal parts, the split measures' formulas, the "
-    "protocol, the learner's options and the choice of seven measures are reconstructed, and no "
-    "number here can be checked against the thesis's own."
+    "protocol, the learner's options and the choice of seven measures are reconstructed. The "
+    "results are this run's own, and have not been compared with the thesis's."
 )
 
 

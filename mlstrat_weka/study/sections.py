@@ -32,7 +32,7 @@ class Section(NamedTuple):
 
 
 def _failures(table: pd.DataFrame, _: Tables) -> Iterator[Grid]:
-    columns = {name: (name.capitalize(), "") for name in table}
+    columns = {name: (name.capitalize(), "") for name in table.columns}
     yield listing(table, columns | {"dataset": ("Data set", ""), "size": ("Size", ".0f")}, True)
 
 
@@ -148,13 +148,13 @@ def _average_ranks(records: pd.DataFrame) -> list[Cell]:
 
 
 def _differences(table: pd.DataFrame, _: Tables) -> Iterator[Grid]:
-    yield verdict_counts(table)
+    yield _verdict_counts(table)
     for measure, rows in _by_measure(table):
         block = Block(across_methods(rows, "dataset", _intervals))
         yield Grid(_measure_heading(measure), ["Data set", *_methods(table)], [block])
 
 
-def verdict_counts(differences: pd.DataFrame) -> Grid:
+def _verdict_counts(differences: pd.DataFrame) -> Grid:
     """How often each method is clearly better or worse than Random."""
 
     def cells(records: pd.DataFrame) -> list[Cell]:
@@ -285,8 +285,9 @@ SECTIONS = {
         "Differences from random sampling",
         "The method's score minus that of random sampling on the same fold: the mean, and half "
         f"the width of its {CONFIDENCE:.0%} paired t interval. Bold intervals exclude zero, as "
-        f"about one in {1 / (1 - CONFIDENCE):.0f} would by chance alone. They describe the luck "
-        "of the draw on these rows, not on new data.",
+        f"about one in {1 / (1 - CONFIDENCE):.0f} would by chance alone. They cover the luck "
+        "of the draw on these rows, not new data. All methods are compared with the same random "
+        "samples, so one unlucky sample flatters them all; more repeats settle that.",
         _differences,
     ),
     "folds": Section(

@@ -2,6 +2,7 @@
 
 import math
 import re
+import unicodedata
 from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
@@ -37,8 +38,9 @@ def locate(word: str, folder: Path | None) -> Source:
         raise InputError(
             f"{folder} has no {' and '.join(_layouts(name)[0])}. {remedy}, or give {name}=FILE"
         )
-    if Path(word).is_file():
-        return Source(None, [Path(word)])
+    for path in (Path(word), (folder or Path()) / word):
+        if path.is_file():
+            return Source(None, [path])
     name, _, listed = word.partition("=")
     if name and listed:
         paths = [listed] if Path(listed).is_file() else listed.split(",")
@@ -58,6 +60,8 @@ def make_subjects(
     for name, _ in named:
         if names.count(name.lower()) > 1:
             raise InputError(f"two data sets are named {name!r}. Name one as NAME=FILE")
+        if any(unicodedata.category(character) in ("Cc", "Cs") for character in name):
+            raise InputError(f"the name {name!a} cannot be printed. Give another as NAME=FILE")
     chosen = {name.lower(): size for name, _, size in (word.rpartition("=") for word in sizes)}
     for name in chosen.keys() - {"", *names}:
         raise InputError(f"--size names {name!r}, which is not one of: {', '.join(names)}")

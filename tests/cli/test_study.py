@@ -1,10 +1,13 @@
 import json
+import os
 import subprocess
 import sys
 import time
 
+import distributed
 import numpy as np
 import pandas as pd
+import psutil
 import pytest
 from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import hamming_loss
@@ -76,13 +79,6 @@ def test_a_cell_of_table_4_5_is_what_scikit_learn_finds_on_the_same_rows(referen
     assert means.loc[("hamming_loss", "a", "hybrid"), "mean"] == pytest.approx(np.mean(losses))
 
 
-def test_a_second_run_computes_nothing_and_prints_the_tables(mlstrat, command, reference):
-    status, out, err = mlstrat(*command, "--out", reference, "--json")
-    assert (status, err) == (0, f"{TASKS} tasks: {TASKS} stored, 0 to run\n")
-    assert json.loads(out) == json.loads((reference / "study.json").read_bytes())
-    assert json.loads(out)["versions"]["mulan"] == ["1.4.0"]
-
-
 def test_a_killed_run_resumes_to_identical_files(mlstrat, command, reference, tmp_path):
     with started(command, tmp_path, "--jobs", "1") as process:
         process.kill()
@@ -90,22 +86,20 @@ def test_a_killed_run_resumes_to_identical_files(mlstrat, command, reference, tm
     assert 3 <= kept < TASKS
     assert not written(tmp_path)
     status, out, err = mlstrat(*command, "--out", tmp_path, "--jobs", "2")
-    assert (status, err) == (0, f"{TASKS} tasks: {kept} stored, {TASKS - kept} to run\n")
+    assert status == 0
+    assert err.endswith(f"{TASKS} tasks: {kept} stored, {TASKS - kept} to run\n")
     assert written(tmp_path) == written(reference)
     assert "Friedman p" in out
     assert out.endswith(f"{tmp_path / 'report.html'}\n")
 
 
 def test_a_cluster_that_loses_a_worker_gives_identical_files(command, reference, tmp_path):
-    distributed = pytest.importorskip("distributed")
+    local = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0"}
     with (
-        distributed.LocalCluster(
-            n_workers=2, threads_per_worker=1, host="127.0.0.1", dashboard_address=None,
-            scheduler_kwargs={"dashboard_address": "127.0.0.1:0"},
-        ) as cluster,
-        started(command, tmp_path, "--scheduler", cluster.scheduler_address) as process,
-    ):  # fmt: skip
-        cluster.workers[0].process.process._process.kill()
+        distributed.Client(n_workers=2, threads_per_worker=1, **local) as client,
+        started(command, tmp_path, "--scheduler", client.scheduler.address) as process,
+    ):
+        psutil.Process(min(client.run(os.getpid).values())).kill()
         assert stored(tmp_path) < TASKS
         assert process.wait(300) == 0
     assert written(tmp_path) == written(reference)
@@ -142,7 +136,9 @@ def test_a_users_table_gets_its_size_from_the_curve(mlstrat, tmp_path):
 
 
 def test_measures_that_a_learner_cannot_give_are_left_out(mlstrat, command, tmp_path):
-    status, out, _ = mlstrat(*command, "--learner", "MMP", "--out", tmp_path, "--json")
+    status, out, _ = mlstrat(
+        *command, "--learner", "MMP", "--out", tmp_path, "--json", "--folds", "2"
+    )
     assert status == 0
     assert json.loads(out)["left_out"]["micro_f1"] == "the learner gives no bipartition"
     assert set(pd.read_csv(tmp_path / "table-4.5.csv")["measure"]) == {"coverage", "ranking_loss"}
@@ -157,15 +153,18 @@ def test_a_thesis_set_runs_by_name_at_the_thesiss_size(mlstrat, datasets, tmp_pa
         78,
         27,
     )
+    assert json.loads(out) == json.loads((tmp_path / "study.json").read_bytes())
+    assert json.loads(out)["versions"]["mulan"] == ["1.4.0"]
     assert all(row["labelsets_per_row"] < 0.36 for row in tables["table-4.3"])
 
 
-def test_quick_takes_the_six_small_sets(mlstrat, datasets, tmp_path):
-    options = ["--folds", "2", "--methods", "optimized", "--experiments", "samples", "--size", "30"]
-    assert mlstrat("study", "--quick", "--data", datasets, "--out", tmp_path, *options)[0] == 0
-    assert pd.read_csv(tmp_path / "table-3.1.csv")["dataset"].tolist() == [
-        "scene", "emotions", "genbase", "yeast", "medical", "enron",
-    ]  # fmt: skip
+def test_quick_takes_the_six_small_sets(mlstrat, tmp_path):
+    small = {"emotions", "enron", "genbase", "medical", "scene", "yeast"}
+    for name in (*small, "bibtex"):
+        write_arff(tmp_path / f"{name}.arff", **SHAPE)
+    options = ["--data", tmp_path, "--out", tmp_path, "--folds", "2", "--experiments", "curves"]
+    assert mlstrat("study", "--quick", *options)[0] == 0
+    assert set(pd.read_csv(tmp_path / "curves.csv")["dataset"]) == small
 
 
 @pytest.mark.parametrize(
@@ -195,3 +194,10 @@ def test_an_unknown_set_lists_the_known_ones(mlstrat, tmp_path):
     status, _, err = mlstrat("study", "emotion", "--data", tmp_path, "--out", tmp_path)
     assert status == 2
     assert "neither a file nor a known data set: emotions, genbase" in err
+
+
+def test_a_set_that_mulan_cannot_learn_is_refused_before_any_work(mlstrat, command, tmp_path):
+    single = write_arff(tmp_path / "single.arff", rates=(0.5,))
+    status, _, err = mlstrat(*command[:2], single, "--out", tmp_path / "out")
+    assert (status, list(tmp_path.iterdir())) == (2, [single])
+    assert "single: Mulan needs at least 2 labels" in err

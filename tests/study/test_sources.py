@@ -27,7 +27,7 @@ def test_a_name_finds_its_files(tmp_path, word, name, files, xml):
 def test_files_may_be_named_and_may_have_signs_in_their_names(tmp_path):
     odd = tmp_path / "a=b,c.arff"
     odd.touch()
-    assert locate(str(odd), None) == (None, [odd], None)
+    assert locate(str(odd), None) == locate(odd.name, tmp_path) == (None, [odd], None)
     assert locate(f"MediaMill={odd}", None) == ("mediamill", [odd], None)
     assert [file.name for file in locate("mine=a.csv,b.csv", None).files] == ["a.csv", "b.csv"]
 
@@ -57,6 +57,7 @@ def test_a_size_is_the_users_or_the_thesiss_or_the_curves(sizes, expected):
     ("names", "sizes", "message"),
     [
         (["a", "A"], [], "two data sets are named 'a'"),
+        (["caf\udce9"], [], "cannot be printed"),
         (["a"], ["b=3"], "--size names 'b'"),
         (["a"], ["-3"], "not '-3'"),
         (["a"], ["0"], "at least one row"),

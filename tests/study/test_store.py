@@ -9,10 +9,11 @@ import pytest
 from mlstrat_weka.bridge.learners import Learner
 from mlstrat_weka.errors import InputError
 from mlstrat_weka.evaluation.task import Task
+from mlstrat_weka.formats.loading import load
 from mlstrat_weka.study.store import Identity, Record, Store
 
-TASK = Task(None, np.array([0, 1, 2]), np.array([3, 4]), Learner("MLkNN"), ("map", "macro_auc"), 0)
-IDENTITY = replace(Identity.of(TASK, "data"), learner="a learner")
+TASK = Task(None, np.array([0, 1, 2]), np.array([3, 4]), Learner("BR"), ("map", "macro_auc"), 0)
+IDENTITY = Identity.of(TASK, "data")
 RECORD = Record({"map": 0.1 + 0.2}, 1, {"macro_auc": "no reason"}, 0.5, {"mulan": "1.4.0"})
 
 
@@ -31,7 +32,7 @@ def test_whatever_changes_the_numbers_changes_the_key():
         {"train": np.array([2, 1, 0])},
         {"train": np.array([0, 1]), "test": np.array([2, 3, 4])},
         {"test": np.array([3, 5])},
-        {"learner": Learner("MLkNN k=3")},
+        {"learner": Learner("BR", "J48")},
         {"measures": ("map",)},
         {"seed": 1},
     ]
@@ -41,8 +42,10 @@ def test_whatever_changes_the_numbers_changes_the_key():
 
 
 def test_format_version_1_is_still_found_and_read():
-    record = Store(Path(__file__).parent / "store-version-1").read(IDENTITY)
-    assert record.scores["map"] == 0.75
+    folder = Path(__file__).parent / "store-version-1"
+    identity = Identity.of(TASK, load(folder / "data.arff")._digest())
+    record = Store(folder).read(identity)
+    assert record.scores["map"] == 1
     assert math.isnan(record.scores["macro_auc"])
     assert (record.undefined_labels, record.versions["mulan"]) == (1, "1.4.0")
 
