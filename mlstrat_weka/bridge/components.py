@@ -1,10 +1,13 @@
 """The Mulan, Weka and MEKA components, set up to call this interpreter for their splits."""
 
 import sys
+from collections.abc import Sequence
 from typing import Any
 
 from mlstrat_weka.bridge.jvm import java, java_errors, wrapper
 from mlstrat_weka.errors import InputError, JavaError
+
+_Options = str | Sequence[str]
 
 
 def mulan_stratifier(method: str = "optimized", seed: int = 0) -> Any:
@@ -19,16 +22,16 @@ def mulan_evaluator(method: str = "optimized", seed: int = 0) -> Any:
     return java("mlstrat.mulan.StratifiedEvaluator")(mulan_stratifier(method, seed))
 
 
-def weka_filter(options: str = "") -> Any:
+def weka_filter(options: _Options = "") -> Any:
     """``MultiLabelStratify`` as a python-weka-wrapper3 ``Filter``.
 
-    ``options`` are those of Weka's command line, such as ``"-R 73-last -N 5 -F 2"``.
+    ``options`` are those of Weka's command line, as a list or a text: ``"-R 73-last -N 5 -F 2"``.
     """
     component = _configured("weka.filters.unsupervised.instance.MultiLabelStratify", options)
     return wrapper("weka.filters").Filter(jobject=component)
 
 
-def meka_evaluator(name: str = "StratifiedCrossValidation", options: str = "") -> Any:
+def meka_evaluator(name: str = "StratifiedCrossValidation", options: _Options = "") -> Any:
     """``StratifiedCrossValidation`` or ``StratifiedPercentageSplit``, with its options.
 
     MEKA is not included: its jars must be in ``CLASSPATH`` before Java starts.
@@ -46,10 +49,12 @@ def meka_evaluator(name: str = "StratifiedCrossValidation", options: str = "") -
     return _configured(f"meka.experiment.evaluators.{name}", options)
 
 
-def _configured(class_name: str, options: str) -> Any:
+def _configured(class_name: str, options: _Options) -> Any:
     component = java(class_name)()
     with java_errors(f"the options {options!r}", InputError):
-        component.setOptions(java("weka.core.Utils").splitOptions(options))
+        if isinstance(options, str):
+            options = java("weka.core.Utils").splitOptions(options)
+        component.setOptions([str(option) for option in options])
     if not str(component.getPython()):
         component.setPython(sys.executable)
     return component

@@ -30,6 +30,8 @@ def run(args: argparse.Namespace) -> None:
         *([f"-Xmx{args.heap}"] if args.heap else []),
         # weka.jar's manifest asks for this, but only `java -jar` reads the manifest.
         "--add-opens=java.base/java.lang=ALL-UNNAMED",
+        # Looking for a native ARPACK, which Weka does not bring, would print warnings.
+        "-Dcom.github.fommil.netlib.ARPACK=com.github.fommil.netlib.F2jARPACK",
         *("-cp", os.pathsep.join(map(str, classpath()))),
         *(
             ["weka.gui.explorer.Explorer", str(args.file.absolute())]

@@ -13,6 +13,7 @@ import mulan.evaluation.Evaluation;
 import mulan.evaluation.Evaluator;
 import mulan.evaluation.MultipleEvaluation;
 import mulan.evaluation.measure.Measure;
+import weka.core.Instance;
 import weka.core.Instances;
 import weka.core.SerializedObject;
 
@@ -61,7 +62,9 @@ public final class StratifiedEvaluator extends Evaluator {
       MultiLabelLearner learner, MultiLabelInstances data, List<Measure> measures)
       throws Exception {
     List<Measure> usable = new ArrayList<>();
-    MultiLabelOutput output = learner.makeCopy().makePrediction(data.getDataSet().firstInstance());
+    // Copies, so that this trial prediction changes no later one.
+    Instance row = (Instance) data.getDataSet().firstInstance().copy();
+    MultiLabelOutput output = learner.makeCopy().makePrediction(row);
     for (Measure measure : measures) {
       // Mulan would swallow this failure, and the measure would report a perfect score.
       try {

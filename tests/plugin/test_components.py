@@ -1,0 +1,65 @@
+"""bridge.components, which needs this folder's MEKA."""
+
+import os
+import subprocess
+import sys
+
+import pytest
+
+import mlstrat_weka as ms
+from mlstrat_weka.bridge import components
+from mlstrat_weka.bridge.jvm import java, wrapper
+from tests.plugin.helpers import write_data
+
+
+@pytest.fixture
+def toy():
+    Y = write_data("toy.arff")
+    return Y, java("mulan.data.MultiLabelInstances")(os.path.realpath("toy.arff"), 4)
+
+
+def ids(instances):
+    return [int(row.value(0)) for row in instances]
+
+
+def test_stratifier_gives_pythons_folds(toy):
+    Y, data = toy
+    folds = components.mulan_stratifier("hybrid", 2).stratify(data, 3)
+    expected = ms.stratify(Y, 3, method="hybrid", seed=2).parts()
+    assert [ids(fold.getDataSet()) for fold in folds] == [part.tolist() for part in expected]
+
+
+def test_evaluator_scores_as_cross_validate_does(toy):
+    learner = java("mulan.classifier.transformation.BinaryRelevance")(
+        java("weka.classifiers.bayes.NaiveBayes")()
+    )
+    result = components.mulan_evaluator(seed=4).crossValidate(learner, toy[1], 3)
+    ours = ms.cross_validate(ms.load("toy.arff", labels=-4), learner=learner, folds=3, seed=4)
+    assert result.getMean("Ranking Loss") == pytest.approx(ours.scores["ranking_loss"].mean())
+
+
+def test_filter_works_through_the_wrapper(toy):
+    data = wrapper("weka.core.dataset").Instances(toy[1].getDataSet())
+    fold = components.weka_filter(["-R", "2-last", "-N", "3", "-F", "2"])
+    fold.inputformat(data)
+    assert ids(fold.filter(data).jobject) == ms.stratify(toy[0], 3).parts()[1].tolist()
+
+
+def test_mistakes_are_named():
+    with pytest.raises(ms.InputError, match="-Z"):
+        components.weka_filter("-Z")
+    with pytest.raises(ms.InputError, match="StratifiedPercentageSplit"):
+        components.meka_evaluator("CrossValidation")
+    with pytest.raises(ms.JavaError, match="CLASSPATH"):
+        components.meka_evaluator()
+
+
+def test_meka_evaluator_calls_this_python(maven_jars, monkeypatch):
+    monkeypatch.setenv("CLASSPATH", str(maven_jars / "meka" / "meka-1.9.9.jar"))
+    program = (
+        "from mlstrat_weka.bridge.components import meka_evaluator\n"
+        "evaluator = meka_evaluator('StratifiedPercentageSplit', '-P 80')\n"
+        "print(evaluator.initialize(), evaluator.getTrainPercentage(), evaluator.getPython())"
+    )
+    output = subprocess.check_output([sys.executable, "-c", program], text=True)
+    assert output.strip() == f"None 80.0 {sys.executable}"

@@ -1,0 +1,102 @@
+"""The installed package in real Weka processes."""
+
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+import mlstrat_weka as ms
+from tests.plugin.helpers import FILTER, java, rows_of, write_data
+
+
+def fold_rows(Y, fold):
+    rows = rows_of(Path("my data.arff").read_text())
+    return [rows[row] for row in ms.stratify(Y, 3).parts()[fold]]
+
+
+def test_command_line_uses_the_recorded_python(mlstrat, weka):
+    Y = write_data("my data.arff", relation="toy: -C -4")
+    # A user's file must not stand in for a module that the worker imports.
+    Path("json.py").write_text("raise SystemExit(3)")
+    mlstrat("install-plugin")
+
+    run = java([weka], "weka.Run", ".MultiLabelStratify", "-N", 3, "-F", 2, "-i", "my data.arff")
+
+    assert run.stdout.startswith("@relation 'toy: -C -4'\n"), run.stderr
+    assert rows_of(run.stdout) == fold_rows(Y, 1)
+
+
+def test_class_discovery_finds_the_filter(mlstrat, weka, programs):
+    mlstrat("install-plugin")
+    assert FILTER in java([programs, weka], "Discover", "weka").stdout.split()
+
+
+def test_saved_knowledge_flow_runs(mlstrat, weka, programs):
+    Y = write_data("my data.arff")
+    mlstrat("install-plugin")
+    Path("out").mkdir()
+
+    options = '-N 3 -F 3 -X "my data.labels"'
+    run = java([programs, weka], "Flow", "my data.arff", "out", FILTER, options)
+
+    saved = [rows_of(file.read_text()) for file in Path("out").iterdir()]
+    assert saved == [fold_rows(Y, 2)], run.stdout + run.stderr
+
+
+def test_package_manager_installs_the_zip_offline(mlstrat, weka_jar, weka_home):
+    Y = write_data("my data.arff")
+    mlstrat("install-plugin", "--zip", "my package.zip")
+    manager = ["weka.core.WekaPackageManager", "-offline"]
+    java([weka_jar], *manager, "-install-package", "my package.zip")
+
+    mlstrat("install-plugin", "--weka-home", "by us")
+    by_weka, by_us = (
+        {file.name: file.read_bytes() for file in Path(home, "packages", "mlstrat-weka").iterdir()}
+        for home in (weka_home, "by us")
+    )
+    del by_us["mlstrat-python.txt"]
+    assert by_weka == by_us
+
+    options = ["-N", 3, "-R", "2-last", "-python", sys.executable, "-i", "my data.arff"]
+    assert rows_of(java([weka_jar], "weka.Run", FILTER, *options).stdout) == fold_rows(Y, 0)
+
+
+def test_a_stale_record_is_named_though_weka_exits_with_0(mlstrat, weka_jar, monkeypatch):
+    write_data("my data.arff")
+    with monkeypatch.context() as patch:
+        patch.setattr(sys, "executable", "deleted environment/python")
+        mlstrat("install-plugin")
+
+    run = java([weka_jar], "weka.Run", FILTER, "-R", "2-last", "-i", "my data.arff")
+
+    assert run.stdout == ""
+    assert "'deleted environment/python' (recorded in" in run.stderr
+    assert "run 'mlstrat install-plugin'" in run.stderr
+
+
+@pytest.mark.parametrize("declared", ["numeric", "{2,1,0,7}"])
+def test_multi_class_targets_split_as_in_python(mlstrat, weka_jar, declared):
+    rows = [f"{row % 3},{['no', 'yes'][row % 7 == 0]},{row}" for row in range(40)]
+    header = f"@attribute a {declared}\n@attribute b {{yes,no}}\n@attribute id numeric"
+    Path("my data.arff").write_text(f"@relation 't: -C 2'\n{header}\n@data\n" + "\n".join(rows))
+    mlstrat("install-plugin")
+
+    run = java([weka_jar], "weka.Run", FILTER, "-N", 3, "-i", "my data.arff")
+
+    assert rows_of(run.stdout) == fold_rows(ms.load("my data.arff"), 0)
+
+
+def test_ending_the_jvm_ends_a_hung_worker(mlstrat, weka_jar):
+    write_data("my data.arff")
+    mlstrat("install-plugin")
+    # The stand-in for Python asks its JVM to exit, then hangs.
+    Path("hang").write_text("#!/bin/sh\necho $$ > pid\nsleep 1\nkill $PPID\nexec sleep 200\n")
+    Path("hang").chmod(0o755)
+
+    options = ["-R", "2-last", "-python", "./hang", "-i", "my data.arff"]
+    subprocess.run(["java", "-cp", weka_jar, "weka.Run", FILTER, *options], check=False)
+
+    with pytest.raises(ProcessLookupError):
+        os.kill(int(Path("pid").read_text()), 0)
