@@ -25,7 +25,11 @@ def run(args: argparse.Namespace) -> None:
     data = load_from(args)
     statistics = describe(data.labels)
     positives = dict(zip(data.labels.names, data.labels.counts.tolist(), strict=True))
-    rare = [name for name in sorted(positives, key=positives.__getitem__) if positives[name] < args.folds]
+    rare = [
+        name
+        for name in sorted(positives, key=positives.__getitem__)
+        if positives[name] < args.folds
+    ]
     if args.json:
         details = {"positives": positives, "rare_labels": rare}
         print(to_json({"name": data.name, **statistics.to_dict(), **details}))

@@ -78,7 +78,7 @@ def main(argv: Sequence[str] | None = None) -> int:
 def console() -> int:
     """``main`` as a whole process."""
     # Imports leave few cycles but very many objects. Collecting among them, during start-up and
-    # again at exit, would take a fifth of a short command's time.
+    # again at exit, would take a sixth of a short command's time.
     gc.set_threshold(100_000)
     atexit.register(gc.freeze)
     return main()

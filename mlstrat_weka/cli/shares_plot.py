@@ -34,7 +34,9 @@ def plot_shares(data: Dataset, splits: dict[str, Split]) -> Figure:
         panel.xaxis.get_major_locator().set_params(integer=True)
     panels[0].set_yticks(range(len(shown)), names, fontsize=7, parse_math=False)
     figure.colorbar(image, ax=panels, extend="max", label="share in the part / share overall")
-    which = "" if len(shown) == len(by_frequency) else f", {len(shown)} of {len(by_frequency)} labels"
+    which = (
+        "" if len(shown) == len(by_frequency) else f", {len(shown)} of {len(by_frequency)} labels"
+    )
     title = f"{data.name}{which}: white is balanced, and dark grey has no positive"
     figure.suptitle(title, parse_math=False)
     return figure

@@ -52,7 +52,9 @@ def split_groups(
     row_weight = max(1.0, weighted_entries / labels.n_rows)
 
     part_of = np.empty(len(sizes), np.int32)
-    work = max(min(_WORK_PER_ENTRY * len(keys), _USUAL_MOST_WORK), _LEAST_WORK_PER_ENTRY * len(keys))
+    work = max(
+        min(_WORK_PER_ENTRY * len(keys), _USUAL_MOST_WORK), _LEAST_WORK_PER_ENTRY * len(keys)
+    )
     flow = np.zeros(width, np.int32)
     _anneal(contents, cells, weights, bare_costs, row_weight, flow, effort * work, rng, part_of)
     return part_of[groups]
@@ -165,7 +167,9 @@ def _outside(cells: NDArray[np.int32], part: int, label: int, amount: int) -> in
 
 
 @helper
-def _change(cells: NDArray[np.int32], part: int, label: int, amount: int, bare_cost: float) -> float:
+def _change(
+    cells: NDArray[np.int32], part: int, label: int, amount: int, bare_cost: float
+) -> float:
     """The change in a cell's cost, which grows a little faster than its distance outside."""
     before, after = _outside(cells, part, label, 0), _outside(cells, part, label, amount)
     count = cells[part, label, _COUNT]

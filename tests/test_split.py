@@ -1,0 +1,81 @@
+import pickle
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import mlstrat_weka as ms
+from tests.generated_labels import long_tailed
+
+Y = long_tailed(103, 5)
+
+
+@pytest.mark.parametrize(
+    ("request_", "message"),
+    [
+        ({"parts": 104}, "104 parts from 103 rows"),
+        ({"parts": 1}, "at least 2 parts, not 1"),
+        ({"parts": 0.8}, r"proportions such as \(0.8, 0.2\).*not 0.8"),
+        ({"parts": (0.7, 0.2)}, "0.7, 0.2 sum to 0.9, not to 1"),
+        ({"parts": (1.2, -0.2)}, "above 0, but they are 1.2, -0.2"),
+        ({"parts": (1, 0)}, "above 0, but they are 1, 0"),
+        ({"parts": (0.5, np.nan)}, "above 0, but they are 0.5, nan"),
+        ({"parts": (80, 20)}, "80, 20 sum to 100, but there are 103 rows"),
+        ({"method": "best"}, "unknown method 'best'. The methods are optimized, iterative"),
+        ({"method": "hybrid", "cover": True}, "hybrid does not take cover"),
+        ({"effort": 0}, "effort must be a number above 0"),
+        ({"seed": 1.5}, "whole number, not 1.5"),
+        ({"missing": "drop"}, "not 'drop'"),
+        ({"groups": [1, 2]}, "2 values, but there are 103 rows"),
+        ({"groups": np.arange(103) % 3}, "10 parts from 3 groups"),
+        ({"groups": [*range(102), np.nan]}, "group of row 102 .* is missing"),
+        ({"groups": pd.array([*"ab" * 51, None], "string")}, "group of row 102 .* is missing"),
+    ],
+)
+def test_a_bad_request_is_refused_with_its_values(request_, message):
+    with pytest.raises(ms.InputError, match=message):
+        ms.stratify(Y, **request_)
+
+
+@pytest.mark.parametrize("parts", [[1 / 3] * 3, np.full(3, 1 / 3, np.float32), np.int8(3)])
+def test_equal_proportions_are_equal_folds(parts):
+    assert np.array_equal(ms.stratify(Y, parts).assignment, ms.stratify(Y, 3).assignment)
+
+
+def test_row_counts_are_exact():
+    assert ms.stratify(Y, (70, 30, 3)).sizes == (70, 30, 3)
+
+
+def test_no_seed_draws_one_that_repeats_the_split():
+    drawn = ms.stratify(Y, seed=None)
+    assert np.array_equal(drawn.assignment, ms.stratify(Y, seed=drawn.seed).assignment)
+
+
+def test_folds_pair_each_part_with_the_rest():
+    split = pickle.loads(pickle.dumps(ms.stratify(Y, 4)))
+    for (rest, own), part in zip(split.folds(), split.parts(), strict=True):
+        assert np.array_equal(own, part)
+        assert sorted([*rest, *own]) == list(range(103))
+
+
+@pytest.mark.parametrize(("size", "rows"), [(1, 1), (40, 40), (0.2, 21), (103, 103)])
+def test_a_sample_has_the_exact_size_and_each_labels_share(size, rows):
+    chosen = ms.sample(Y, size, seed=3)
+    assert len(set(chosen)) == rows
+    assert np.abs(Y[chosen].sum(axis=0) - Y.sum(axis=0) * rows / 103).max() < 1
+
+
+def test_a_sample_refuses_what_cannot_give_its_size():
+    with pytest.raises(ms.InputError, match="from 1 to 103, not 104"):
+        ms.sample(Y, 104)
+    with pytest.raises(ms.InputError, match="iterative lets sizes drift"):
+        ms.sample(Y, 10, method="iterative")
+
+
+@pytest.mark.parametrize(
+    ("assignment", "message"),
+    [([0, 1], "there are 4 rows"), ([1, 2, 1, 2], "part 0 has no rows"), ([0, 0.5, 1, 1], "whole")],
+)
+def test_a_bad_assignment_is_refused(assignment, message):
+    with pytest.raises(ms.InputError, match=message):
+        ms.Split.from_assignment([0, 1, 0, 1], assignment)
