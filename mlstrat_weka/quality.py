@@ -51,7 +51,7 @@ class Quality:
         off = cells.misplaced_by_label(parts)
         self.misplaced = int(off.sum())
         self.off_labels: dict[str, int] = {}
-        for label in np.argsort(-off, kind="stable")[: np.count_nonzero(off)]:
+        for label in np.argsort(-off, kind="stable")[: np.count_nonzero(off)].tolist():
             name = labels.names[label]
             self.off_labels[name] = self.off_labels.get(name, 0) + int(off[label])
         self.empty_labels = [labels.names[label] for label in np.flatnonzero(totals == 0)]

@@ -159,7 +159,7 @@ def splitter(
     chosen = _method(method, given)
     options = {name: type(_DEFAULT_OPTIONS[name])(given[name]) for name in sorted(chosen.options)}
     wanted = as_parts(parts, labels.n_rows)
-    arguments = dict(options)
+    arguments: dict[str, Any] = dict(options)
     if "groups" in options:
         grouped = options["groups"]
         arguments["groups"] = as_groups(groups, labels.n_rows, len(wanted)) if grouped else None

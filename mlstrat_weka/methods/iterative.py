@@ -16,6 +16,7 @@ from mlstrat_weka.methods.kernels import (
     kernel,
     rows_by_label,
     shuffle,
+    signed,
 )
 from mlstrat_weka.parts import Parts
 
@@ -48,7 +49,10 @@ def place_rows(
         labels.indptr.view(np.uint64),
         labels.indices.view(np.uint32),
         *rows_by_label(labels.indptr, labels.indices, labels.counts),
-        *(table.astype(np.uint32) for table in (left, queue, queue.argsort(), first_with)),
+        left.astype(np.uint32),
+        queue.astype(np.uint32),
+        queue.argsort().astype(np.uint32),
+        first_with.astype(np.uint32),
         parts.weights,
         parts.total,
         sizes,
@@ -90,7 +94,7 @@ def _place(
     while unplaced:
         length = 0
         if first_with[1] < len(queue):
-            first = np.int64(first_with[1])
+            first = signed(first_with[1])
             n_fewest = first_with[left[queue[first]] + 1] - first
             label = queue[first + below(rng, n_fewest)]
             start, end = label_starts[label], label_starts[label + 1]

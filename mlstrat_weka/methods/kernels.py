@@ -16,6 +16,9 @@ Generator = NDArray[np.uint64]
 Assignment = NDArray[np.int32]
 Function = TypeVar("Function", bound=Callable[..., Any])
 
+# Numba keeps an unsigned number unsigned under int(), and mixing the two kinds gives a float.
+signed = cast(Callable[[Any], int], np.int64)
+
 
 def kernel(function: Function) -> Function:
     """Compile on first use, and cache the result wherever a folder is writable."""
@@ -45,7 +48,7 @@ def below(rng: Generator, bound: int) -> int:
     bits = rng[0]
     bits = (bits ^ (bits >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
     bits = (bits ^ (bits >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
-    return np.int64(((bits >> np.uint64(32)) * np.uint64(bound)) >> np.uint64(32))  # type: ignore[return-value]
+    return signed(((bits >> np.uint64(32)) * np.uint64(bound)) >> np.uint64(32))
 
 
 @kernel

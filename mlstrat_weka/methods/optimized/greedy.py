@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from mlstrat_weka.methods.kernels import Assignment, Generator, below, kernel, permutation
+from mlstrat_weka.methods.kernels import Assignment, Generator, below, kernel, permutation, signed
 from mlstrat_weka.methods.optimized.problem import Problem
 from mlstrat_weka.parts import Parts
 
@@ -12,7 +12,7 @@ _BLOCK = 64
 
 def greedy_start(problem: Problem, parts: Parts, rng: Generator) -> Assignment:
     labels = problem.labels
-    weights = problem.weights / np.sqrt(labels.counts, dtype=np.float32)
+    weights = problem.weights / np.sqrt(labels.counts.astype(np.float32))
     # A part that wishes for a label's extra positive starts a little behind on that label.
     ahead = np.multiply(np.sign(problem.targets.wish).T, weights[:, None] / -4, order="C")
 
@@ -69,7 +69,7 @@ def _fill(
                 least = min(least, cost[part])
                 tied[n_tied] = part
                 n_tied += np.uint64(cost[part] == least)
-            best = tied[below(rng, np.int64(n_tied))]
+            best = tied[below(rng, signed(n_tied))]
             assignment[row] = best
             room[best] -= 1
             if room[best] == 0:

@@ -45,8 +45,8 @@ def split_groups(
     cells[:, -1, _LOW], cells[:, -1, _HIGH] = parts.rounding(labels.n_rows)
     # A group holds too many of a rare label to place it well, so weighing by rarity only hurts.
     is_single = np.arange(width) < problem.n_singles
-    weights = np.where(is_single, 1, PAIR_WEIGHT)
-    bare_costs = is_single * (float(COVER_COST) if cover else 0.5)
+    weights = np.where(is_single, 1.0, PAIR_WEIGHT)
+    bare_costs = np.where(is_single, float(COVER_COST) if cover else 0.5, 0.0)
     n_single_entries = int(labels.counts[: problem.n_singles].sum())
     weighted_entries = n_single_entries + PAIR_WEIGHT * (len(labels.indices) - n_single_entries)
     row_weight = max(1.0, weighted_entries / labels.n_rows)
@@ -163,7 +163,7 @@ def _fill(
 def _outside(cells: NDArray[np.int32], part: int, label: int, amount: int) -> int:
     """How far outside rounding the cell would be with ``amount`` added."""
     count: int = cells[part, label, _COUNT] + amount
-    return max(cells[part, label, _LOW] - count, count - cells[part, label, _HIGH], 0)  # type: ignore[no-any-return]
+    return max(cells[part, label, _LOW] - count, count - cells[part, label, _HIGH], 0)
 
 
 @helper

@@ -47,7 +47,7 @@ def problem(labels: Labels, parts: Parts, rng: Generator, cover: bool, pairs: bo
             f"above the limit of {MAX_CELLS:,} for optimized. Use fewer parts, or iterative"
         )
 
-    weights = 1 / np.sqrt(labels.counts, dtype=np.float32)
+    weights = np.reciprocal(np.sqrt(labels.counts.astype(np.float32)))
     weights[first_pair:] *= PAIR_WEIGHT
     if parts.equal:
         targets = for_equal_parts(labels.counts, parts)

@@ -7,6 +7,7 @@ cost. A cell that resists gets a higher price, until it may pass its trouble to 
 result is the best split seen: the fewest faults, and then the fewest blemishes.
 
 Work is counted in labels visited, and never in time, so that a seed repeats on every machine.
+The helpers stay in this file because numba's cache would not notice a change in another.
 """
 
 from typing import Any
@@ -21,6 +22,7 @@ from mlstrat_weka.methods.kernels import (
     helper,
     kernel,
     rows_by_label,
+    signed,
 )
 from mlstrat_weka.methods.optimized.problem import COVER_COST, Problem
 from mlstrat_weka.methods.optimized.targets import STRONGEST_WISH
@@ -155,7 +157,7 @@ def _search(
 
         kind = _FAULT if faults else _BLEMISH
         slot = 1 + below(rng, trouble[kind, 0])
-        part, label = divmod(np.int64(trouble[kind, slot]), n_labels)
+        part, label = divmod(signed(trouble[kind, slot]), n_labels)
         cell = cells[part, label]
         if not _troubles(cell, bare_cost)[kind]:
             trouble[kind, slot] = trouble[kind, trouble[kind, 0]]
@@ -180,7 +182,7 @@ def _search(
         # Price the way back as if the mover had gone: a label on both rows then costs nothing.
         dearest, highest = -1, np.float32(0)
         for entry in range(indptr[mover], indptr[mover + 1]):
-            own = np.int64(indices[entry])
+            own = signed(indices[entry])
             cost = costs[1, source, own] + costs[0, target, own]
             if cost > highest and own != label and cells[target, own]["count"]:
                 dearest, highest = own, cost
@@ -211,11 +213,11 @@ def _search(
                     cell["price"] *= rise
 
         # Without a swap, this only restores the costs that were altered above.
-        step = np.int64(change <= _TOLERANCE)
+        step = signed(change <= _TOLERANCE)
         for turn in range(1 + step):
             row = partner if turn else mover
             for entry in range(indptr[row], indptr[row + 1]):
-                own = np.int64(indices[entry])
+                own = signed(indices[entry])
                 for side in range(2):
                     part = target if side else source
                     fault, blemish = _troubles(cells[part, own], bare_cost)
@@ -265,7 +267,7 @@ def _cheapest(
     costs: Costs,
     source: int,
     target: int,
-    enough: float,
+    enough: float | np.float32,
     rng: Generator,
 ) -> tuple[int, np.float32, int]:
     """Of some rows of the pool that are in ``source``, the one that moves most cheaply.
@@ -288,7 +290,7 @@ def _cheapest(
                 work += 1
             work += 4
             if cost < least:
-                chosen, least = np.int64(row), cost  # type: ignore[assignment]
+                chosen, least = signed(row), cost
     return chosen, least, work
 
 
