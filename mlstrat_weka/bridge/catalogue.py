@@ -169,7 +169,6 @@ LEARNERS = {
         ),
         {"k": 10, "extension": {"none": "NONE", "a": "EXTA", "b": "EXTB"}},
     ),
-    "IBLR": Recipe(lambda o: _new("lazy.IBLR_ML", o.k, o.features), {"k": 10, "features": False}),
     "BPMLL": Recipe(
         lambda o: _new(
             "neural.BPMLL",

@@ -128,7 +128,11 @@ def java_errors(doing: str, kind: type[Exception] = JavaError) -> Iterator[None]
             for cause in causes
             if not isinstance(cause, java("java.util.concurrent.ExecutionException"))
         ]
-        raise kind(f"{doing}: {', caused by '.join(texts)}") from error
+        message = f"{doing}: {', caused by '.join(texts)}"
+        frames = (str(frame) for frame in causes[-1].getStackTrace())
+        if kind is JavaError and (place := next((f for f in frames if "mulan." in f), None)):
+            message += f" (at {place})"
+        raise kind(message) from error
 
 
 def _heap_megabytes() -> int:

@@ -18,6 +18,7 @@ from mlstrat_weka.evaluation.children import Parcel, Run, end_run, score_in_chil
 from mlstrat_weka.evaluation.task import Outcome, Task
 
 Finished = tuple[int, Outcome | JavaError]
+CONNECT_SECONDS = 10
 
 
 class TaskRefusedError(InputError, JavaError):
@@ -42,8 +43,6 @@ def run_tasks(
     tasks = list(tasks)
     if not tasks:
         return
-    if scheduler is None:
-        find_java()
     with ExitStack() as stack:
         run = Run(heap, time_limit)
         pack: Callable[[Any], Any]
@@ -52,6 +51,7 @@ def run_tasks(
             parallel = _on_cluster(stack, scheduler, run)
             pack, score = partial(Parcel.of, compress=True), partial(score_in_child, run)
         elif time_limit is not None or not can_train_here(heap):
+            find_java()
             parallel = _parallel(n_jobs, backend="threading")
             pack, score = partial(Parcel.of, compress=False), partial(score_in_child, run)
             stack.callback(end_run, run)
@@ -117,7 +117,7 @@ def _on_cluster(stack: ExitStack, scheduler: str, run: Run) -> Any:
     except ImportError:
         raise InputError("a scheduler needs Dask: pip install 'mlstrat-weka[dask]'") from None
     try:
-        client = stack.enter_context(Client(scheduler, timeout=10, set_as_default=False))
+        client = stack.enter_context(Client(scheduler, timeout=CONNECT_SECONDS, set_as_default=False))
     except (OSError, ValueError) as error:
         raise InputError(f"cannot reach a Dask scheduler at {scheduler}: {error}") from None
 

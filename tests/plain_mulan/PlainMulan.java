@@ -119,8 +119,6 @@ public class PlainMulan {
         return new BRkNN();
       case "BRkNN k=5 extension=b":
         return new BRkNN(5, BRkNN.ExtensionType.EXTB);
-      case "IBLR":
-        return new IBLR_ML();
       case "BPMLL":
         return new BPMLL(0);
       case "BPMLL hidden=4 epochs=5 rate=0.1":

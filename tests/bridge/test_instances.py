@@ -1,0 +1,126 @@
+import numpy as np
+import pandas as pd
+import pytest
+
+import mlstrat_weka as ms
+from mlstrat_weka.bridge.jvm import java, wrapper
+from tests.evaluation.samples import learnable, write_awkward_arff
+
+MIXED = """@relation 'notes: -C -2'
+@attribute text string
+@attribute day date "yyyy-MM-dd"
+@attribute size numeric
+@attribute a {1,0}
+@attribute b {no,yes}
+@data
+'one, two',2020-01-02,0.123456789012,1,yes,{0.5}
+?,?,?,0,no
+{0 'it\\'s',1 2021-03-04,4 yes},{3}
+'one, two',2020-01-02,-4,0,yes
+"""
+TREE = """<labels xmlns="http://mulan.sourceforge.net/labels">
+<label name="animal"><label name="cat"><label name="lion"/></label></label><label name="plant"/>
+</labels>"""
+
+
+def load_text(folder, text, xml=None):
+    (folder / "data.arff").write_text(text)
+    if xml:
+        (folder / "data.xml").write_text(xml)
+    return ms.load(folder / "data.arff")
+
+
+def tree_data(folder, *rows):
+    labels = "".join(f"@attribute {name} {{0,1}}\n" for name in ("lion", "plant", "cat", "animal"))
+    return load_text(folder, f"@relation t\n@attribute x real\n{labels}@data\n" + "\n".join(rows), TREE)
+
+
+def cells(instances):
+    return np.array([row.toDoubleArray() for row in instances])
+
+
+def test_folds_hold_the_rows_that_wekas_loader_reads(tmp_path):
+    arff, xml = write_awkward_arff(tmp_path)
+    data = ms.load(arff, xml)
+    split = ms.stratify(data.labels, 3)
+    theirs = java("weka.core.Instances")(java("java.io.StringReader")(arff.read_text()))
+    forms = zip(split.folds(), ms.weka_folds(data, split), ms.mulan_folds(data, split), strict=True)
+    for all_rows, weka, mulan in forms:
+        for rows, wrapped, multi in zip(all_rows, weka, mulan, strict=True):
+            assert isinstance(wrapped, wrapper("weka.core.dataset").Instances)
+            assert list(multi.getLabelIndices()) == [1, 3, 5, 7, 8]
+            for ours in (wrapped.jobject, multi.getDataSet()):
+                assert ours.equalHeadersMsg(theirs) is None
+                np.testing.assert_array_equal(cells(ours), cells(theirs)[rows])
+                assert [str(row) for row in ours] == [str(theirs.get(int(row))) for row in rows]
+
+
+def test_parts_are_the_parts_themselves():
+    data = learnable(rows=40)
+    split = ms.stratify(data.labels, (0.7, 0.15, 0.15))
+    assert [part.num_instances for part in ms.weka_parts(data, split)] == [28, 6, 6]
+    for part, rows in zip(ms.mulan_parts(data, split), split.parts(), strict=True):
+        labels = cells(part.getDataSet())[:, list(part.getLabelIndices())]
+        assert (labels == data.labels.toarray()[rows]).all()
+
+
+def test_strings_dates_and_weights_survive_and_labels_become_zero_one(tmp_path):
+    data = load_text(tmp_path, MIXED)
+    first, second = ms.weka_parts(data, ms.Split.from_assignment(data.labels, [0, 1, 0, 1]))
+    assert first.relationname == "notes: -C -2"
+    assert [first.attribute(label).values for label in (3, 4)] == [["0", "1"]] * 2
+    rows = [*first.jobject, *second.jobject]
+    assert [[str(row.toString(column)) for column in (0, 1, 3, 4)] for row in rows] == [
+        ["'one, two'", "2020-01-02", "1", "1"],
+        ["'it\\'s'", "2021-03-04", "1", "1"],
+        ["?", "?", "0", "0"],
+        ["'one, two'", "2020-01-02", "0", "1"],
+    ]
+    assert [row.weight() for row in rows] == [0.5, 3, 1, 1]
+    assert rows[0].value(2) == 0.123456789012
+
+
+def test_changing_one_fold_leaves_the_others_alone():
+    data = learnable()
+    split = ms.stratify(data.labels, 3)
+    (changed, _), (other, _), _ = ms.weka_folds(data, split)
+    before = str(other)
+    for row in changed:
+        row.set_value(0, 99)
+    changed.delete_attribute(1)
+    assert str(other) == before == str(ms.weka_folds(data, split)[1][0])
+
+
+def test_the_hierarchy_is_kept(tmp_path):
+    data = tree_data(tmp_path, "1,1,0,1,1", "2,0,1,0,0", "3,0,0,0,1", "4,0,1,1,1")
+    for part in ms.mulan_parts(data, ms.stratify(data.labels, 2)):
+        assert dict(part.getLabelDepth()) == {"animal": 1, "plant": 1, "cat": 2, "lion": 3}
+
+
+def test_a_row_that_breaks_the_hierarchy_is_refused_by_name(tmp_path):
+    data = tree_data(tmp_path, "1,1,0,0,1", "2,0,1,0,0")
+    with pytest.raises(ms.InputError, match=r"hierarchy is breached.*lion"):
+        ms.mulan_parts(data, ms.stratify(data.labels, 2))
+
+
+def test_multiclass_targets_reach_weka_but_mulan_is_explained():
+    targets = pd.DataFrame({"grade": [0, 1, 2] * 4, "passed": [0, 1] * 6})
+    data = ms.load(np.ones((12, 1)), targets)
+    split = ms.stratify(data.labels, 2)
+    assert ms.weka_parts(data, split)[0].attribute_by_name("grade").values == ["0", "1", "2"]
+    for refusing in (lambda: ms.mulan_folds(data, split), lambda: ms.cross_validate(data)):
+        with pytest.raises(ms.InputError, match=r"Mulan needs binary labels.*grade"):
+            refusing()
+
+
+def test_text_features_are_named_with_a_remedy_that_works(tmp_path):
+    data = load_text(tmp_path, MIXED + "cat,2020-01-02,1,1,no\ndog,2020-01-02,1,0,yes\n" * 4)
+    with pytest.raises(ms.InputError, match="these features are text: text") as refusal:
+        ms.cross_validate(data, folds=2)
+    base = str(refusal.value).split('"')[1]
+    assert len(ms.cross_validate(data, ms.Learner("BR", base), 2).scores) == 2
+
+
+def test_a_split_of_other_data_is_refused():
+    with pytest.raises(ms.InputError, match="the split has 10 rows, and the data 60"):
+        ms.weka_folds(learnable(), ms.stratify([0, 1] * 5, 2))

@@ -1,0 +1,89 @@
+import pickle
+
+import pytest
+
+import mlstrat_weka as ms
+from mlstrat_weka.bridge.catalogue import LEARNERS
+from mlstrat_weka.bridge.jvm import java, wrapper
+from tests.evaluation.samples import learnable
+
+TREE = "weka.classifiers.trees.J48"
+
+
+def test_text_and_keywords_give_the_same_learner():
+    written = ms.Learner("rakel threshold=.6 subset=2 base='J48 -C 0.1'")
+    assert written == ms.Learner("RAkEL", "J48 -C 0.1", subset=2, threshold=0.6)
+    assert str(written) == "RAkEL base='J48 -C 0.1' subset=2 threshold=0.6"
+    assert written != ms.Learner("RAkEL", "J48 -C 0.1", subset=2)
+    assert pickle.loads(pickle.dumps(written)) == written
+
+
+@pytest.mark.parametrize("name", LEARNERS)
+def test_a_description_spells_out_the_defaults_and_reads_back(name):
+    learner = ms.Learner(name)
+    assert str(learner) == name
+    assert all(f" {option}=" in learner.description for option in LEARNERS[name].options)
+    assert ms.Learner(learner.description) == learner
+
+
+def test_names_may_be_written_as_in_the_papers():
+    names = [str(ms.Learner(name)) for name in ("ML-kNN", "BP-MLL", "AdaBoost.MH")]
+    assert names == ["MLkNN", "BPMLL", "AdaBoostMH"]
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("SVM", "unknown learner 'SVM'. The learners are: BR, LP, .*HOMER"),
+        ("", "unknown learner"),
+        ("BR k=3", "BR has no option 'k'. Its options: base, fast"),
+        ("MLkNN base=J48", "no option 'base'"),
+        ("MLkNN k=0", "whole number from 1"),
+        ("MLkNN k=2.5", "whole number"),
+        ("MLkNN smoothing=nan", "a number from 0"),
+        ("RAkEL threshold=50", "from 0 to 1"),
+        ("BR fast=maybe", "true or false"),
+        ("HOMER method=kmeans", "one of clustering, balanced, random"),
+        ("BR base=J48 -C 0.1", "quote a value"),
+        ("BR base='J48", "quotation"),
+        ("BR base=", "a Weka class"),
+        ("BR base=NoSuchTree", "NoSuchTree"),
+        ("BR base=java.util.Date", "not a Weka classifier"),
+        ("BR base=weka.classifiers.AbstractClassifier", "AbstractClassifier"),
+        (f"BR base='{TREE} -nonsense'", "Illegal options: -nonsense"),
+        ("BPMLL rate=3", "learning rate"),
+        ("CopyWeight base=weka.classifiers.functions.LibLINEAR", "uses row weights"),
+    ],
+)
+def test_a_bad_learner_names_the_cause(text, message):
+    with pytest.raises(ms.InputError, match=message):
+        ms.Learner(text)._build(0, 4)
+
+
+def test_objects_of_the_wrong_kind_are_refused():
+    tree = java(TREE)()
+    with pytest.raises(ms.InputError, match="MultiLabelLearner"):
+        ms.Learner(tree)
+    with pytest.raises(ms.InputError, match="Classifier, not int"):
+        ms.Learner("BR", 3)
+    with pytest.raises(ms.InputError, match="takes no options"):
+        ms.Learner(java("mulan.classifier.lazy.MLkNN")(), k=3)
+
+
+def test_a_wrapper_classifier_and_a_built_learner_score_as_their_names_do():
+    ms.start_jvm()
+    tree = wrapper("weka.classifiers").Classifier(TREE, options=["-M", "7"])
+    built = java("mulan.classifier.transformation.ClassifierChain")(tree.jobject)
+    untrained = str(tree)
+    learners = {
+        "named": f"CC base='{TREE} -M 7'",
+        "wrapped": ms.Learner("CC", tree),
+        "built": built,
+        "other": f"CC base={TREE}",
+    }
+    scores = ms.cross_validate(learnable(), learners, 2).scores
+    same = [scores.loc[name].equals(scores.loc["named"]) for name in learners]
+    assert same == [True, True, True, False]
+    assert str(tree) == untrained
+    assert ms.Learner(built) == ms.Learner(built)
+    assert learners["wrapped"] != ms.Learner("CC", java(TREE)())

@@ -1,0 +1,94 @@
+import json
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import mlstrat_weka as ms
+from mlstrat_weka.bridge.measures import DEFAULT_MEASURES
+from tests.evaluation.samples import BROKEN, write_awkward_arff
+
+
+@pytest.fixture
+def arff(tmp_path):
+    return write_awkward_arff(tmp_path)[0]
+
+
+def test_the_report_has_folds_means_and_the_splits_quality(mlstrat, arff):
+    status, out, _ = mlstrat("evaluate", arff, "--folds", 3, "--seed", 4, "--per-label")
+    result = ms.cross_validate(ms.load(arff), folds=3, seed=4)
+    assert status == 0
+    assert out.startswith(f"{result}\n")
+    assert all(word in out for word in (*DEFAULT_MEASURES, "±", "misplaced", "undefined_labels"))
+    label, value = out.splitlines()[-5].split()
+    assert float(value) == pytest.approx(result.per_label["map"][:, label].mean(), abs=1e-4)
+    assert out.splitlines()[-1].split() == ["e", "undefined"]
+
+
+def test_json_stays_clean_with_chatty_learners_and_undefined_values(mlstrat, arff):
+    learners = "--learner", "HOMER", "--learner", "BR"
+    status, out, _ = mlstrat("evaluate", arff, *learners, "--measures", "all", "--json", "--jobs=2")
+    report = json.loads(out)
+    expected = ms.cross_validate(ms.load(arff))
+    assert (status, report["format_version"], report["labels"]) == (0, 1, list("abcde"))
+    assert report["splits"][0]["sizes"] == [8] * 10
+    _, binary = report["learners"]
+    assert [fold["scores"]["map"] for fold in binary["folds"]] == expected.scores["map"].tolist()
+    assert binary["summary"]["macro_auc"] == {"mean": None, "std": None}
+    assert binary["left_out"] == {"hierarchical_loss": "the labels have no hierarchy"}
+
+
+@pytest.mark.parametrize("parts", [("--folds", 3), ("--proportions", "0.7,0.3")])
+def test_a_saved_assignment_gives_the_same_scores(mlstrat, arff, tmp_path, parts):
+    options = *parts, "--method", "iterative", "--seed", 9
+    assert mlstrat("split", arff, *options, "--out", tmp_path / "out")[0] == 0
+    saved = mlstrat("evaluate", arff, "--json", "--assignment", tmp_path / "out/assignment.csv")
+    fresh = mlstrat("evaluate", arff, "--json", *options)
+    assert json.loads(saved[1])["learners"] == json.loads(fresh[1])["learners"]
+
+
+def test_base_goes_to_the_learners_that_name_none(mlstrat, arff):
+    learners = ["LP", "MLkNN", "CC base=weka.classifiers.rules.OneR"]
+    options = [f"--learner={learner}" for learner in learners]
+    out = mlstrat("evaluate", arff, "--folds=2", "--base=J48 -M 5", "--json", *options)[1]
+    names = [learner["name"] for learner in json.loads(out)["learners"]]
+    assert names == ["LP base='J48 -M 5'", *learners[1:]]
+
+
+def test_a_table_with_groups_and_its_predictions(mlstrat, tmp_path):
+    rng = np.random.default_rng(0)
+    frame = pd.DataFrame(rng.integers(0, 2, (40, 3)), columns=["x", "=1+1", "b"])
+    frame.assign(patient=np.arange(40) // 4).to_csv(tmp_path / "t.csv", index=False)
+    out = tmp_path / "predictions.csv"
+    command = "evaluate", tmp_path / "t.csv", "--labels=2-3", "--groups=patient", "--folds=2"
+    assert mlstrat(*command, "--predictions", out)[0] == 0
+    data = ms.load(tmp_path / "t.csv", "2-3")
+    expected = ms.cross_validate(data, folds=2, groups=np.arange(40) // 4, predictions=True)
+    written = pd.read_csv(out, index_col="row")
+    assert written["bipartition:=1+1"].dtype == np.int64
+    np.testing.assert_allclose(written, expected.predictions.astype(float))
+    assert mlstrat(*command, "--predictions", out)[0] == 2
+    assert mlstrat(*command, "--predictions", out, "--force")[0] == 0
+
+
+@pytest.mark.parametrize(
+    ("options", "expected", "cause"),
+    [
+        (["--learner", "Forest"], 2, "The learners are: BR"),
+        (["--base", "NoSuchTree"], 2, "NoSuchTree"),
+        (["--learner", "MLkNN", "--base", "J48"], 2, "--base cannot apply"),
+        (["--measures", "f1"], 2, "unknown measure"),
+        (["--folds", "100"], 2, "100"),
+        (["--assignment", "absent.csv"], 2, "absent.csv"),
+        (["--assignment", "absent.csv", "--folds", "3"], 2, "cannot apply"),
+        (["--heap", "big"], 2, "such as 8g"),
+        (["--learner", BROKEN], 1, "probability estimation"),
+    ],
+)
+def test_a_failure_is_one_message_and_writes_nothing(mlstrat, arff, options, expected, cause):
+    predictions = arff.with_name("predictions.csv")
+    status, out, err = mlstrat("evaluate", arff, "--predictions", predictions, *options)
+    assert (status, out) == (expected, "")
+    assert err.splitlines()[-1].startswith("mlstrat: error: ")
+    assert cause in err.splitlines()[-1]
+    assert not predictions.exists()

@@ -1,0 +1,71 @@
+"""On the same folds, we get what a plain Java program gets from Mulan's own loader and learners."""
+
+import numpy as np
+import pytest
+
+import mlstrat_weka as ms
+from mlstrat_weka.bridge.catalogue import LEARNERS
+from mlstrat_weka.bridge.measures import MEASURES
+from tests.evaluation.samples import write_awkward_arff
+from tests.plain_mulan import PlainMulan
+from tests.real_data import load_set
+
+RANKERS = ("MMP", "Copy", "CopyWeight", "SelectMax", "SelectMin", "Ignore")
+REPEATABLE = [name for name in LEARNERS if name != "SelectRandom"] + [
+    "BR base=J48",
+    "PPT prune=5 pruned=drop",
+    "RAkEL models=5 subset=2 threshold=0.7",
+    "ECC models=2 vote=bipartitions replacement=False",
+    "BRkNN k=5 extension=b",
+    "BPMLL hidden=4 epochs=5 rate=0.1",
+    "MMP update=max loss=one_error standardize=False",
+]
+
+
+@pytest.fixture(scope="module")
+def mulan(tmp_path_factory):
+    return PlainMulan(tmp_path_factory.mktemp("plain"))
+
+
+@pytest.fixture(scope="module")
+def on_emotions(datasets, mulan):
+    """Ours run in one call, one after another, so a learner that disturbs the next is caught."""
+    data = load_set("emotions")
+    split = ms.stratify(data.labels, 2)
+    files = datasets / "emotions.arff", datasets / "emotions.xml"
+    ours = ms.cross_validate(data, REPEATABLE, split).scores
+    return ours, mulan.scores(*files, split.assignment, REPEATABLE)
+
+
+def assert_same(ours, theirs):
+    ours = ours.drop(columns="undefined_labels")
+    np.testing.assert_allclose(ours, theirs[ours.columns], rtol=0, atol=1e-9)
+
+
+@pytest.mark.parametrize("learner", REPEATABLE)
+def test_every_learner_gives_plain_mulans_numbers(on_emotions, learner):
+    ours, theirs = (scores.loc[learner] for scores in on_emotions)
+    ours = ours.dropna(axis=1)
+    assert len(ours.columns) == (3 if learner.split()[0] in RANKERS else 8)
+    assert_same(ours, theirs)
+
+
+def test_every_measure_is_mulans_own_on_a_hierarchy(datasets, mulan):
+    files = [datasets / "quirks" / name for name in ("hierarchical-test.arff", "hierarchical.xml")]
+    data = ms.load(*files)
+    result = ms.cross_validate(data, "BR base=J48", 2, measures="all")
+    assert list(result.scores.columns[:-1]) == list(MEASURES)
+    theirs = mulan.scores(*files, result.split.assignment, ["BR base=J48"], "all")
+    assert_same(result.scores, theirs)
+
+
+def test_medical_with_labels_of_one_row(datasets, mulan):
+    result = ms.cross_validate(load_set("medical"), folds=2)
+    files = datasets / "medical.arff", datasets / "medical.xml"
+    assert_same(result.scores, mulan.scores(*files, result.split.assignment))
+
+
+def test_missing_values_weights_and_mixed_rows(tmp_path, mulan):
+    files = write_awkward_arff(tmp_path)
+    result = ms.cross_validate(ms.load(*files), folds=4)
+    assert_same(result.scores, mulan.scores(*files, result.split.assignment))
