@@ -2,6 +2,7 @@
 
 import hashlib
 import threading
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cache
 from typing import Any, Self
@@ -17,7 +18,8 @@ LIBLINEAR = "weka.classifiers.functions.LibLINEAR"
 LOGISTIC = f"{LIBLINEAR} -S 0 -C 1 -B 1 -P"
 TREE = "weka.classifiers.trees.J48"
 
-_weka_lock = threading.RLock()  # Weka's search for classes is not thread-safe.
+_FAMILIES = ("bayes", "functions", "lazy", "meta", "misc", "rules", "trees")
+_loading = threading.Lock()
 
 
 @dataclass(frozen=True)
@@ -54,8 +56,7 @@ def new_classifier(source: str | Serialized) -> Any:
     """A Weka classifier, from a snapshot or from its class name and options."""
     if isinstance(source, Serialized):
         return source.copy()
-    with _weka_lock:
-        return _parsed(source)._read()
+    return _parsed(source)._read()
 
 
 @cache
@@ -65,10 +66,7 @@ def _parsed(command_line: str) -> Serialized:
     utils = java("weka.core.Utils")
     with java_errors(f"cannot make the Weka classifier {command_line!r}", InputError):
         name, *options = utils.splitOptions(command_line)
-        try:
-            classifier = java(name)()
-        except TypeError:  # Not a full name, such as J48. Weka's search takes a second.
-            classifier = utils.forName(java(CLASSIFIER), name, None)
+        classifier = _find_class(name).getConstructor().newInstance()
         if not isinstance(classifier, java(CLASSIFIER)):
             raise InputError(f"{name} is not a Weka classifier")
         unread = jpype.JString[:](options)
@@ -78,10 +76,21 @@ def _parsed(command_line: str) -> Serialized:
     return Serialized.of(classifier, CLASSIFIER)
 
 
+def _find_class(name: str) -> Any:
+    """Weka's own search takes a second, and cannot tell Logistic from SimpleLogistic."""
+    for full_name in (name, *(f"weka.classifiers.{family}.{name}" for family in _FAMILIES)):
+        with suppress(java("java.lang.ClassNotFoundException")):
+            return java("weka.core.WekaPackageClassLoaderManager").forName(full_name)
+    raise InputError(
+        f"Weka has no classifier {name!r}. Give its full class name, and install its package or "
+        "put its jar on CLASSPATH"
+    )
+
+
 def _load_weka_packages() -> None:
     """The user's classes may come from installed packages. The defaults spare that wait."""
     manager = java("weka.core.WekaPackageManager")
-    with _weka_lock:
+    with _loading:
         # Unless it is offline, Weka first asks its repository for news.
         was_offline, manager.m_offline = manager.m_offline, True
         try:

@@ -14,6 +14,7 @@ from mlstrat_weka.bridge.instances import mulan_rows
 from mlstrat_weka.bridge.jvm import java, java_errors
 from mlstrat_weka.bridge.learners import Learner
 from mlstrat_weka.bridge.measures import MEASURES, OUTPUTS, Measure
+from mlstrat_weka.bridge.objects import TREE
 from mlstrat_weka.errors import InputError, JavaError
 from mlstrat_weka.formats.table import Table
 
@@ -61,8 +62,7 @@ def score_fold(table: Table, fold: Fold, stop: threading.Event | None = None) ->
         with java_errors(f"{fold.learner} failed"):
             predicted = _wait(java("mlstrat.bridge.Predictions").start(learner, train, test), stop)
     except JavaError as error:
-        if "Cannot handle string attributes" in str(error):
-            raise InputError(_text_features_message(table, fold.learner)) from error
+        _explain_refusal(error, table, fold.learner)
         raise
 
     outputs = {name: getattr(predicted, name)() for name in OUTPUTS}
@@ -113,10 +113,18 @@ def _new_measure(measure: Measure, test: Any) -> Any:
     return java(name if "." in name else f"mulan.evaluation.measure.{name}")(*arguments)
 
 
-def _text_features_message(table: Table, learner: Learner) -> str:
-    texts = [attribute.name for attribute in table.attributes if attribute.kind == "string"]
-    return (
-        f"{learner} cannot learn from text, and these features are text: {first_few(texts)}. "
-        'Remove them, or filter them in the base classifier, as in "FilteredClassifier -F '
-        'weka.filters.unsupervised.attribute.StringToWordVector -W weka.classifiers.trees.J48"'
-    )
+def _explain_refusal(failure: JavaError, table: Table, learner: Learner) -> None:
+    """Weka's two common refusals of a data set, with what to do about them."""
+    if "Cannot handle string attributes" in str(failure):
+        texts = [attribute.name for attribute in table.attributes if attribute.kind == "string"]
+        raise InputError(
+            f"{learner} cannot learn from text, and these features are text: {first_few(texts)}. "
+            'Remove them, or filter them with a base such as "FilteredClassifier -F '
+            f'weka.filters.unsupervised.attribute.StringToWordVector -W {TREE}"'
+        ) from failure
+    if "does not implement the WeightedInstancesHandler" in str(failure):
+        raise InputError(
+            f"the rows have weights, which the base of {learner} cannot use. Choose one that can, "
+            'such as "Logistic" or "J48", or ignore them with the base '
+            '"LibLINEAR -S 0 -P -do-not-check-capabilities"'
+        ) from failure

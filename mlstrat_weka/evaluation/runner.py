@@ -117,7 +117,9 @@ def _on_cluster(stack: ExitStack, scheduler: str, run: Run) -> Any:
     except ImportError:
         raise InputError("a scheduler needs Dask: pip install 'mlstrat-weka[dask]'") from None
     try:
-        client = stack.enter_context(Client(scheduler, timeout=CONNECT_SECONDS, set_as_default=False))
+        client = stack.enter_context(
+            Client(scheduler, timeout=CONNECT_SECONDS, set_as_default=False)
+        )
     except (OSError, ValueError) as error:
         raise InputError(f"cannot reach a Dask scheduler at {scheduler}: {error}") from None
 

@@ -4,7 +4,7 @@ import pytest
 
 import mlstrat_weka as ms
 from mlstrat_weka.bridge.jvm import java, wrapper
-from tests.evaluation.samples import learnable, write_awkward_arff
+from tests.evaluation.samples import learnable, write_awkward_arff, write_hierarchy
 
 MIXED = """@relation 'notes: -C -2'
 @attribute text string
@@ -18,21 +18,12 @@ MIXED = """@relation 'notes: -C -2'
 {0 'it\\'s',1 2021-03-04,4 yes},{3}
 'one, two',2020-01-02,-4,0,yes
 """
-TREE = """<labels xmlns="http://mulan.sourceforge.net/labels">
-<label name="animal"><label name="cat"><label name="lion"/></label></label><label name="plant"/>
-</labels>"""
 
 
-def load_text(folder, text, xml=None):
-    (folder / "data.arff").write_text(text)
-    if xml:
-        (folder / "data.xml").write_text(xml)
-    return ms.load(folder / "data.arff")
-
-
-def tree_data(folder, *rows):
-    labels = "".join(f"@attribute {name} {{0,1}}\n" for name in ("lion", "plant", "cat", "animal"))
-    return load_text(folder, f"@relation t\n@attribute x real\n{labels}@data\n" + "\n".join(rows), TREE)
+@pytest.fixture
+def mixed(tmp_path):
+    (tmp_path / "mixed.arff").write_text(MIXED)
+    return ms.load(tmp_path / "mixed.arff")
 
 
 def cells(instances):
@@ -40,7 +31,7 @@ def cells(instances):
 
 
 def test_folds_hold_the_rows_that_wekas_loader_reads(tmp_path):
-    arff, xml = write_awkward_arff(tmp_path)
+    arff, xml = write_awkward_arff(tmp_path, weights=True)
     data = ms.load(arff, xml)
     split = ms.stratify(data.labels, 3)
     theirs = java("weka.core.Instances")(java("java.io.StringReader")(arff.read_text()))
@@ -64,9 +55,8 @@ def test_parts_are_the_parts_themselves():
         assert (labels == data.labels.toarray()[rows]).all()
 
 
-def test_strings_dates_and_weights_survive_and_labels_become_zero_one(tmp_path):
-    data = load_text(tmp_path, MIXED)
-    first, second = ms.weka_parts(data, ms.Split.from_assignment(data.labels, [0, 1, 0, 1]))
+def test_strings_dates_and_weights_survive_and_labels_become_zero_one(mixed):
+    first, second = ms.weka_parts(mixed, ms.Split.from_assignment(mixed.labels, [0, 1, 0, 1]))
     assert first.relationname == "notes: -C -2"
     assert [first.attribute(label).values for label in (3, 4)] == [["0", "1"]] * 2
     rows = [*first.jobject, *second.jobject]
@@ -92,13 +82,13 @@ def test_changing_one_fold_leaves_the_others_alone():
 
 
 def test_the_hierarchy_is_kept(tmp_path):
-    data = tree_data(tmp_path, "1,1,0,1,1", "2,0,1,0,0", "3,0,0,0,1", "4,0,1,1,1")
+    data = ms.load(*write_hierarchy(tmp_path, [(1, 1, 0, 1, 1), (2, 0, 1, 0, 0)]))
     for part in ms.mulan_parts(data, ms.stratify(data.labels, 2)):
         assert dict(part.getLabelDepth()) == {"animal": 1, "plant": 1, "cat": 2, "lion": 3}
 
 
 def test_a_row_that_breaks_the_hierarchy_is_refused_by_name(tmp_path):
-    data = tree_data(tmp_path, "1,1,0,0,1", "2,0,1,0,0")
+    data = ms.load(*write_hierarchy(tmp_path, [(1, 1, 0, 0, 1), (2, 0, 1, 0, 0)]))
     with pytest.raises(ms.InputError, match=r"hierarchy is breached.*lion"):
         ms.mulan_parts(data, ms.stratify(data.labels, 2))
 
@@ -114,11 +104,25 @@ def test_multiclass_targets_reach_weka_but_mulan_is_explained():
 
 
 def test_text_features_are_named_with_a_remedy_that_works(tmp_path):
-    data = load_text(tmp_path, MIXED + "cat,2020-01-02,1,1,no\ndog,2020-01-02,1,0,yes\n" * 4)
+    rows = "cat,2020-01-02,1,1,no\ndog,2020-01-02,1,0,yes\n" * 4
+    (tmp_path / "texts.arff").write_text(MIXED[: MIXED.index("'one")] + rows)
+    data = ms.load(tmp_path / "texts.arff")
     with pytest.raises(ms.InputError, match="these features are text: text") as refusal:
         ms.cross_validate(data, folds=2)
     base = str(refusal.value).split('"')[1]
     assert len(ms.cross_validate(data, ms.Learner("BR", base), 2).scores) == 2
+
+
+def test_weights_that_the_base_cannot_use_are_explained_with_remedies_that_work(tmp_path):
+    data = ms.load(*write_awkward_arff(tmp_path, weights=True))
+    with pytest.raises(ms.InputError, match="the rows have weights") as refusal:
+        ms.cross_validate(data, folds=2)
+    learners = [ms.Learner("BR", base) for base in str(refusal.value).split('"')[1::2]]
+    scores = ms.cross_validate(data, learners, 2).scores
+    unweighted = ms.cross_validate(ms.load(*write_awkward_arff(tmp_path)), folds=2).scores
+    assert scores.loc[str(learners[-1]), "micro_f1"].tolist() == pytest.approx(
+        unweighted["micro_f1"].tolist(), abs=0.1
+    )
 
 
 def test_a_split_of_other_data_is_refused():

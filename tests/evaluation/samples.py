@@ -20,8 +20,8 @@ def learnable(rows=60, rates=(0.5, 0.4, 0.3, 0.2), seed=0):
     return ms.load(features, labels)
 
 
-def write_awkward_arff(folder):
-    """Missing values, a three-way nominal, weights, dense and sparse rows, labels in the middle.
+def write_awkward_arff(folder, weights=False):
+    """Missing values, a three-way nominal, dense and sparse rows, labels in the middle.
 
     Label d has one positive row and label e has none.
     """
@@ -38,11 +38,24 @@ def write_awkward_arff(folder):
                 cells[column] = "?"
         stored = (f"{i} {cell}" for i, cell in enumerate(cells) if cell not in (0, "red"))
         text = "{" + ",".join(stored) + "}" if row % 2 else ",".join(map(str, cells))
-        lines.append(text + (",{2.5}" if row % 7 == 0 else ""))
+        lines.append(text + (",{2.5}" if weights and row % 7 == 0 else ""))
     arff, xml = folder / "awkward.arff", folder / "awkward.xml"
     arff.write_text("\n".join(lines) + "\n")
     labels = "".join(f'<label name="{name}"/>' for name in "abcde")
     xml.write_text(f'<labels xmlns="http://mulan.sourceforge.net/labels">{labels}</labels>')
+    return arff, xml
+
+
+def write_hierarchy(folder, rows):
+    """Each row is x, then lion (a cat), plant, cat (an animal) and animal."""
+    arff, xml = folder / "tree.arff", folder / "tree.xml"
+    labels = [f"@attribute {name} {{0,1}}" for name in ("lion", "plant", "cat", "animal")]
+    data = [",".join(map(str, row)) for row in rows]
+    arff.write_text("\n".join(["@relation tree", "@attribute x real", *labels, "@data", *data]))
+    xml.write_text(
+        '<labels xmlns="http://mulan.sourceforge.net/labels"><label name="plant"/>'
+        '<label name="animal"><label name="cat"><label name="lion"/></label></label></labels>'
+    )
     return arff, xml
 
 

@@ -6,7 +6,7 @@ import pytest
 import mlstrat_weka as ms
 from mlstrat_weka.bridge.catalogue import LEARNERS
 from mlstrat_weka.bridge.measures import MEASURES
-from tests.evaluation.samples import write_awkward_arff
+from tests.evaluation.samples import write_awkward_arff, write_hierarchy
 from tests.plain_mulan import PlainMulan
 from tests.real_data import load_set
 
@@ -31,10 +31,10 @@ def mulan(tmp_path_factory):
 def on_emotions(datasets, mulan):
     """Ours run in one call, one after another, so a learner that disturbs the next is caught."""
     data = load_set("emotions")
-    split = ms.stratify(data.labels, 2)
+    split = ms.stratify(data.labels, (0.4, 0.6))
     files = datasets / "emotions.arff", datasets / "emotions.xml"
     ours = ms.cross_validate(data, REPEATABLE, split).scores
-    return ours, mulan.scores(*files, split.assignment, REPEATABLE)
+    return ours, mulan.scores(*files, split.assignment - 1, REPEATABLE)
 
 
 def assert_same(ours, theirs):
@@ -50,22 +50,25 @@ def test_every_learner_gives_plain_mulans_numbers(on_emotions, learner):
     assert_same(ours, theirs)
 
 
-def test_every_measure_is_mulans_own_on_a_hierarchy(datasets, mulan):
-    files = [datasets / "quirks" / name for name in ("hierarchical-test.arff", "hierarchical.xml")]
+def test_every_measure_is_mulans_own_on_a_hierarchy(tmp_path, mulan):
+    rng = np.random.default_rng(0)
+    depths = rng.integers(0, 4, 100)
+    rows = [(d + rng.normal(), d > 2, rng.random() < 0.4, d > 1, d > 0) for d in depths]
+    files = write_hierarchy(tmp_path, [(x, *map(int, labels)) for x, *labels in rows])
     data = ms.load(*files)
-    result = ms.cross_validate(data, "BR base=J48", 2, measures="all")
+    result = ms.cross_validate(data, "BR", 2, measures="all")
     assert list(result.scores.columns[:-1]) == list(MEASURES)
-    theirs = mulan.scores(*files, result.split.assignment, ["BR base=J48"], "all")
+    theirs = mulan.scores(*files, result.split.assignment, measures="all")
     assert_same(result.scores, theirs)
 
 
 def test_medical_with_labels_of_one_row(datasets, mulan):
-    result = ms.cross_validate(load_set("medical"), folds=2)
+    result = ms.cross_validate(load_set("medical"), folds=(0.9, 0.1))
     files = datasets / "medical.arff", datasets / "medical.xml"
-    assert_same(result.scores, mulan.scores(*files, result.split.assignment))
+    assert_same(result.scores, mulan.scores(*files, result.split.assignment - 1))
 
 
-def test_missing_values_weights_and_mixed_rows(tmp_path, mulan):
+def test_missing_values_and_mixed_rows(tmp_path, mulan):
     files = write_awkward_arff(tmp_path)
     result = ms.cross_validate(ms.load(*files), folds=4)
     assert_same(result.scores, mulan.scores(*files, result.split.assignment))

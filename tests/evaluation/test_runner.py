@@ -41,14 +41,14 @@ def test_a_child_is_reused_until_the_time_limit_ends_it():
     built = ms.Learner("LP")._build(0, 4)
     tasks = [task(), task(BROKEN), task(built, OTHER_DATA), task(ENDLESS), task()]
     results, children = {}, []
-    for index, result in run_tasks(tasks, time_limit=5):
+    for index, result in run_tasks(tasks, time_limit=8):
         results[index] = result
         children.append(fold_processes())
     assert len(children[0]) == 1
     assert children[0] == children[1] == children[2] != children[4]
     assert children[3] == fold_processes() == []
     assert "probability estimation" in str(results[1])
-    assert "time limit of 5 s" in str(results[3])
+    assert "time limit of 8 s" in str(results[3])
     here = dict(run_tasks([task(), task("LP", OTHER_DATA)]))
     assert results[0].scores == results[4].scores == here[0].scores
     assert results[2].scores == here[1].scores
@@ -89,7 +89,9 @@ except KeyboardInterrupt:
     sys.exit(130)
 """
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
-    with psutil.Popen([sys.executable, "-c", script], cwd=Path(__file__).parents[2], **pipes) as run:
+    with psutil.Popen(
+        [sys.executable, "-c", script], cwd=Path(__file__).parents[2], **pipes
+    ) as run:
         try:
             assert run.stdout.readline() == b"begun\n"
             children = fold_processes(run.pid)

@@ -25,8 +25,9 @@ import weka.filters.unsupervised.attribute.Standardize;
  * Cross-validation as a Mulan user writes it: Mulan's loader, learners, Evaluator and measures, and
  * nothing from this project. It is the oracle of the tests and the peer of the benchmark.
  *
- * <p>Arguments: ARFF, XML, a file with each row's fold, the output file, "seven" or "all" measures,
- * the seconds after which no fold after the second starts, and the learners.
+ * <p>Arguments: ARFF, XML, a file with each row's fold (-1 for a row that is never tested), the
+ * output file, "seven" or "all" measures, the seconds after which no fold after the second starts, and
+ * the learners.
  */
 public class PlainMulan {
   public static void main(String[] args) throws Exception {

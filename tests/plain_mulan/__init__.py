@@ -54,7 +54,7 @@ class PlainMulan:
         arguments = arff, xml, folds, out, measures, seconds, *learners
         _run("java", jaxb, "-cp", self.classpath, "PlainMulan", *arguments)
         columns = ["learner", "fold", "measure", "value"]
-        lines = pd.read_csv(out, sep="\t", names=columns, float_precision="round_trip")
+        lines = pd.read_csv(out, sep="\t", names=columns)
         return lines.set_index(columns[:3])["value"].unstack().rename(columns=NAMES)
 
 

@@ -42,7 +42,11 @@ public final class FastBinaryRelevance extends TransformationBasedMultiLabelLear
     transformation = new BinaryRelevanceTransformation(train);
     encoder = new Encoder();
     encoder.setOptions(((LibLINEAR) baseClassifier).getOptions());
-    SharedFeatures features = encoder.encode(transformation.transformInstances(0));
+    Instances firstLabel = transformation.transformInstances(0);
+    // The base itself checks the data, so that a refusal names a class that the user knows.
+    baseClassifier.getCapabilities().testWithFail(firstLabel);
+    encoder.setDoNotCheckCapabilities(true);
+    SharedFeatures features = encoder.encode(firstLabel);
 
     // In a small sample, many rare labels are on the same rows, or on none.
     BitSet[] positives = positiveRows(train.getDataSet());
