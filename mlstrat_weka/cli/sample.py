@@ -12,7 +12,7 @@ from mlstrat_weka.cli.split_options import add_method_options, method_options_fr
 from mlstrat_weka.cli.split_output import PartFile, SplitOutput, add_output_options
 from mlstrat_weka.errors import InputError
 from mlstrat_weka.formats.files import InputFile
-from mlstrat_weka.formats.loading import FORMATS
+from mlstrat_weka.formats.loading import has_data_suffix
 from mlstrat_weka.split import require_exact_sizes, row_count, stratify
 
 
@@ -46,7 +46,7 @@ def run(args: argparse.Namespace) -> None:
     suffix = InputFile.at(args.files[0]).plain_name.suffix.lower()
     if args.out.suffix.lower() == suffix:
         output = SplitOutput(args, data, args.out.parent, [PartFile(args.out.stem, 0)], alone=True)
-    elif FORMATS.keys().isdisjoint(map(str.lower, args.out.suffixes)):
+    elif not has_data_suffix(args.out):
         output = SplitOutput(args, data, args.out, [PartFile(f"{data.name}-sample", 0)])
     else:
         raise InputError(f"the sample keeps the input's format, so --out must end in {suffix}")

@@ -77,7 +77,7 @@ def read_header(file: InputFile, dialect: Dialect, labels: Selection | None) -> 
 def _is_title(record: Record, width: int) -> bool:
     filled = sum(bool(cell.strip()) for cell in record.cells)
     is_comment = record.text.startswith("#") and len(record.cells) != width
-    return is_comment or not filled or (record.filled_width < width and filled <= max(1, width / 3))
+    return is_comment or not filled or (record.filled_width < width and 2 * filled <= width)
 
 
 def _require_names(file: InputFile, line: int, names: tuple[str, ...], columns: list[int]) -> None:

@@ -53,7 +53,10 @@ class Dialect:
             for line in file.lines(advance):
                 length = len(line) + (length if pending else 0)
                 if length > limits.LINE_CHARACTERS:
-                    raise csv.Error
+                    limit = f"the limit, {limits.LINE_CHARACTERS:,} characters"
+                    raise QuotingError(
+                        f"{file.shown}, line {start}: a quoted cell runs past {limit}"
+                    )
                 pending.append(line)
                 yield line.removeprefix(BOM) if start == 1 else line
 

@@ -19,7 +19,7 @@ _NUMBERS = {"integer", "floating", "mixed-integer-float", "decimal", "boolean", 
 
 def table_of_matrix(name: str, matrix: Any, labels: Labels) -> Table:
     """From a two-dimensional array of numbers, dense or sparse."""
-    cells = scipy.sparse.coo_array(matrix, dtype=np.float64, copy=True)
+    cells = scipy.sparse.coo_array(matrix.astype(np.float64))
     cells.sum_duplicates()
     cells.eliminate_zeros()
     attributes = [Attribute(f"x{column}", "numeric") for column in range(cells.shape[1])]

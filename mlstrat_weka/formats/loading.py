@@ -17,7 +17,7 @@ from mlstrat_weka.formats.selection import Selection
 from mlstrat_weka.formats.source import FileSource
 from mlstrat_weka.labels import Missing
 
-FORMATS = {
+_FORMATS = {
     ".arff": "ARFF",
     **dict.fromkeys([".csv", ".tsv", ".tab", ".txt"], "text"),
     **dict.fromkeys([".parquet", ".pq"], "Parquet"),
@@ -65,6 +65,10 @@ def load(
         return Dataset(_shared_name(files), opened.read_labels(missing, advance), opened)
 
 
+def has_data_suffix(path: str | os.PathLike[str]) -> bool:
+    return any(suffix.lower() in _FORMATS for suffix in Path(path).suffixes)
+
+
 def _names_files(paths: Any, labels: Any) -> bool:
     """A list of texts is also a kind of ``X``. It then comes with ``Y``, and names no file."""
     if not isinstance(paths, list | tuple):
@@ -73,7 +77,7 @@ def _names_files(paths: Any, labels: Any) -> bool:
         return False
     if labels is None or isinstance(labels, str | int | os.PathLike) or len(paths) < 2:
         return True
-    return not FORMATS.keys().isdisjoint(map(str.lower, Path(paths[0]).suffixes))
+    return all(map(has_data_suffix, paths))
 
 
 def _choice(labels: Any) -> Selection | Path | None:
@@ -117,13 +121,13 @@ def _open(
 
 def _format_of(file: InputFile) -> str:
     suffix = file.plain_name.suffix.lower()
-    if suffix in FORMATS:
-        return FORMATS[suffix]
+    if suffix in _FORMATS:
+        return _FORMATS[suffix]
     hint = {
         ".xml": "Give the ARFF file, and the XML file with --labels",
         ".xlsx": "Save the sheet as CSV",
         ".xls": "Save the sheet as CSV",
-    }.get(suffix, f"Its name must end in one of {' '.join(FORMATS)}")
+    }.get(suffix, f"Its name must end in one of {' '.join(_FORMATS)}")
     raise InputError(f"cannot tell the format of {file.shown}. {hint}")
 
 

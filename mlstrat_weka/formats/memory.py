@@ -35,7 +35,7 @@ def read_memory(
     """``Y`` holds the labels, or chooses them among the columns of the frame ``X``."""
     if Y is None:
         raise InputError("data in memory needs its labels: load(X, Y) or load(frame, labels=[...])")
-    X = _features(X)
+    X, Y = _features(X), int(Y) if isinstance(Y, np.integer) else Y
     if isinstance(X, pd.DataFrame) and (chosen := _label_columns(X, Y)):
         names = [str(X.columns[column]) for column in chosen]
         columns = (X.iloc[:, column].to_numpy() for column in chosen)
@@ -63,6 +63,8 @@ def _features(X: Any) -> Any:
         return X
     if hasattr(X, "to_pandas"):
         return X.to_pandas()
+    if isinstance(X, np.ma.MaskedArray):
+        return pd.DataFrame(X).add_prefix("x")
     if not scipy.sparse.issparse(X):
         X = X if isinstance(X, np.ndarray) else np.array(X, object)
         X = X[:, None] if X.ndim == 1 else X
@@ -76,7 +78,8 @@ def _label_columns(frame: pd.DataFrame, Y: Any) -> list[int]:
     columns = Columns([str(name) for name in frame.columns], "the frame")
     if isinstance(Y, str | int):
         return columns.select(Y)
-    if not isinstance(Y, list | tuple | pd.Index) or not all(isinstance(y, str | int) for y in Y):
+    is_list = isinstance(Y, list | tuple | pd.Index) or (isinstance(Y, np.ndarray) and Y.ndim == 1)
+    if not is_list or not all(isinstance(y, str | int) for y in Y):
         return []
     names = [str(name) for name in Y]
     is_a_value_per_row = len(Y) == len(frame) and (

@@ -17,6 +17,8 @@ from mlstrat_weka.labels import Labels, Missing, as_labels, from_columns
 from mlstrat_weka.labels.columns import is_missing
 from mlstrat_weka.labels.tags import COLLECTIONS
 
+_SEPARATORS = "|;,"
+
 
 def labels_of_tags(cells: Iterable[str], separator: str) -> Labels:
     """One label for each tag, in the order of their names. An empty cell has no label."""
@@ -38,6 +40,11 @@ def labels_of_tags(cells: Iterable[str], separator: str) -> Labels:
         warnings.warn(
             f"these tags look alike, but are separate labels: {first_few(twins, 3)}",
             stacklevel=2,
+        )
+    others = [other for other in _SEPARATORS if any(other in name for name in names)]
+    if others and max(counts) == 1:
+        warnings.warn(
+            f"no cell holds the separator {separator!r}, but some hold {others[0]!r}", stacklevel=2
         )
     rank = np.argsort([numbers[name] for name in names])
     rows = np.repeat(np.arange(len(counts)), counts)
@@ -75,7 +82,7 @@ def require_one_column(names: Sequence[str]) -> None:
 def refuse_unseparated(name: str, values: Iterable[str]) -> None:
     """Without this, each combination of tags would silently become a class."""
     for value in values:
-        for separator in "|;,":
+        for separator in _SEPARATORS:
             if separator in value:
                 raise InputError(
                     f"label column {shorten(name)} holds {shorten(value)}. If those are tags, pass "

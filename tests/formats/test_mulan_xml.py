@@ -1,0 +1,135 @@
+"""Which attributes are the labels: by an XML file, by MEKA's option, or by the user's choice."""
+
+import pytest
+
+import mlstrat_weka as ms
+from mlstrat_weka.formats import limits
+from tests.formats.samples import flat_xml, label_xml
+
+
+def arff(relation="x"):
+    attributes = "".join(f"@attribute {name} {{0,1}}\n" for name in "abcde")
+    return f"@relation '{relation}'\n{attributes}@data\n1,0,1,0,1\n0,1,1,0,0\n"
+
+
+def names(*arguments):
+    return "".join(ms.load(*arguments).labels.names)
+
+
+@pytest.mark.parametrize("name", ["x.arff", "x-train.arff", "X-sparse.arff", "other.arff"])
+def test_the_one_xml_that_fits_is_found_under_any_name(write, name):
+    write("x.xml", flat_xml("d", "e"))
+    write("unfit.xml", flat_xml("d", "z"))
+    write("pom.xml", "<project/>")
+    write("broken.xml", "<labels")
+    assert names(write(name, arff())) == "de"
+
+
+def test_two_that_fit_need_a_choice_unless_one_has_the_same_name(write):
+    one, _ = write("one.xml", flat_xml("a", "b")), write("two.xml", flat_xml("d", "e"))
+    path = write("x.arff", arff("x: -C 1"))
+    with pytest.raises(ms.InputError, match=r"one\.xml, two\.xml\. Choose one with --labels"):
+        ms.load(path)
+    assert names(path, one) == names(path, str(one)) == "ab"
+    assert names(write("two.arff", arff())) == "de"
+
+
+def test_with_nothing_to_go_by_it_asks_and_tells_of_a_near_miss(write):
+    write("x.xml", flat_xml("a", "z"))
+    with pytest.raises(ms.InputError, match=r"lacks: 'z'.*--labels"):
+        ms.load(write("x-train.arff", arff()))
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("name", ["x.arff", "x-fold0.arff"])
+def test_the_xml_wins_over_mekas_option(write, name):
+    write("x.xml", flat_xml("d", "e"))
+    assert names(write(name, arff("x: -C 2"))) == "de"
+
+
+def test_an_xml_of_an_unrelated_name_wins_with_a_warning(write):
+    write("colours.xml", flat_xml("d", "e"))
+    with pytest.warns(UserWarning, match="disagrees with its -C 2.*--labels 2"):
+        assert names(write("x.arff", arff("x: -C 2"))) == "de"
+
+
+def test_labels_come_in_the_arffs_order(write):
+    write("x.xml", flat_xml("e", "a", "c"))
+    assert names(write("x.arff", arff())) == "ace"
+
+
+def test_nested_labels_all_count_and_the_output_keeps_the_hierarchy(write, mlstrat, tmp_path):
+    xml = write(
+        "tree.xml", label_xml('<label name="c"><label name="a"><label name="e"/></label></label>')
+    )
+    path = write("x.arff", arff())
+    assert names(path) == "ace"
+    assert ms.load(path)._table().label_parents == {"a": "c", "e": "a"}
+    assert mlstrat("split", path, "--folds", 2, "--out", tmp_path / "out")[0] == 0
+    assert (tmp_path / "out" / "x.xml").read_bytes() == xml.read_bytes()
+
+
+@pytest.mark.parametrize(
+    ("relation", "expected"),
+    [
+        ("x: -C 2", "ab"),
+        ("x: -C -2", "de"),
+        ("x:-c 3", "abc"),
+        ("x: -split-percentage 50 -C -1 -R", "e"),
+        ("x: -C 2-weka.filters.unsupervised.attribute.Remove-R1-45", "ab"),
+    ],
+)
+def test_mekas_option(write, relation, expected):
+    assert names(write("x.arff", arff(relation))) == expected
+
+
+def test_the_users_choice_wins_over_both(write):
+    write("x.xml", flat_xml("d", "e"))
+    assert names(write("x.arff", arff("x: -C 2")), "b:d") == "bcd"
+
+
+@pytest.mark.parametrize(
+    ("xml", "problem"),
+    [
+        (flat_xml("a", "snow"), "lacks: 'snow'"),
+        (flat_xml("a", "a"), "'a' is named twice"),
+        (flat_xml(), "names no labels"),
+        (label_xml("<label/>"), "a label has no name"),
+        (label_xml('<lable name="a"/>'), "found 'lable'"),
+        (flat_xml("a")[:-5], "not well-formed.*line 2"),
+        (flat_xml("a").replace("utf-8", "klingon"), "encoding"),
+        (label_xml("".join(f'<label name="{i}">' for i in range(10**5))), "deeper than the limit"),
+    ],
+    ids=lambda value: value[-20:],
+)
+def test_a_bad_xml_of_the_same_name_is_refused(write, xml, problem):
+    write("x.xml", xml)
+    with pytest.raises(ms.InputError, match=rf"x\.xml.*{problem}"):
+        ms.load(write("x.arff", arff("x: -C 2")))
+
+
+def test_an_xml_beyond_the_limit_is_refused(write, monkeypatch):
+    monkeypatch.setattr(limits, "XML_BYTES", 50)
+    with pytest.raises(ms.InputError, match="larger than the limit"):
+        ms.load(write("x.arff", arff()), write("x.xml", flat_xml("a")))
+
+
+@pytest.mark.parametrize("entity", ['"a"', 'SYSTEM "{}"'])
+def test_entities_are_never_expanded(write, entity):
+    definition = entity.format(write("name.txt", "a").as_uri())
+    xml = f'<!DOCTYPE labels [<!ENTITY n {definition}>]><labels><label name="&n;"/></labels>'
+    with pytest.raises(ms.InputError, match="entities, which are never expanded"):
+        ms.load(write("x.arff", arff()), write("x.xml", xml))
+
+
+def test_an_outside_definition_is_never_read(write):
+    dtd = write("labels.dtd", '<!ATTLIST label name CDATA "a">')
+    xml = f'<!DOCTYPE labels SYSTEM "{dtd.as_uri()}"><labels><label/></labels>'
+    with pytest.raises(ms.InputError, match=r"never expanded|has no name"):
+        ms.load(write("x.arff", arff()), write("x.xml", xml))
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_an_xml_from_notepad(write, encoding):
+    xml = flat_xml("a", "b").replace("utf-8", encoding.removesuffix("-sig")).replace("\n", "\r\n")
+    assert names(write("x.arff", arff()), write("x.XML", xml.encode(encoding))) == "ab"

@@ -1,0 +1,80 @@
+import signal
+from pathlib import Path
+
+import pytest
+
+from mlstrat_weka.errors import InputError
+from mlstrat_weka.formats.output import new_file, new_files
+
+
+def contents(folder):
+    return {str(p.relative_to(folder)): p.is_dir() or p.read_text() for p in folder.rglob("*")}
+
+
+def write_both(folder, then=lambda: None, **options):
+    with new_files(folder, **options) as staged:
+        (staged / "a").write_text("new")
+        (staged / "b").write_text("new")
+        then()
+
+
+def test_a_new_folder_appears_only_at_the_end_with_ordinary_permissions(tmp_path):
+    folder, seen = tmp_path / "deep" / "out", []
+    write_both(folder, lambda: seen.append(folder.parent.exists()))
+    assert seen == [False]
+    assert contents(folder) == {"a": "new", "b": "new"}
+    assert [path.name for path in tmp_path.iterdir()] == ["deep"]
+    (tmp_path / "plain").mkdir()
+    assert folder.parent.stat().st_mode == (tmp_path / "plain").stat().st_mode
+
+
+def test_force_replaces_and_other_files_stay(write, tmp_path):
+    for name in ["a", "stale", "notes"]:
+        write(name, "old")
+    with pytest.raises(InputError, match="--force"):
+        write_both(tmp_path)
+    assert set(contents(tmp_path).values()) == {"old"}
+    write_both(tmp_path, force=True, obsolete=["stale"])
+    assert contents(tmp_path) == {"a": "new", "b": "new", "notes": "old"}
+
+
+def test_an_input_is_never_replaced_under_any_name(write, tmp_path):
+    (tmp_path / "link").symlink_to(write("b", "old"))
+    with pytest.raises(InputError, match="is an input"):
+        write_both(tmp_path, force=True, inputs=[tmp_path / "link"])
+    assert contents(tmp_path) == {"b": "old", "link": "old"}
+
+
+def test_a_file_is_no_folder_and_a_folder_is_no_file(write, tmp_path):
+    with pytest.raises(InputError, match="is not a folder"):
+        write_both(write("a", "old") / "out")
+    with pytest.raises(InputError, match="is a folder"), new_file(tmp_path, force=True):
+        pass
+
+
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
+def test_a_signal_leaves_nothing(tmp_path, number):
+    handler = signal.signal(signal.SIGINT, signal.default_int_handler)
+    try:
+        with pytest.raises(KeyboardInterrupt):
+            write_both(tmp_path / "deep" / "out", lambda: signal.raise_signal(number))
+    finally:
+        signal.signal(signal.SIGINT, handler)
+    assert contents(tmp_path) == {}
+    assert signal.getsignal(signal.SIGTERM) == signal.SIG_DFL
+
+
+@pytest.mark.parametrize("after", range(1, 5))
+def test_an_interrupt_among_the_last_moves_restores_the_old_files(write, tmp_path, monkeypatch, after):
+    write("a", "old"), write("b", "old")
+    replace, moves = Path.replace, []
+
+    def interrupted(source, target):
+        moves.append(replace(source, target))
+        if len(moves) == after:
+            raise KeyboardInterrupt
+
+    monkeypatch.setattr(Path, "replace", interrupted)
+    with pytest.raises(KeyboardInterrupt):
+        write_both(tmp_path, force=True)
+    assert contents(tmp_path) == {"a": "old", "b": "old"}
