@@ -5,7 +5,9 @@ from hypothesis import strategies as st
 TEXTS = st.text("ab1 ,'\"\\%{}?\t\néλ@-", max_size=10)
 WORDS = st.sampled_from(["a", "b", "1", "-1", "0.5", "NO", "exactly8", "exactly89", "a\\b", "@x"])
 NUMBERS = st.one_of(
-    st.sampled_from(["0", "-0", "1", "+2", ".5", "5.", "007", "1E3", "2d", "1.5f", "NaN", "-Infinity"]),
+    st.sampled_from(
+        ["0", "-0", "1", "+2", ".5", "5.", "007", "1E3", "2d", "1.5f", "NaN", "-Infinity"]
+    ),
     st.floats(allow_nan=False, allow_infinity=False).map(repr),
 )
 # For each kind of label: its declaration, and its negative and positive value.
@@ -21,7 +23,11 @@ _ESCAPES = {"\\": "\\\\", "\n": "\\n", "\t": "\\t", "%": "\\%", "@": "\\100"}
 
 def spell(text, rng, plain):
     """As a token: bare if it can be and chance allows, and otherwise in either kind of quotes."""
-    if text not in ("", "?") and not set(text) & set(" ,'\"%{}\t\n") and (plain or rng.random() < 0.7):
+    if (
+        text not in ("", "?")
+        and not set(text) & set(" ,'\"%{}\t\n")
+        and (plain or rng.random() < 0.7)
+    ):
         return text
     quote = rng.choice("'\"")
     return quote + "".join(_ESCAPES.get(c, "\\" + c if c == quote else c) for c in text) + quote
@@ -52,7 +58,9 @@ def arff_files(draw):
             listed = ",".join(spell(value, rng, plain) for value in values)
             declared = "string" if kind == "string" else f"{{{listed}}}"
         gap = rng.choice([" ", "\t", "  "])
-        lines.append(f"@{rng.choice(['attribute', 'ATTRIBUTE'])}{gap}{spell(name, rng, plain)}{gap}{declared}")
+        lines.append(
+            f"@{rng.choice(['attribute', 'ATTRIBUTE'])}{gap}{spell(name, rng, plain)}{gap}{declared}"
+        )
         choices.append(values)
     lines.append(rng.choice(["@data", "@DATA "]))
     sparse_share = rng.choice([0, 0.5, 1])

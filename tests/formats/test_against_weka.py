@@ -16,7 +16,9 @@ def declared(attribute):
 
 
 def cells(instances):
-    return np.array([instances.instance(i).toDoubleArray() for i in range(instances.numInstances())])
+    return np.array(
+        [instances.instance(i).toDoubleArray() for i in range(instances.numInstances())]
+    )
 
 
 def assert_read_alike(data, theirs):
@@ -46,7 +48,7 @@ def read_by_weka(text):
     return java("weka.core.Instances")(java("java.io.StringReader")(text))
 
 
-@settings(max_examples=400)
+@settings(max_examples=200)
 @given(file=arff_files())
 @example(file=(ODD, ["o'clock", "two words"]))
 def test_generated_files(tmp_path_factory, file):

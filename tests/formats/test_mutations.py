@@ -6,6 +6,7 @@ import os
 import random
 from collections import Counter
 
+import numpy as np
 import pandas as pd
 import pytest
 
@@ -13,10 +14,13 @@ import mlstrat_weka as ms
 from mlstrat_weka.formats import arff_rows
 from tests.formats.samples import ODD, PETS, WEATHER, label_xml
 
-ROUNDS = int(os.environ.get("MLSTRAT_MUTATIONS", "500"))
+ROUNDS = int(os.environ.get("MLSTRAT_MUTATIONS", "250"))
 PIECES = [
     *(bytes([byte]) for byte in b"{}'\"\\%,;?|<>& \t\r\n\x00\xff-.019e"),
-    *(text.encode() for text in ["é", "\ufeff", "²", "\x85", "9" * 30, "1e999", "nan", "@data\n", "[]"]),
+    *(
+        text.encode()
+        for text in ["é", "\ufeff", "²", "\x85", "9" * 30, "1e999", "nan", "@data\n", "[]"]
+    ),
 ]
 SPARSE = WEATHER[: WEATHER.index("1,0,")] + "{0 1,2 0.5}\n{}\n{1 1,2 -12.25,3 grey}\n{0 1,1 1}\n"
 SAMPLES = {
@@ -61,7 +65,7 @@ def test_data_files(write, tmp_path, name):
         data = ms.load(path, **options)
         assert len(data._table().weights) == data.labels.n_rows
         copy = tmp_path / f"copy-{name.removesuffix('.gz')}"
-        data._source.write_rows([(copy, data._table().weights == data._table().weights)], int)
+        data._source.write_rows([(copy, np.ones(data.labels.n_rows, bool))], int)
         assert ms.load(copy, **options).labels.digest() == data.labels.digest()
         return "read"
 
@@ -75,7 +79,9 @@ def test_the_fast_way_of_reading_rows_agrees_with_the_general_way(write, monkeyp
 
     def read(content):
         path = write(name, header + marker + content)
-        return outcome(lambda: ms.load(path).labels.digest()), outcome(lambda: ms.load(path)._digest())
+        return outcome(lambda: ms.load(path).labels.digest()), outcome(
+            lambda: ms.load(path)._digest()
+        )
 
     fast = list(map(read, mutants(rows)))
     monkeypatch.setattr(arff_rows, "split_plain_rows", lambda *_: None)

@@ -65,7 +65,9 @@ def test_a_signal_leaves_nothing(tmp_path, number):
 
 
 @pytest.mark.parametrize("after", range(1, 5))
-def test_an_interrupt_among_the_last_moves_restores_the_old_files(write, tmp_path, monkeypatch, after):
+def test_an_interrupt_among_the_last_moves_restores_the_old_files(
+    write, tmp_path, monkeypatch, after
+):
     write("a", "old"), write("b", "old")
     replace, moves = Path.replace, []
 

@@ -32,7 +32,16 @@ FIGURES = {
 MULAN_FILES = {
     **{
         f"{name}.arff": f"{name}.xml"
-        for name in ["bibtex", "emotions", "enron", "flags", "genbase", "medical", "tmc2007-500", "yeast"]
+        for name in [
+            "bibtex",
+            "emotions",
+            "enron",
+            "flags",
+            "genbase",
+            "medical",
+            "tmc2007-500",
+            "yeast",
+        ]
     },
     "Corel5k-sparse.arff": "Corel5k.xml",
     "scene-train.arff": "scene.xml",
@@ -41,7 +50,10 @@ MULAN_FILES = {
     "quirks/hierarchical-test.arff": "quirks/hierarchical.xml",
     "quirks/hierarchical10-test.arff": "quirks/hierarchical.xml",
 }
-MEKA_FILES = [f"quirks/{name}" for name in ["Music.arff", "Music-test.arff", "solar_flare.arff", "Enron.arff.bz2"]]
+MEKA_FILES = [
+    f"quirks/{name}"
+    for name in ["Music.arff", "Music-test.arff", "solar_flare.arff", "Enron.arff.bz2"]
+]
 
 
 @pytest.fixture(scope="module")
@@ -53,7 +65,9 @@ def prepare_for_meka(tmp_path_factory):
     subprocess.run([which("mvn"), "-q", "-B", "-f", pom, "dependency:copy", *options], check=True)
     (jar,) = folder.glob("*.jar")
     urls = [java("java.io.File")(str(jar)).toURI().toURL()]
-    loader = java("java.net.URLClassLoader")(urls, java("weka.core.Instances").class_.getClassLoader())
+    loader = java("java.net.URLClassLoader")(
+        urls, java("weka.core.Instances").class_.getClassLoader()
+    )
     return jpype.JClass("meka.core.MLUtils", loader=loader).prepareData
 
 
@@ -73,7 +87,9 @@ def split_and_compare(datasets, mlstrat, tmp_path):
         chosen = [np.flatnonzero(assignment == part) for part in range(3)]
         for part, own in zip(parts, chosen, strict=True):
             assert arff_parts(part.read_bytes()) == (header, [rows[row] for row in own])
-        np.testing.assert_array_equal(ms.load(parts).labels.toarray(), labels[np.concatenate(chosen)])
+        np.testing.assert_array_equal(
+            ms.load(parts).labels.toarray(), labels[np.concatenate(chosen)]
+        )
         return parts
 
     return run
@@ -83,7 +99,9 @@ def matrix(instances, columns):
     """0/1 by each value's text, whatever order it was declared in."""
     ones = {column: instances.attribute(column).indexOfValue("1") for column in columns}
     return {
-        instances.attribute(column).name(): (np.array(instances.attributeToDoubleArray(column)) == one).tolist()
+        instances.attribute(column).name(): (
+            np.array(instances.attributeToDoubleArray(column)) == one
+        ).tolist()
         for column, one in ones.items()
     }
 
@@ -120,9 +138,13 @@ def test_meka_opens_the_parts_with_the_same_labels(split_and_compare, prepare_fo
     prepare_for_meka(opened)
     data, columns = ms.load(part), range(opened.classIndex())
     if data.labels.multiclass:
-        assert tuple(opened.attribute(column).name() for column in columns) == data.labels.multiclass
+        assert (
+            tuple(opened.attribute(column).name() for column in columns) == data.labels.multiclass
+        )
     else:
-        assert matrix(opened, columns) == label_columns(data)
+        # MEKA puts a hyphen after the name of each label that it moves to the front.
+        theirs = {name.removesuffix("-"): rows for name, rows in matrix(opened, columns).items()}
+        assert theirs == label_columns(data)
 
 
 def test_delicious_splits_and_reaches_mulan_though_weka_cannot_open_it(datasets, split_and_compare):
@@ -135,7 +157,10 @@ def test_delicious_splits_and_reaches_mulan_though_weka_cannot_open_it(datasets,
 
 @pytest.mark.parametrize(
     ("name", "twin"),
-    [("quirks/Enron.arff.bz2", "enron.arff"), ("quirks/hierarchical10-test.arff", "quirks/hierarchical-test.arff")],
+    [
+        ("quirks/Enron.arff.bz2", "enron.arff"),
+        ("quirks/hierarchical10-test.arff", "quirks/hierarchical-test.arff"),
+    ],
 )
 def test_two_forms_of_one_set_have_the_same_labels(datasets, name, twin):
     assert label_columns(ms.load(datasets / name)) == label_columns(ms.load(datasets / twin))
