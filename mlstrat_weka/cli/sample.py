@@ -13,7 +13,8 @@ from mlstrat_weka.cli.split_output import PartFile, SplitOutput, add_output_opti
 from mlstrat_weka.errors import InputError
 from mlstrat_weka.formats.files import InputFile
 from mlstrat_weka.formats.loading import has_data_suffix
-from mlstrat_weka.split import require_exact_sizes, row_count, stratify
+from mlstrat_weka.parts import row_count
+from mlstrat_weka.split import require_exact_sizes, stratify
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -54,6 +54,10 @@ def read_header(file: InputFile) -> Header:
                     raise ArffSyntaxError(
                         f"the header is over the limit, {limits.HEADER_CHARACTERS:,} characters"
                     )
+                if len(text) > limits.HEADER_LINES:
+                    raise ArffSyntaxError(
+                        f"the header is over the limit, {limits.HEADER_LINES:,} lines"
+                    )
                 if holds_tokens(text[-1]) and declarations.add(text[-1]):
                     return declarations.header(text)
             except ArffSyntaxError as error:

@@ -9,7 +9,8 @@ from mlstrat_weka.errors import InputError
 from mlstrat_weka.formats import limits
 from mlstrat_weka.formats.csv_records import Dialect, Record
 from mlstrat_weka.formats.files import BOM, InputFile, shorten
-from mlstrat_weka.formats.selection import Columns, Selection
+from mlstrat_weka.formats.selection import Columns, Selection, is_positional
+from mlstrat_weka.labels.columns import is_binary, meaning
 
 
 @dataclass(frozen=True)
@@ -18,6 +19,7 @@ class Header:
     label_columns: list[int]
     text: str
     """With everything above it."""
+    line: int
     n_records: int
 
     def rows(
@@ -68,10 +70,24 @@ def read_header(file: InputFile, dialect: Dialect, labels: Selection | None) -> 
             if len(names) >= width:
                 break
             continue
+        if is_positional(labels) and _looks_like_data(names, columns):
+            raise missing_header(file, record.line)
         _require_names(file, record.line, names, columns)
         text = "".join(above.text for above in records[: position + 1])
-        return Header(names, columns, text, position + 1)
+        return Header(names, columns, text, record.line, position + 1)
     raise first_error or InputError(f"{file.shown} has no header")
+
+
+def missing_header(file: InputFile, line: int) -> InputError:
+    return file.error(
+        line,
+        "this looks like a row of data, but the file needs a header. If it is the header, give "
+        "the label columns by name",
+    )
+
+
+def _looks_like_data(names: tuple[str, ...], columns: list[int]) -> bool:
+    return is_binary({meaning(names[column]) for column in columns} - {None})
 
 
 def _is_title(record: Record, width: int) -> bool:
@@ -84,10 +100,6 @@ def _require_names(file: InputFile, line: int, names: tuple[str, ...], columns: 
     chosen = [names[column] for column in columns]
     if "" in chosen:
         raise file.error(line, f"label column {columns[chosen.index('')] + 1} has no name")
-    values = {"0", "1", "-1", "0.0", "1.0", "true", "false", "yes", "no"}
-    is_numbered = chosen == [str(column) for column in columns] and len(names) > 2
-    if {name.lower() for name in chosen} <= values and not is_numbered:
-        raise file.error(line, "this looks like a row of data. The file needs a header of names")
     seen: set[str] = set()
     for name in chosen:
         if name in seen:

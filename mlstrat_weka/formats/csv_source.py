@@ -10,12 +10,12 @@ from numpy.typing import NDArray
 from mlstrat_weka._text import first_few
 from mlstrat_weka.errors import InputError
 from mlstrat_weka.formats import tags
-from mlstrat_weka.formats.csv_header import read_header
+from mlstrat_weka.formats.csv_header import missing_header, read_header
 from mlstrat_weka.formats.csv_labels import read_label_columns
 from mlstrat_weka.formats.csv_records import Dialect, QuotingError, Record, detect_delimiter
 from mlstrat_weka.formats.csv_values import typed_column
 from mlstrat_weka.formats.files import BLOCK_CHARACTERS, InputFile, shorten
-from mlstrat_weka.formats.selection import Columns, Selection, name_key
+from mlstrat_weka.formats.selection import Columns, Selection, is_positional, name_key
 from mlstrat_weka.formats.source import Advance, FileSource, Target, copy_text_rows
 from mlstrat_weka.formats.table import Table
 from mlstrat_weka.labels import Labels, Missing
@@ -84,9 +84,13 @@ class CsvSource(FileSource):
         if self._tag_separator is None:
             return read_label_columns(self.files, blocks, columns, missing, self._place_of_row)
         tags.require_one_column(list(columns))
-        (column,) = columns.values()
+        ((name, column),) = columns.items()
         cells = (record.cells[column] for _, records in blocks for record in records)
-        return tags.labels_of_tags(cells, self._tag_separator)
+        labels = tags.labels_of_tags(cells, self._tag_separator)
+        name_holds_tags = not tags.tags_in(name, self._tag_separator).isdisjoint(labels.names)
+        if name_holds_tags and is_positional(self._selection):
+            raise missing_header(self.files[0], self._header.line)
+        return labels
 
     def _place_of_row(self, row: int) -> tuple[InputFile, int]:
         places = ((file, record.line) for file, records in self._blocks() for record in records)

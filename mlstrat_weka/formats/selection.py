@@ -98,6 +98,12 @@ class Columns:
         return matches
 
 
+def is_positional(selection: Selection | None) -> bool:
+    """Whether it would fit any header, and so also a row that was mistaken for one."""
+    numbers = r"[+-]?[0-9]+|([0-9]+|first)-([0-9]+|last)(,.*)?"
+    return re.fullmatch(numbers, str(selection)) is not None
+
+
 def name_key(name: str) -> str:
     """What stays of a name through changes of case, outer spaces and Unicode composition."""
     return normalize("NFKC", name).strip().casefold()

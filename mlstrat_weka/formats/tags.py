@@ -25,7 +25,7 @@ def labels_of_tags(cells: Iterable[str], separator: str) -> Labels:
     numbers: dict[str, int] = {}
     columns, counts = array("i"), array("i")
     for cell in cells:
-        tags = _tags(cell, separator)
+        tags = tags_in(cell, separator)
         columns.extend([numbers.setdefault(tag, len(numbers)) for tag in tags])
         counts.append(len(tags))
     if not numbers:
@@ -95,7 +95,7 @@ def _loose(tag: str) -> str:
     return name_key(tag).rstrip(".")
 
 
-def _tags(cell: str, separator: str) -> set[str]:
+def tags_in(cell: str, separator: str) -> set[str]:
     cell = normalize("NFC", cell).strip()
     # pandas saves a list as ['cat', 'dog'].
     is_list = cell[:1] + cell[-1:] in ("[]", "{}", "()") and (len(cell) == 2 or cell[1] in "'\"")

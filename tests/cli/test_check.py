@@ -34,9 +34,8 @@ def test_a_published_pair_against_figures_worked_out_on_paper(check, pair):
         1,
     )
     # Four positives should go 3 and 1, but go 4 and 0. The odds are 2 and 0, against 1.
-    assert {name: result["quality"][name] for name in ("misplaced", "ld", "flz", "ed", "exact")} == {
-        "misplaced": 2, "ld": 1, "flz": 1, "ed": 0, "exact": False,
-    }  # fmt: skip
+    expected = {"misplaced": 2, "ld": 1, "flz": 1, "ed": 0, "exact": False}
+    assert {name: result["quality"][name] for name in expected} == expected
     assert check(*pair, "--folds", 2)["quality"]["ed"] == 2
 
 

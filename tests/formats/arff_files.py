@@ -58,9 +58,8 @@ def arff_files(draw):
             listed = ",".join(spell(value, rng, plain) for value in values)
             declared = "string" if kind == "string" else f"{{{listed}}}"
         gap = rng.choice([" ", "\t", "  "])
-        lines.append(
-            f"@{rng.choice(['attribute', 'ATTRIBUTE'])}{gap}{spell(name, rng, plain)}{gap}{declared}"
-        )
+        keyword = rng.choice(["@attribute", "@ATTRIBUTE"])
+        lines.append(gap.join([keyword, spell(name, rng, plain), declared]))
         choices.append(values)
     lines.append(rng.choice(["@data", "@DATA "]))
     sparse_share = rng.choice([0, 0.5, 1])

@@ -271,7 +271,11 @@ def test_the_digest_follows_features_and_labels(write):
 
 @pytest.mark.parametrize(
     ("limit", "value", "problem"),
-    [("COLUMNS", 3, "line 5: more attributes"), ("HEADER_CHARACTERS", 50, "line 3: the header is")],
+    [
+        ("HEADER_LINES", 4, "line 5: the header is"),
+        ("COLUMNS", 3, "line 5: more attributes"),
+        ("HEADER_CHARACTERS", 50, "line 3: the header is"),
+    ],
 )
 def test_a_header_beyond_a_limit_is_refused(write, monkeypatch, limit, value, problem):
     monkeypatch.setattr(limits, limit, value)

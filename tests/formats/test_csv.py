@@ -105,6 +105,13 @@ def test_one_column_of_tags(write, text, separator):
     )
 
 
+def test_a_first_row_is_not_mistaken_for_a_header(write):
+    with pytest.raises(ms.InputError, match=r"line 1: .*needs a header"):
+        ms.load(write("x.csv", TAGS.partition("\n")[2]), -1, tag_separator="|")
+    numbered = ms.load(write("y.csv", "x,0,1\n5,1,0\n6,1,1\n"), "0,1")
+    assert label_columns(numbered) == {"0": [1, 1], "1": [0, 1]}
+
+
 def test_tags_that_look_alike_are_pointed_out(write):
     with pytest.warns(UserWarning, match="'Dog' and 'dog'"):
         ms.load(write("x.csv", TAGS + "5,Dog\n"), "tags", tag_separator="|")
