@@ -106,6 +106,11 @@ def _transfer(table: Table) -> Any:
         for column in table.label_columns:
             name = table.attributes[column].name
             twin.addLabel(name, table.label_parents.get(name))
-        arrays = table.indptr, table.indices, table.values, table.weights, table.sparse_rows
-        twin.setRows(*map(java_array, arrays))
+        twin.setRows(
+            java_array(table.indptr),
+            java_array(table.indices),
+            java_array(table.values),
+            java_array(table.weights),
+            java_array(table.sparse_rows),
+        )
     return twin

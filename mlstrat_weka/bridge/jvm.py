@@ -8,7 +8,6 @@ import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cache
-from pathlib import Path
 from types import ModuleType
 from typing import Any
 
@@ -42,7 +41,7 @@ def start_jvm(heap: str | None = None) -> None:
                 f"Java is running already, so its heap cannot become {heap}. "
                 "Restart Python and call start_jvm(heap=...) before anything else uses Java"
             )
-        _late_jars()
+        _add_missing_jars()
 
 
 def can_train_here(heap: str | None) -> bool:
@@ -50,7 +49,11 @@ def can_train_here(heap: str | None) -> bool:
 
     Weka copies learners through its own class loader, which cannot see jars that came late.
     """
-    return not jpype.isJVMStarted() or (heap in (None, _heap) and not _late_jars())
+    if not jpype.isJVMStarted():
+        return True
+    start_jvm()
+    added = jpype.getClassPath(env=False).split(os.pathsep)
+    return heap in (None, _heap) and all(jar in _starting_classpath() for jar in added)
 
 
 def check_heap(heap: str | None) -> None:
@@ -174,9 +177,7 @@ def _starting_classpath() -> str:
 
 
 @cache
-def _late_jars() -> list[Path]:
-    """Adds the jars that the JVM was started without."""
-    late = [jar for jar in classpath() if str(jar) not in _starting_classpath()]
-    for jar in late:
-        jpype.addClassPath(jar)
-    return late
+def _add_missing_jars() -> None:
+    for jar in classpath():
+        if str(jar) not in _starting_classpath():
+            jpype.addClassPath(jar)

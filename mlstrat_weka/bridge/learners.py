@@ -1,7 +1,6 @@
 """A Mulan learner with its options, checked, in a form that can travel to another process."""
 
 import math
-import numbers
 import re
 import shlex
 from types import SimpleNamespace
@@ -68,7 +67,7 @@ class Learner:
             if isinstance(self._kind, Serialized):
                 return self._kind.copy()
             recipe = LEARNERS[self._kind]
-            settings = dict(self._options, seed=int(seed) % _JAVA_INTS, labels=n_labels)
+            settings: dict[str, Any] = self._options | {"seed": int(seed) % _JAVA_INTS, "labels": n_labels}
             for name, default in recipe.options.items():
                 if name in CLASSIFIER_OPTIONS:
                     settings[name] = new_classifier(settings[name])
@@ -77,7 +76,7 @@ class Learner:
             return recipe.build(SimpleNamespace(**settings))
 
 
-def _parse(text: str) -> tuple[str, dict[str, object]]:
+def _parse(text: str) -> tuple[str, dict[str, Any]]:
     try:
         name, *words = shlex.split(text) or [""]
     except ValueError as error:
@@ -127,8 +126,8 @@ def _checked(title: str, name: str, value: object, default: object) -> object:
         if text.lower() in ("true", "false"):
             return text.lower() == "true"
         expected = "true or false"
-    elif isinstance(default, numbers.Integral):
-        least = min(int(default), 1)  # A default of 0 leaves the number to Mulan.
+    elif isinstance(default, int):
+        least = min(default, 1)  # A default of 0 leaves the number to Mulan.
         if re.fullmatch(r"[0-9]{1,9}", text) and int(text) >= least:
             return int(text)
         expected = f"a whole number from {least}"

@@ -16,6 +16,7 @@ from mlstrat_weka.errors import JavaError
 from mlstrat_weka.evaluation.cross_validation import cross_validate
 from mlstrat_weka.formats.dataset import Dataset
 from mlstrat_weka.formats.loading import load
+from mlstrat_weka.plugin.install import installed_folder
 from mlstrat_weka.split import stratify
 
 _CHILD_TIME_LIMIT = 60
@@ -38,6 +39,7 @@ def run(args: argparse.Namespace) -> int:
     optional: dict[str, Callable[[], tuple[str, str]]] = {
         "Dask": lambda: _extra("distributed", "dask"),
         "Parquet": lambda: _extra("pyarrow", "parquet"),
+        "Weka plugin": _plugin,
     }
     findings, healthy = {}, True
     for name, check in required.items():
@@ -73,6 +75,11 @@ def _splitting() -> str:
 def _mulan(time_limit: float | None) -> str:
     result = cross_validate(_tiny_data(), folds=2, time_limit=time_limit)
     return f"BR over LibLINEAR ran, with micro AUC {result.scores['micro_auc'].mean():.2f}"
+
+
+def _plugin() -> tuple[str, str]:
+    folder = installed_folder()
+    return ("ok", f"in {folder}") if folder else ("absent", "optional: mlstrat install-plugin")
 
 
 def _extra(package: str, extra: str) -> tuple[str, str]:

@@ -129,5 +129,5 @@ def _per_label_table(result: Evaluation) -> str:
 def _write_predictions(result: Evaluation, path: Path) -> None:
     predictions = result.predictions.replace({False: 0, True: 1})
     # The prefix also keeps a spreadsheet from taking a label's name for a formula.
-    predictions.columns = [f"{output}:{label}" for output, label in result.predictions.columns]
+    predictions.columns = predictions.columns.map(":".join)
     predictions.to_csv(path)

@@ -1,5 +1,7 @@
 """A JVM starts once per process, so most of these run a script of their own."""
 
+import os
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -87,3 +89,25 @@ def test_a_heap_that_java_would_die_of_is_refused(heap):
 
 def test_library_versions_name_mulan_and_liblinear():
     assert jars.library_versions().items() >= {"mulan": "1.4.0", "liblinear": "2.44"}.items()
+
+
+def test_classifiers_from_a_weka_package_and_from_a_late_jar(tmp_path, monkeypatch):
+    package, late = tmp_path / "home" / "packages" / "mine", tmp_path / "late"
+    for name, folder in (("Packaged", package), ("Late", late)):
+        source = tmp_path / f"{name}.java"
+        source.write_text(f"package my; public class {name} extends weka.classifiers.trees.J48 {{}}")
+        weka = os.pathsep.join(map(str, jars.classpath()))
+        subprocess.run(["javac", "-cp", weka, "-d", folder, source], check=True)
+    shutil.move(shutil.make_archive(tmp_path / "mine", "zip", package), package / "mine.jar")
+    (package / "Description.props").write_text("PackageName=mine\nVersion=1.0.0\nTitle=Mine\n")
+    monkeypatch.setenv("WEKA_HOME", str(tmp_path / "home"))
+    done = run(f"""
+import jpype
+def scores(base):
+    return ms.cross_validate(learnable(), ms.Learner("BR", base), 2).scores
+assert scores("my.Packaged -M 5").equals(scores("J48 -M 5"))
+jpype.addClassPath({str(late)!r})
+assert scores(jpype.JClass("my.Late")()).equals(scores("J48"))
+""")
+    assert (done.returncode, done.stderr) == (0, "")
+    assert not (tmp_path / "home" / "new_package_check.txt").exists()

@@ -184,7 +184,7 @@ def test_one_label_is_too_few_for_mulan():
 
 @pytest.fixture(scope="module")
 def medical_sample(datasets):
-    """130 training rows, cut to 12 labels and the commonest words so that every learner is quick."""
+    """150 rows, cut to 12 labels and the commonest words so that every learner is quick."""
     table = load_set("medical")._table()
     cells = sparse.csr_array((table.values, table.indices, table.indptr))[:150]
     words = cells[:, : table.label_columns[0]]

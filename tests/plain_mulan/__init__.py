@@ -47,7 +47,7 @@ class PlainMulan:
         _run("javac", "-nowarn", "-cp", self.classpath, "-d", folder, source)
 
     def scores(self, arff, xml, assignment, learners=("BR",), measures="seven", seconds=1e9):
-        """A row per learner and fold. ``clock`` is the time from before loading to the fold's end."""
+        """A row per learner and fold. ``clock`` runs from before loading to a fold's end."""
         folds, out = self.folder / "folds.txt", self.folder / "scores.tsv"
         np.savetxt(folds, assignment, "%d")
         jaxb = "-Djavax.xml.bind.JAXBContextFactory=com.sun.xml.bind.v2.ContextFactory"
