@@ -51,10 +51,10 @@ class Quality:
         off = cells.misplaced_by_label(parts)
         self.misplaced = int(off.sum())
         self.off_labels: dict[str, int] = {}
-        for label in np.argsort(-off, kind="stable")[: np.count_nonzero(off)].tolist():
+        for label in map(int, np.argsort(-off, kind="stable")[: np.count_nonzero(off)]):
             name = labels.names[label]
             self.off_labels[name] = self.off_labels.get(name, 0) + int(off[label])
-        self.empty_labels = [labels.names[label] for label in np.flatnonzero(totals == 0)]
+        self.empty_labels = [labels.names[int(label)] for label in np.flatnonzero(totals == 0)]
         floor, ceiling = parts.rounding(labels.n_rows)
         self._sizes_hold = bool(((floor <= sizes) & (sizes <= ceiling)).all())
         self.exact = self._sizes_hold and self.misplaced == 0

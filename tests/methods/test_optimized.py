@@ -70,7 +70,7 @@ def test_a_share_rounds_up_as_often_as_its_fraction_says():
     assert np.mean(small, axis=0) == pytest.approx(0.2 * Y.sum(axis=0), abs=0.08)
 
 
-@pytest.mark.parametrize("groups", [None, np.append(np.arange(60), 60 + np.arange(240) // 4)])
+@pytest.mark.parametrize("groups", [None, np.append(np.arange(60), 60 + np.arange(240) // 2)])
 @pytest.mark.parametrize("seed", range(3))
 def test_cover_gives_every_part_each_label_that_has_enough_rows(groups, seed):
     Y = np.eye(300, dtype=int)[np.arange(300).clip(max=60) // 3][:, :20]

@@ -4,7 +4,8 @@ import numpy as np
 import pytest
 
 import mlstrat_weka as ms
-from tests.generated_labels import ideal_ld
+from benchmarks.splitters.contenders import CONTENDERS
+from tests.generated_labels import ideal_ld, ld
 from tests.real_data import THESIS_SETS, load_set
 
 pytestmark = pytest.mark.usefixtures("datasets")
@@ -65,3 +66,14 @@ def test_rows_with_very_rare_labels_land_in_the_small_part_in_proportion():
 @pytest.mark.parametrize("name", ["bibtex", "enron"])
 def test_no_kind_of_row_is_favoured_for_the_small_part(name):
     assert small_part_rates(name).std() <= 1.1 * np.sqrt(0.2 * 0.8 / 200)
+
+
+@pytest.mark.parametrize("name", ["emotions", "yeast", "genbase", "medical"])
+@pytest.mark.parametrize("method", ["iterative", "labelset"])
+def test_published_methods_balance_as_well_as_mulans_own(name, method):
+    Y = load_set(name).labels.toarray()
+
+    def mean_ld(contender):
+        return np.mean([ld(Y, CONTENDERS[contender].run(Y, seed)[0]) for seed in range(20)])
+
+    assert mean_ld(method) <= 1.25 * mean_ld(f"Mulan {method}")

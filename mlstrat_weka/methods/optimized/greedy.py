@@ -12,7 +12,7 @@ _BLOCK = 64
 
 def greedy_start(problem: Problem, parts: Parts, rng: Generator) -> Assignment:
     labels = problem.labels
-    weights = problem.weights / np.sqrt(labels.counts.astype(np.float32))
+    weights = (problem.weights / np.sqrt(labels.counts.astype(np.float32))).astype(np.float32)
     # A part that wishes for a label's extra positive starts a little behind on that label.
     ahead = np.multiply(np.sign(problem.targets.wish).T, weights[:, None] / -4, order="C")
 

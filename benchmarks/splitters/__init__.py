@@ -1,0 +1,1 @@
+"""Our splitters beside their peers: ``python -m benchmarks.splitters FOLDER``."""

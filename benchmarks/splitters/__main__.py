@@ -1,0 +1,41 @@
+import argparse
+import warnings
+from pathlib import Path
+
+import mlstrat_weka as ms
+from benchmarks.splitters import extremes, peers
+from benchmarks.splitters.contenders import CONTENDERS
+from benchmarks.splitters.data import dense_labels, folder_sets
+
+SECTIONS = ("peers", "groups", "scale", "start-up")
+
+
+def main():
+    parser = argparse.ArgumentParser(description="Our splitters beside their peers, on ten folds.")
+    parser.add_argument("folder", type=Path, help="holds ARFF files, with XML files or -C n")
+    parser.add_argument("--sets", nargs="+", help="only these; the generated one is 'dense'")
+    parser.add_argument("--contenders", nargs="+", choices=CONTENDERS, default=list(CONTENDERS))
+    parser.add_argument("--sections", nargs="+", choices=SECTIONS, default=SECTIONS)
+    parser.add_argument("--seeds", type=int, default=5)
+    parser.add_argument("--plot", type=Path, metavar="IMAGE")
+    args = parser.parse_args()
+    warnings.simplefilter("ignore", ms.RareLabelWarning)
+
+    sets = folder_sets(args.folder) | {"dense": dense_labels()}
+    sets = {name: sets[name] for name in args.sets or sets}
+    if "peers" in args.sections:
+        means = peers.measure(sets, args.contenders, args.seeds)
+        peers.report(means)
+        if args.plot:
+            peers.plot(means, args.plot)
+    if "groups" in args.sections:
+        extremes.groups(sets, args.seeds)
+    if "scale" in args.sections:
+        extremes.scale(args.seeds)
+    if "start-up" in args.sections:
+        emotions = args.folder / "emotions.arff"
+        extremes.start_up(emotions if emotions.exists() else min(args.folder.glob("*.arff")))
+
+
+if __name__ == "__main__":
+    main()
