@@ -9,11 +9,13 @@ from numpy.typing import NDArray
 
 from mlstrat_weka.labels import Labels
 from mlstrat_weka.methods.kernels import (
+    READ_AHEAD,
     Assignment,
     Generator,
     below,
     helper,
     kernel,
+    read_ahead,
     rows_by_label,
     shuffle,
     signed,
@@ -56,7 +58,7 @@ def place_rows(
         parts.weights,
         parts.total,
         sizes,
-        np.empty((3, len(parts)), np.int64),
+        np.empty((4, len(parts)), np.int64),
         np.empty(labels.n_rows, np.int32),
         unlabelled_too,
         rng,
@@ -120,6 +122,10 @@ def _place(
 
         n_tied = 0
         for turn in range(length):
+            if turn % READ_AHEAD == 0:
+                scratch[3, 0] += read_ahead(
+                    indptr, indices, batch[turn : min(turn + READ_AHEAD, length)]
+                )
             # Placing a row lowers one part alone, so the others that tied are still the best.
             if n_tied == 0:
                 n_tied = _most_wanting(wants_label, wants_rows, tied)

@@ -16,6 +16,9 @@ Generator = NDArray[np.uint64]
 Assignment = NDArray[np.int32]
 Function = TypeVar("Function", bound=Callable[..., Any])
 
+READ_AHEAD = 64
+"""How many rows to give ``read_ahead`` at a time."""
+
 # Numba keeps an unsigned number unsigned under int(), and mixing the two kinds gives a float.
 signed = cast(Callable[[Any], int], np.int64)
 
@@ -63,6 +66,21 @@ def permutation(rng: Generator, length: int) -> NDArray[np.int32]:
     order = np.arange(length, dtype=np.int32)
     shuffle(rng, order, length)
     return order
+
+
+@helper
+def read_ahead(
+    indptr: NDArray[np.uint64], indices: NDArray[np.uint32], rows: NDArray[np.int32]
+) -> int:
+    """Bring the rows' labels into the cache. Store the result, or the compiler drops the work.
+
+    These loads overlap, where a loop that places rows would wait on memory for each in turn.
+    """
+    total = 0
+    for row in rows:
+        if indptr[row] < len(indices):
+            total += indices[indptr[row]]
+    return total
 
 
 def rows_by_label(

@@ -3,11 +3,18 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from mlstrat_weka.methods.kernels import Assignment, Generator, below, kernel, permutation, signed
+from mlstrat_weka.methods.kernels import (
+    READ_AHEAD,
+    Assignment,
+    Generator,
+    below,
+    kernel,
+    permutation,
+    read_ahead,
+    signed,
+)
 from mlstrat_weka.methods.optimized.problem import Problem
 from mlstrat_weka.parts import Parts
-
-_BLOCK = 64
 
 
 def greedy_start(problem: Problem, parts: Parts, rng: Generator) -> Assignment:
@@ -48,12 +55,9 @@ def _fill(
     assignment: Assignment,
 ) -> None:
     n_parts = np.uint64(len(room))
-    for first in range(0, len(order), _BLOCK):
-        block = order[first : first + _BLOCK]
-        # Loads that do not depend on each other overlap. Without this pass, a large input would
-        # wait on memory for one row after another.
-        for row in block:
-            tied[-1] += indices[indptr[row]] if indptr[row] < len(indices) else 0
+    for first in range(0, len(order), READ_AHEAD):
+        block = order[first : first + READ_AHEAD]
+        tied[-1] += read_ahead(indptr, indices, block)
         for row in block:
             start, end = indptr[row], indptr[row + 1]
             for part in range(n_parts):
