@@ -40,13 +40,14 @@ class ArffSource(FileSource):
         reader = RowReader(self._header.attributes, keep=columns)
         label_of_column = np.full(len(self._names), -1)
         label_of_column[columns] = range(len(columns))
+        is_label = label_of_column >= 0
         cells = Cells()
         self.sizes = [0] * len(self.files)
         for file, block, found in self._blocks(reader, advance):
             self.sizes[self.files.index(file)] += len(block.lines)
-            labels = label_of_column[block.columns]
-            kept = (labels >= 0) & (found != 0)
-            rows, labels, values = block.rows[kept], labels[kept], found[kept]
+            kept = np.flatnonzero(is_label.take(block.columns) & (found != 0))
+            rows, values = block.rows[kept], found[kept]
+            labels = label_of_column[block.columns[kept]]
             if missing == "error":
                 refuse_missing(file, values, block.lines, rows, names, labels)
             cells.add(len(block.lines), rows, labels, values)

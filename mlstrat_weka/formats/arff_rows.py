@@ -96,7 +96,7 @@ class RowReader:
 
     def _plain_values(self, tokens: Spans, columns: Integers) -> Values:
         """Only tokens that NumPy cannot settle become strings."""
-        types = self._types[columns]
+        types = self._types.take(columns)
         values = np.zeros(len(types))
         settled = types == _OTHER_NUMBER
         if settled.any():
@@ -145,11 +145,14 @@ class _ShortValues:
 
     def __init__(self, types: dict[tuple[str, ...], int]) -> None:
         entries = [(2**64 - 1, 0, 0)]  # The last, so that every search ends on an entry.
+        self._by_byte = np.full((max(types.values(), default=0) + 1, 128), -1, np.int32)
         for values, kind in types.items():
             for position, value in enumerate(values):
                 if 0 < len(value) <= 8 and value.isascii() and value.isprintable() and value != "?":
                     key = int.from_bytes(value.encode(), "little")
                     entries.append(((key + kind * _SCATTER) % 2**64, kind, position))
+                    if len(value) == 1:
+                        self._by_byte[kind, key] = position
         self._hashes, self._types, positions = np.array(sorted(entries), np.uint64).T.copy()
         self._positions = positions.astype(np.float64)
 
@@ -157,6 +160,9 @@ class _ShortValues:
         self, types: NDArray[np.unsignedinteger], tokens: Spans
     ) -> tuple[Values, NDArray[np.bool_]]:
         """Each token's position among its type's values, and whether it has one."""
+        if (codes := tokens.single_bytes()) is not None:
+            positions = self._by_byte.take(types.astype(np.intp) * 128 + codes)
+            return positions.astype(np.float64), positions >= 0
         wide = types.astype(np.uint64)
         hashes = tokens.keys() + wide * np.uint64(_SCATTER)
         found = self._hashes.searchsorted(hashes)

@@ -71,6 +71,11 @@ class Spans:
         text = self.text
         return [text[a:b] for a, b in zip(self.starts.tolist(), self.ends.tolist(), strict=True)]
 
+    def single_bytes(self) -> NDArray[np.uint8] | None:
+        """None unless every token is one byte, as in most multi-label data."""
+        is_single = (self.ends - self.starts).max(initial=1) == 1
+        return np.frombuffer(self.data, np.uint8).take(self.starts) if is_single else None
+
     def keys(self) -> NDArray[np.uint64]:
         """Each token's bytes as one little-endian number, or 0 if there are more than eight."""
         windows = np.ndarray(len(self.text), "<u8", self.data, strides=(1,))
@@ -89,14 +94,18 @@ class Spans:
     def whole_numbers(self) -> Integers | None:
         """None unless every token is one to eight digits."""
         codes = np.frombuffer(self.data, np.uint8)
-        lengths = self.ends - self.starts
-        numbers = np.zeros(len(lengths), np.int64)
-        for place in range(lengths.max(initial=0)):
-            digits = (codes[self.ends - (place + 1)] - np.uint8(48)) * (lengths > place)
-            if place == 8 or digits.max() > 9:
+        lengths, places = self.ends - self.starts, self.ends - 1
+        longest = lengths.max(initial=0)
+        if longest > 8:
+            return None
+        lengths, numbers = lengths.astype(np.uint8), np.zeros(len(lengths), np.int32)
+        for place in range(longest):
+            digits = (codes.take(places, mode="clip") - np.uint8(48)) * (lengths > place)
+            if digits.max() > 9:
                 return None
             numbers += digits.astype(np.int32) * 10**place
-        return numbers
+            places -= 1
+        return numbers.astype(np.int64)
 
 
 def split_plain_rows(text: str, first_line: int, width: int) -> tuple[Layout, Spans] | None:
@@ -112,7 +121,11 @@ def split_plain_rows(text: str, first_line: int, width: int) -> tuple[Layout, Sp
     edges = np.flatnonzero(np.diff(in_token, prepend=False))
     tokens = Spans(text, data, edges[::2], edges[1::2])
     line_ends = np.flatnonzero(codes == ord("\n"))
-    bounds = np.concatenate(([0], tokens.starts.searchsorted(line_ends)))
+
+    def tokens_before(places: Integers) -> Integers:
+        return edges.searchsorted(places, "right") // 2
+
+    bounds = np.concatenate(([0], tokens_before(line_ends)))
 
     # Braces must come in pairs, one pair to a line, around all of that line's tokens.
     opens, closes = np.flatnonzero(opening), np.flatnonzero(closing)
@@ -121,8 +134,8 @@ def split_plain_rows(text: str, first_line: int, width: int) -> tuple[Layout, Sp
         np.array_equal(braced, line_ends.searchsorted(closes))
         and np.all(opens < closes)
         and np.all(np.diff(braced))
-        and np.array_equal(tokens.starts.searchsorted(opens), bounds[braced])
-        and np.array_equal(tokens.starts.searchsorted(closes), bounds[braced + 1])
+        and np.array_equal(tokens_before(opens), bounds[braced])
+        and np.array_equal(tokens_before(closes), bounds[braced + 1])
     ):
         return None
     counts = np.diff(bounds)
