@@ -15,8 +15,6 @@ from mlstrat_weka._text import to_json
 from mlstrat_weka._version import __version__
 from mlstrat_weka.errors import InputError
 from mlstrat_weka.formats import limits
-from mlstrat_weka.formats.csv_header import read_header
-from mlstrat_weka.formats.csv_records import Dialect, detect_delimiter
 from mlstrat_weka.formats.files import InputFile, shorten
 from mlstrat_weka.formats.selection import Columns
 from mlstrat_weka.labels import Labels
@@ -108,6 +106,10 @@ def read_assignment(path: str | os.PathLike[str], labels: Labels) -> NDArray[np.
 
 def _read_pairs(file: InputFile) -> list[tuple[int, int, int]]:
     """Each line's number, row and part."""
+    # Imported here, since every split writes an assignment and few commands read one.
+    from mlstrat_weka.formats.csv_header import read_header
+    from mlstrat_weka.formats.csv_records import Dialect, detect_delimiter
+
     dialect = Dialect(detect_delimiter(file, None))
     header = read_header(file, dialect, ["row", "part"])
     columns = list(map(Columns(header.names, file.shown).position, ["row", "part"]))

@@ -80,7 +80,9 @@ class ParquetSource(FileSource):
                 for number in range(opened.num_row_groups):
                     group = opened.metadata.row_group(number)
                     n_rows = group.num_rows * _BATCH_BYTES // max(group.total_byte_size, 1)
-                    yield from opened.iter_batches(min(max(n_rows, 1), 2**16), [number])
+                    yield from opened.iter_batches(
+                        min(max(n_rows, 1), 2**16), [number], use_threads=False
+                    )
             advance(file.size)
 
     def _read(self, names: list[str]) -> Iterator[Any]:

@@ -1,6 +1,5 @@
 """From the user's words to columns: names, ranges, patterns, or a count from either end."""
 
-import difflib
 import re
 from collections import defaultdict
 from collections.abc import Sequence
@@ -30,7 +29,9 @@ class Columns:
         if len(found) > 1:
             raise InputError(f"{self.owner} has {len(found)} columns named {shorten(name)}")
         if not found:
-            close = difflib.get_close_matches(name, self.names[:10_000], 1)
+            from difflib import get_close_matches
+
+            close = get_close_matches(name, self.names[:10_000], 1)
             hint = f"Did you mean {shorten(close[0])}?" if close else self._listing()
             raise InputError(f"{self.owner} has no column {shorten(name)}. {hint}")
         return found[0]
