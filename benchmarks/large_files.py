@@ -21,7 +21,7 @@ import mlstrat_weka as ms
 from mlstrat_weka._text import table
 
 N_LABELS = 50
-ROUNDS = 9
+ROUNDS = 25
 
 
 def generate(path, form, n_features, megabytes):
@@ -58,7 +58,7 @@ def generate(path, form, n_features, megabytes):
 def run_split(path):
     """CPU seconds and peak megabytes of a process that writes ten folds."""
     out = path.parent / "out"
-    command = [sys.executable, "-m", "mlstrat_weka", "split", path, "--out", out]
+    command = [sys.executable, "-W", "ignore", "-m", "mlstrat_weka", "split", path, "--out", out]
     child = subprocess.Popen([*command, "--labels", str(N_LABELS)], stdout=subprocess.DEVNULL)
     _, status, usage = os.wait4(child.pid, 0)
     if status:

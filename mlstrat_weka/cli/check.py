@@ -13,10 +13,9 @@ from mlstrat_weka.cli.split_options import parts_from
 from mlstrat_weka.errors import InputError
 from mlstrat_weka.formats.assignment import (
     ASSIGNMENT,
-    assignment_digest,
-    assignment_path,
-    read_assignment,
     read_report,
+    read_stored,
+    reported_parts,
 )
 from mlstrat_weka.formats.dataset import Dataset
 from mlstrat_weka.formats.source import FileSource
@@ -50,7 +49,9 @@ def run(args: argparse.Namespace) -> None:
     if len(args.files) < (2 if args.assignment is None else 1):
         raise InputError("give the data with --assignment, or one file for each part")
     data = load_from(args)
-    assignment, parts = _from_files(data) if args.assignment is None else _stored(args, data)
+    assignment, parts = (
+        _from_files(data) if args.assignment is None else read_stored(args.assignment, data.labels)
+    )
     if args.folds is not None or args.proportions is not None:
         parts = parts_from(args)
     split = Split.from_assignment(data.labels, assignment, parts)
@@ -66,15 +67,6 @@ def run(args: argparse.Namespace) -> None:
     print(to_json(result) if args.json else text)
 
 
-def _stored(
-    args: argparse.Namespace, data: Dataset
-) -> tuple[NDArray[np.intp], PartsRequest | None]:
-    assignment = read_assignment(args.assignment, data.labels)
-    report = read_report(assignment_path(args.assignment).parent)
-    is_reported = report.get("assignment_digest") == assignment_digest(assignment)
-    return assignment, _aim(report) if is_reported else None
-
-
 def _from_files(data: Dataset) -> tuple[NDArray[np.intp], PartsRequest | None]:
     assert isinstance(data._source, FileSource)
     files, sizes = data._source.files, data._source.sizes
@@ -83,15 +75,9 @@ def _from_files(data: Dataset) -> tuple[NDArray[np.intp], PartsRequest | None]:
     assignment = np.repeat(np.arange(len(sizes)), sizes)
     report = read_report(files[0].path.parent)
     if report.get("files") == [file.path.name for file in files] and report.get("sizes") == sizes:
-        return assignment, _aim(report)
+        return assignment, reported_parts(report)
     # A published pair aims at its own sizes, however near to equal they are.
     return assignment, sizes if len(sizes) == 2 and max(sizes) - min(sizes) > 1 else None
-
-
-def _aim(report: dict[str, Any]) -> PartsRequest:
-    proportions: list[float] = report["proportions"]
-    is_equal = all(proportion == proportions[0] for proportion in proportions)
-    return len(proportions) if is_equal else proportions
 
 
 def _divided_groups(groups: NDArray[Any], split: Split) -> int:

@@ -13,7 +13,7 @@ from mlstrat_weka.errors import InputError, JavaError
 from mlstrat_weka.evaluation.result import Evaluation, Key
 from mlstrat_weka.evaluation.runner import run_tasks
 from mlstrat_weka.evaluation.task import Task
-from mlstrat_weka.formats.assignment import read_assignment
+from mlstrat_weka.formats.assignment import read_stored
 from mlstrat_weka.formats.dataset import Dataset
 from mlstrat_weka.parts import PartsRequest
 from mlstrat_weka.split import Split, stratify
@@ -131,7 +131,7 @@ def _ready_split(data: Dataset, given: Split | str | os.PathLike[str]) -> Split:
     if isinstance(given, Split):
         check_split_fits(data, given)
         return given
-    return Split.from_assignment(data.labels, read_assignment(given, data.labels))
+    return Split.from_assignment(data.labels, *read_stored(given, data.labels))
 
 
 def _refuse_split_options(options: dict[str, Any]) -> None:

@@ -18,6 +18,7 @@ from mlstrat_weka.formats import limits
 from mlstrat_weka.formats.files import InputFile, shorten
 from mlstrat_weka.formats.selection import Columns
 from mlstrat_weka.labels import Labels
+from mlstrat_weka.parts import PartsRequest
 
 ASSIGNMENT = "assignment.csv"
 REPORT = "report.json"
@@ -39,13 +40,13 @@ def report_text(labels: Labels, assignment: NDArray[np.intp], details: dict[str,
             "rows": labels.n_rows,
             "labels": labels.n_labels,
             "labels_digest": labels.digest(),
-            "assignment_digest": assignment_digest(assignment),
+            "assignment_digest": _digest(assignment),
             **details,
         }
     )
 
 
-def assignment_digest(assignment: NDArray[np.intp]) -> str:
+def _digest(assignment: NDArray[np.intp]) -> str:
     return hashlib.sha256(assignment.astype("<i8").tobytes()).hexdigest()
 
 
@@ -71,14 +72,21 @@ def read_report(folder: Path) -> dict[str, Any]:
     return report
 
 
-def assignment_path(path: str | os.PathLike[str]) -> Path:
-    """A split's folder stands for the assignment in it."""
-    return Path(path, ASSIGNMENT) if Path(path).is_dir() else Path(path)
+def reported_parts(report: dict[str, Any]) -> PartsRequest:
+    """What the reported split aimed at."""
+    proportions: list[float] = report["proportions"]
+    is_equal = all(proportion == proportions[0] for proportion in proportions)
+    return len(proportions) if is_equal else proportions
 
 
-def read_assignment(path: str | os.PathLike[str], labels: Labels) -> NDArray[np.intp]:
-    """The part of each row. It must have every row once, and match the report beside it."""
-    file = InputFile.at(assignment_path(path))
+def read_stored(
+    path: str | os.PathLike[str], labels: Labels
+) -> tuple[NDArray[np.intp], PartsRequest | None]:
+    """The part of each row, and what the split aimed at if the report beside it tells.
+
+    ``path`` is an assignment, or the folder that has it. One made for other data is refused.
+    """
+    file = InputFile.at(Path(path, ASSIGNMENT) if Path(path).is_dir() else path)
     pairs = _read_pairs(file)
     if len(pairs) != labels.n_rows:
         raise InputError(
@@ -93,15 +101,14 @@ def read_assignment(path: str | os.PathLike[str], labels: Labels) -> NDArray[np.
             raise file.error(line, f"row {row} is assigned twice")
         assignment[row] = part
     report = read_report(file.path.parent)
-    is_reported = report and (
-        file.path.name == ASSIGNMENT or report["assignment_digest"] == assignment_digest(assignment)
-    )
+    is_unedited = report.get("assignment_digest") == _digest(assignment)
+    is_reported = is_unedited or (report and file.path.name == ASSIGNMENT)
     if is_reported and report["labels_digest"] != labels.digest():
         raise InputError(
             f"{file.shown} was made for other data: these labels, or the order of their rows, "
             f"differ from those in the {REPORT} beside it"
         )
-    return assignment
+    return assignment, reported_parts(report) if is_unedited else None
 
 
 def _read_pairs(file: InputFile) -> list[tuple[int, int, int]]:

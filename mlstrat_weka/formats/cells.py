@@ -89,15 +89,16 @@ def labels_of(
     require_rows(files, cells.n_rows)
     read = zip(names, vocabularies, cells.by_column(len(names)), strict=True)
     try:
-        columns = [_column(name, words, *stored, cells.n_rows) for name, words, stored in read]
+        columns = [label_column(name, words, *stored, cells.n_rows) for name, words, stored in read]
     except InputError as error:
         raise InputError(f"{files[0].shown}: {error}") from None
     return join_columns(columns, cells.n_rows, "negative")
 
 
-def _column(
+def label_column(
     name: str, words: Vocabulary, rows: NDArray[Any], values: NDArray[np.float64], n_rows: int
 ) -> Column:
+    """From a column's cells that are not 0. What it declares decides whether it is binary."""
     known = ~np.isnan(values)
     truth = _truth(words)
     if truth is not None and not truth[0] and (words or np.all(values[known] == 1)):
