@@ -65,7 +65,7 @@ class RowReader:
             else:
                 types.append(_OTHER_TEXT)
         self._types = np.array(types, np.min_scalar_type(len(self._converters)))
-        self._short_values = _ShortValues(nominal)
+        self._short_values = _ShortValues(nominal, len(self._converters))
 
     def values_of(self, column: int) -> tuple[str, ...]:
         """What the positions in a column stand for, in the rows read so far."""
@@ -143,9 +143,9 @@ class RowReader:
 class _ShortValues:
     """The declared values of up to eight bytes, found by their type and their key."""
 
-    def __init__(self, types: dict[tuple[str, ...], int]) -> None:
+    def __init__(self, types: dict[tuple[str, ...], int], n_types: int) -> None:
         entries = [(2**64 - 1, 0, 0)]  # The last, so that every search ends on an entry.
-        self._by_byte = np.full((max(types.values(), default=0) + 1, 128), -1, np.int32)
+        self._by_byte = np.full((n_types, 128), -1, np.int32)
         for values, kind in types.items():
             for position, value in enumerate(values):
                 if 0 < len(value) <= 8 and value.isascii() and value.isprintable() and value != "?":

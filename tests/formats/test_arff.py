@@ -24,6 +24,11 @@ def two_labels(declared, rows):
     return f"{header}@attribute x numeric\n@data\n{rows}\n"
 
 
+def test_strings_of_one_letter_among_plain_rows(write):
+    text = two_labels("{0,1}", "1,0,p\n0,1,q").replace("x numeric", "x string")
+    assert table_columns(ms.load(write("x.arff", text)))["x"] == ["p", "q"]
+
+
 def test_numbers_keep_every_digit(write):
     data = ms.load(write("weather.arff", WEATHER))
     assert (data.name, label_columns(data)) == ("weather", WEATHER_LABELS)
