@@ -89,7 +89,7 @@
         <version>3.5.3</version>
         <configuration>
           <argLine>
-            --add-opens java.base/java.lang=ALL-UNNAMED
+            --add-opens java.base/java.lang=ALL-UNNAMED -XX:TieredStopAtLevel=1
             -Djava.awt.headless=true -Dweka.packageManager.offline=true
           </argLine>
           <redirectTestOutputToFile>true</redirectTestOutputToFile>

@@ -2,11 +2,12 @@
 
 The request is JSON on standard input. It holds labels, never features::
 
-    {"protocol": 1, "method": "hybrid", "seed": 0, "parts": 2, "missing": "error", "rows": 4,
-     "labels": [{"name": "red", "default": "0", "others": [["1", [0, 2]], [null, [3]]]}]}
+    {"protocol": 1, "method": "hybrid", "seed": 0, "parts": 2, "rows": 4,
+     "labels": [{"name": "red", "values": ["no", "yes"], "rows": [0, 3], "cells": [1, null]}]}
 
-``parts`` is a number of folds or a list of proportions. A label has its ``default`` value in
-every row that ``others`` does not list under another value; null is a missing value.
+``parts`` is a number of folds or a list of proportions. A label comes as Weka stores it: ``cells``
+are positions in ``values``, or plain numbers if there are none, and every row that is not listed
+has 0. A null is a missing value that counts as negative; Java has refused any other.
 
 The reply is lines of UTF-8, so that Java needs no JSON parser::
 
@@ -17,7 +18,6 @@ The reply is lines of UTF-8, so that Java needs no JSON parser::
 The first line keeps its form in every protocol, so that either side can name a mismatch.
 """
 
-import dataclasses
 import json
 import sys
 import warnings
@@ -29,11 +29,11 @@ import numpy as np
 
 from mlstrat_weka._version import __version__
 from mlstrat_weka.errors import InputError, RareLabelWarning
-from mlstrat_weka.labels.columns import Column, join_columns, read_column
+from mlstrat_weka.formats.cells import _column
+from mlstrat_weka.labels.columns import Column, join_columns
 from mlstrat_weka.split import stratify
 
 PROTOCOL = 1
-_NO_ROWS = np.empty(0, np.int64)
 
 
 def reply_to(request: dict[str, Any]) -> Iterator[str]:
@@ -44,8 +44,8 @@ def reply_to(request: dict[str, Any]) -> Iterator[str]:
             raise InputError(f"the request has protocol {request['protocol']}, not {PROTOCOL}")
         with warnings.catch_warnings(record=True) as caught:
             warnings.simplefilter("always", RareLabelWarning)
-            columns = [_column(label, request["rows"]) for label in request["labels"]]
-            labels = join_columns(columns, request["rows"], request["missing"])
+            columns = [_label(label, request["rows"]) for label in request["labels"]]
+            labels = join_columns(columns, request["rows"], "negative")
             split = stratify(
                 labels, request["parts"], method=request["method"], seed=request["seed"]
             )
@@ -56,27 +56,10 @@ def reply_to(request: dict[str, Any]) -> Iterator[str]:
     yield "parts: " + " ".join(map(str, split.assignment.tolist()))
 
 
-def _column(label: dict[str, Any], n_rows: int) -> Column:
-    """Reads each distinct value once, so that the work follows the positives and not the rows."""
-    values = [value for value, _ in label["others"]]
-    listed = [np.array(rows, np.int64) for _, rows in label["others"]]
-    if sum(map(len, listed)) < n_rows:
-        values.append(label["default"])
-
-    def rows_with(value: int) -> Any:
-        if value < len(listed):
-            return listed[value]
-        return np.delete(np.arange(n_rows), np.concatenate([_NO_ROWS, *listed]))
-
-    distinct = read_column(label["name"], values)
-    rows = [rows_with(value) for value in distinct.rows]
-    gap = distinct.first_missing
-    return dataclasses.replace(
-        distinct,
-        rows=np.concatenate([_NO_ROWS, *rows]),
-        codes=np.repeat(distinct.codes, list(map(len, rows))) if distinct.classes else 0,
-        first_missing=None if gap is None else int(rows_with(gap)[0]),
-    )
+def _label(label: dict[str, Any], n_rows: int) -> Column:
+    """Read by the ARFF reader's own rule, so that a file has the same labels on both sides."""
+    rows, cells = np.array(label["rows"], np.int64), np.array(label["cells"], float)
+    return _column(label["name"], tuple(label["values"]), rows, cells, n_rows)
 
 
 def _one_line(message: object) -> str:

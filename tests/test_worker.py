@@ -11,35 +11,39 @@ from mlstrat_weka.labels import from_columns
 from mlstrat_weka.worker import reply_to
 
 GREETING = f"mlstrat-worker 1 {__version__}"
-VOCABULARIES = (
-    ["0", "1"], ["1", "0"], ["no", "yes"], [0.0, 1.0], [0.0, -1.0, 1.0], ["1", "2"],
-    ["b", "a", "c"], ["1", "0", None], ["low", "high", None],
-)  # fmt: skip
+# What is declared, and what the rows hold.
+KINDS = (
+    (["0", "1"], ["0", "1"]),
+    (["1", "0"], ["0", "1", None]),
+    (["no", "yes"], ["no", "yes", None]),
+    (["b", "a", "c"], ["a", "b", "c", None]),
+    (["2", "1"], ["1", "2"]),
+    ([], [0, 1, None]),
+    ([], [-1, 1]),
+    ([], [0, 1, 2]),
+)
 
 
-def request_for(columns, defaults=None, **changes):
+def request_for(columns, declared=(["0", "1"],), **changes):
     labels = []
-    for number, column in enumerate(columns):
-        default = defaults[number] if defaults else "0"
-        others = [
-            [value, [row for row, cell in enumerate(column) if cell == value]]
-            for value in dict.fromkeys(column)
-            if value != default
-        ]
-        labels.append({"name": f"y{number}", "default": default, "others": others})
-    request = {"protocol": 1, "method": "iterative", "seed": 3, "parts": 2, "missing": "error"}
+    for column, values in zip(columns, declared, strict=True):
+        cells = [values.index(cell) if cell in values else cell for cell in column]
+        stored = {row: cell for row, cell in enumerate(cells) if cell != 0}
+        name = f"y{len(labels)}"
+        labels.append(
+            {"name": name, "values": values, "rows": [*stored], "cells": [*stored.values()]}
+        )
+    request = {"protocol": 1, "method": "iterative", "seed": 3, "parts": 2}
     return {**request, "rows": len(columns[0]), "labels": labels, **changes}
 
 
-@given(st.data(), st.lists(st.sampled_from(VOCABULARIES), min_size=1, max_size=4))
-def test_sparse_request_gives_the_split_of_the_plain_columns(data, vocabularies):
-    columns = [
-        data.draw(st.lists(st.sampled_from(v), min_size=9, max_size=9)) for v in vocabularies
-    ]
+@given(st.data(), st.lists(st.sampled_from(KINDS), min_size=1, max_size=4))
+def test_sparse_request_gives_the_split_of_the_plain_columns(data, kinds):
+    columns = [data.draw(st.permutations((held * 5)[:9])) for _, held in kinds]
     labels = from_columns([f"y{n}" for n in range(len(columns))], columns, "negative")
     expected = stratify(labels, 2, method="iterative", seed=3).assignment
 
-    request = request_for(columns, [v[0] for v in vocabularies], missing="negative")
+    request = request_for(columns, [declared for declared, _ in kinds])
 
     assert list(reply_to(request))[-1] == "parts: " + " ".join(map(str, expected))
 
@@ -51,8 +55,7 @@ def test_sparse_request_gives_the_split_of_the_plain_columns(data, vocabularies)
         ("0101", {"method": "best\nof all"}, "unknown method"),
         ("0101", {"parts": 5}, "5 parts from 4 rows"),
         ("0101", {"parts": [0.5, 0.4]}, "sum to 0.9"),
-        ("01?1", {}, "row 2 (from 0)"),
-        ([0.5, 1, 0, 1], {}, "'y0' holds values that are not whole numbers"),
+        ([0.5, 1, 0, 1], {"declared": [[]]}, "'y0' holds values that are not whole numbers"),
     ],
 )
 def test_bad_input_is_refused_in_one_line(column, changes, cause):

@@ -76,16 +76,19 @@ def test_a_stale_record_is_named_though_weka_exits_with_0(mlstrat, weka_jar, mon
     assert "run 'mlstrat install-plugin'" in run.stderr
 
 
-@pytest.mark.parametrize("declared", ["numeric", "{2,1,0,7}"])
-def test_multi_class_targets_split_as_in_python(mlstrat, weka_jar, declared):
-    rows = [f"{row % 3},{['no', 'yes'][row % 7 == 0]},{row}" for row in range(40)]
-    header = f"@attribute a {declared}\n@attribute b {{yes,no}}\n@attribute id numeric"
-    Path("my data.arff").write_text(f"@relation 't: -C 2'\n{header}\n@data\n" + "\n".join(rows))
+def test_numeric_multi_class_and_missing_labels_split_as_in_python(mlstrat, weka_jar):
+    # d is multi-class by its declaration alone, since only 0 and 1 occur.
+    kinds = {"a": "numeric", "b": "{yes,no}", "c": "{2,1,0,7}", "d": "{0,1,2}", "id": "numeric"}
+    header = "".join(f"@attribute {name} {kind}\n" for name, kind in kinds.items())
+    rows = [
+        f"{n % 2},{['yes', 'no', '?'][n % 3]},{n // 14},{int(n % 5 < 1)},{n}" for n in range(40)
+    ]
+    Path("my data.arff").write_text(f"@relation 't: -C 4'\n{header}@data\n" + "\n".join(rows))
     mlstrat("install-plugin")
 
-    run = java([weka_jar], "weka.Run", FILTER, "-N", 3, "-i", "my data.arff")
+    run = java([weka_jar], "weka.Run", FILTER, "-N", 3, "-missing-negative", "-i", "my data.arff")
 
-    assert rows_of(run.stdout) == fold_rows(ms.load("my data.arff"), 0)
+    assert rows_of(run.stdout) == fold_rows(ms.load("my data.arff", missing="negative"), 0)
 
 
 def test_ending_the_jvm_ends_a_hung_worker(mlstrat, weka_jar):

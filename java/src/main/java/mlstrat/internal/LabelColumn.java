@@ -2,22 +2,19 @@ package mlstrat.internal;
 
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.StringJoiner;
-import java.util.TreeMap;
 import weka.core.Attribute;
 import weka.core.Instance;
 import weka.core.Instances;
 
 /**
- * One label attribute as the worker takes it: each value with its rows. What the values mean is
- * left to Python, so that a file has the same labels there and here.
+ * One label attribute as the worker takes it: its declared values, and the cells that are not 0.
+ * What the values mean is left to Python, so that a file has the same labels there and here.
  */
 final class LabelColumn {
   private final Attribute attribute;
-
-  /** Rows by Weka's internal value. Those with 0, which sparse rows omit, are not listed. */
-  private final Map<Double, StringJoiner> rows = new TreeMap<>();
+  private final StringJoiner rows = new StringJoiner(",", "[", "]");
+  private final StringJoiner cells = new StringJoiner(",", "[", "]");
 
   private LabelColumn(Attribute attribute) {
     if (!attribute.isNominal() && attribute.type() != Attribute.NUMERIC) {
@@ -52,11 +49,13 @@ final class LabelColumn {
   }
 
   private String toJson() {
-    StringJoiner others = new StringJoiner(",", "[", "]");
-    rows.forEach((value, itsRows) -> others.add("[" + valueToJson(value) + "," + itsRows + "]"));
+    List<String> values = new ArrayList<>();
+    for (int position = 0; position < attribute.numValues(); position++) {
+      values.add(Json.quote(attribute.value(position)));
+    }
     return String.format(
-        "{\"name\":%s,\"default\":%s,\"others\":%s}",
-        Json.quote(attribute.name()), valueToJson(0), others);
+        "{\"name\":%s,\"values\":%s,\"rows\":%s,\"cells\":%s}",
+        Json.quote(attribute.name()), values, rows, cells);
   }
 
   private void add(int row, double value, boolean missingAsNegative) {
@@ -70,16 +69,8 @@ final class LabelColumn {
               + " (-missing-negative).");
     }
     if (value != 0) {
-      rows.computeIfAbsent(value, v -> new StringJoiner(",", "[", "]")).add(Integer.toString(row));
+      rows.add(Integer.toString(row));
+      cells.add(Double.isNaN(value) ? "null" : Double.toString(value));
     }
-  }
-
-  private String valueToJson(double value) {
-    if (Double.isNaN(value) || attribute.isNominal() && attribute.numValues() == 0) {
-      return "null";
-    }
-    return attribute.isNominal()
-        ? Json.quote(attribute.value((int) value))
-        : Double.toString(value);
   }
 }

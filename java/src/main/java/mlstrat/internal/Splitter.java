@@ -45,13 +45,11 @@ public final class Splitter implements Serializable {
     }
     String request =
         String.format(
-            "{\"protocol\":%s,\"method\":%s,\"seed\":%s,\"parts\":%s,\"missing\":\"%s\","
-                + "\"rows\":%s,\"labels\":%s}",
+            "{\"protocol\":%s,\"method\":%s,\"seed\":%s,\"parts\":%s,\"rows\":%s,\"labels\":%s}",
             Reply.PROTOCOL,
             Json.quote(method),
             seed,
             parts.json,
-            missingAsNegative ? "negative" : "error",
             data.size(),
             LabelColumn.toJson(data, labels, missingAsNegative));
     int maxReplyBytes = (int) Math.min(Integer.MAX_VALUE - 8, (1 << 20) + 11L * data.size());

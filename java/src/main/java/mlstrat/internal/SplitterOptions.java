@@ -9,8 +9,7 @@ import weka.core.Utils;
 /** The options and tip texts that the Weka filter and the MEKA evaluators have in common. */
 public final class SplitterOptions {
   public static final String METHOD = "The stratification method.";
-  public static final String SEED =
-      "The random seed, 0 or more. It gives the same split here as in Python.";
+  public static final String SEED = "The random seed. It gives the same split here as in Python.";
   public static final String MISSING_AS_NEGATIVE =
       "Whether a missing label counts as negative. Otherwise it is an error.";
   public static final String PYTHON =

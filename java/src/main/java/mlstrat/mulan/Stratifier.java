@@ -26,7 +26,7 @@ public final class Stratifier implements Stratification, Serializable {
   /** Uses the method "optimized" and the seed 0. */
   public Stratifier() {}
 
-  /** Uses a method such as "optimized", "iterative" or "hybrid", and a seed of 0 or more. */
+  /** Uses a method such as "optimized", "iterative" or "hybrid", and a seed. */
   public Stratifier(String method, long seed) {
     splitter.method = Objects.requireNonNull(method, "method");
     splitter.seed = seed;
