@@ -29,7 +29,7 @@ import numpy as np
 
 from mlstrat_weka._version import __version__
 from mlstrat_weka.errors import InputError, RareLabelWarning
-from mlstrat_weka.formats.cells import _column
+from mlstrat_weka.formats.cells import label_column
 from mlstrat_weka.labels.columns import Column, join_columns
 from mlstrat_weka.split import stratify
 
@@ -59,7 +59,7 @@ def reply_to(request: dict[str, Any]) -> Iterator[str]:
 def _label(label: dict[str, Any], n_rows: int) -> Column:
     """Read by the ARFF reader's own rule, so that a file has the same labels on both sides."""
     rows, cells = np.array(label["rows"], np.int64), np.array(label["cells"], float)
-    return _column(label["name"], tuple(label["values"]), rows, cells, n_rows)
+    return label_column(label["name"], tuple(label["values"]), rows, cells, n_rows)
 
 
 def _one_line(message: object) -> str:
