@@ -52,7 +52,7 @@ _TOLERANCE = 1e-5
 _HIGHEST_PRICE = 1e9
 
 # The budget: a share per row, more for the last few faults, and a little for blemishes.
-_WORK_PER_ROW = 1500
+_WORK_PER_ROW = 2000
 _ENDGAME_WORK_PER_ENTRY, _MOST_ENDGAME_WORK = 5000, 30_000_000
 _POLISH_WORK_PER_ENTRY, _LEAST_POLISH_WORK, _MOST_POLISH_WORK = 150, 300_000, 5_000_000
 _MOST_IDLE_WORK = 50_000_000
@@ -150,9 +150,9 @@ def _search(
     work = improved_at = n_moved = 0
     while least_faults or least_blemishes:
         # The nearer the split is to exact, the more work the last faults are worth.
-        if work > base_work + endgame_work / max(least_faults, 1) + polish_work:
-            break
-        if work - improved_at > (idle_work if least_faults else polish_work):
+        extra_work = endgame_work / least_faults if least_faults else endgame_work + polish_work
+        patience = idle_work if least_faults else polish_work
+        if work > base_work + extra_work or work - improved_at > patience:
             break
 
         kind = _FAULT if faults else _BLEMISH
