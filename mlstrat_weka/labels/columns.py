@@ -126,6 +126,8 @@ def _class_of(value: Any) -> Any:
         return text
     if math.isnan(number):
         return None
+    if math.isinf(number) and isinstance(value, str):
+        return text
     return int(number) if number.is_integer() else number
 
 

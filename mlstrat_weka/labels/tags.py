@@ -31,7 +31,10 @@ def are_tags(rows: Sequence[Any]) -> bool:
     if not values:
         return True
     meanings = {meaning(value) for value in values} - {None}
-    if is_binary(meanings) or any(isinstance(value, float) for value in meanings):
+    # A fraction is a probability, but the text "401.9" may well be a name.
+    if is_binary(meanings) or any(
+        isinstance(meaning(v), float) for v in values if not isinstance(v, str)
+    ):
         return False
     if len({len(row) for row in lists}) > 1:
         return True

@@ -61,6 +61,7 @@ FORMS = {
     "sets of names": tags(set),
     "sets of ids": tags(frozenset, [2, 10, 11, 300]),
     "lists of names": tags(list),
+    "lists of codes": tags(list, ["250.0", "272.4", "401.9", "inf"]),
     "lists of ids": tags(list, [0, 1, 2, 3]),
     "Series of lists": pd.Series(tags(list), index=range(60, 0, -1)),
     "column of sets": pd.DataFrame({"tags": tags(set)}),
