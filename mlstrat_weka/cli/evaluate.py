@@ -3,15 +3,22 @@
 import argparse
 from pathlib import Path
 
+import numpy as np
+
 from mlstrat_weka._text import table, to_json
 from mlstrat_weka.bridge.catalogue import LEARNERS
 from mlstrat_weka.bridge.learners import Learner
 from mlstrat_weka.bridge.measures import DEFAULT_MEASURES, MEASURES
 from mlstrat_weka.cli import data_options, split_options
 from mlstrat_weka.errors import InputError
-from mlstrat_weka.evaluation.cross_validation import cross_validate
+from mlstrat_weka.evaluation.cross_validation import Folds, cross_validate
 from mlstrat_weka.evaluation.result import Evaluation
+from mlstrat_weka.formats.dataset import Dataset
 from mlstrat_weka.formats.output import new_file, require_free
+from mlstrat_weka.formats.source import FileSource
+from mlstrat_weka.split import Split
+
+_PARTS_OPTIONS = ("folds", "proportions", "assignment", "test")
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -19,6 +26,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     split_options.add_parts_options(parser)
     parser.add_argument(
         "--assignment", metavar="CSV", help="use the parts of a saved assignment.csv"
+    )
+    parser.add_argument(
+        "--test", metavar="FILE", help="train on all of FILE..., and test on this file"
     )
     parser.add_argument(
         "--holdout",
@@ -74,8 +84,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    if args.assignment is not None and (args.folds, args.proportions) != (None, None):
-        raise InputError("--assignment gives the parts, so --folds and --proportions cannot apply")
+    if sum(vars(args)[name] is not None for name in _PARTS_OPTIONS) > 1:
+        raise InputError(f"give only one of --{', --'.join(_PARTS_OPTIONS)}")
+    if args.test is not None:
+        args.files.append(args.test)
+        args.holdout = args.holdout is not False
     learners = _learners(args.learner or ["BR"], args.base)
     inputs = [*args.files, *filter(None, [args.assignment, args.labels])]
     if args.predictions:
@@ -84,7 +97,7 @@ def run(args: argparse.Namespace) -> None:
     result = cross_validate(
         data,
         learners if len(learners) > 1 else learners[0],
-        split_options.parts_from(args) if args.assignment is None else args.assignment,
+        _folds(args, data),
         groups=data_options.groups_from(args, data),
         repeats=args.repeats,
         holdout=args.holdout,
@@ -102,6 +115,17 @@ def run(args: argparse.Namespace) -> None:
     if args.predictions:
         with new_file(args.predictions, force=args.force, inputs=inputs) as path:
             _write_predictions(result, path)
+
+
+def _folds(args: argparse.Namespace, data: Dataset) -> Folds:
+    if args.assignment is not None:
+        return str(args.assignment)
+    if args.test is None:
+        return split_options.parts_from(args)
+    assert isinstance(data._source, FileSource)
+    *training, tested = data._source.sizes
+    sizes = [sum(training), tested]
+    return Split.from_assignment(data.labels, np.repeat([0, 1], sizes), sizes)
 
 
 def _learners(texts: list[str], base: str | None) -> list[Learner]:

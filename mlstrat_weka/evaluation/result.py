@@ -92,10 +92,10 @@ class Evaluation:
     def per_label(self) -> pd.DataFrame:
         """A row per fold and label, and a column per macro-averaged measure, such as ``map``."""
         frames = {
-            key: pd.DataFrame(outcome.per_label, pd.Index(self._labels, name="label"))
+            key: pd.DataFrame(outcome.per_label, self._labels if outcome.per_label else [])
             for key, outcome in self._outcomes.items()
         }
-        return self._without_constant_levels(pd.concat(frames, names=list(Key._fields)))
+        return self._without_constant_levels(pd.concat(frames, names=[*Key._fields, "label"]))
 
     @cached_property
     def predictions(self) -> pd.DataFrame:

@@ -47,6 +47,15 @@ def test_a_saved_assignment_gives_the_same_scores(mlstrat, arff, tmp_path, parts
     assert json.loads(saved[1])["learners"] == json.loads(fresh[1])["learners"]
 
 
+def test_a_train_and_a_test_file_give_the_holdouts_scores(mlstrat, arff, tmp_path):
+    assert mlstrat("split", arff, "--proportions=0.5,0.5", "--out", tmp_path / "out")[0] == 0
+    test, train = sorted((tmp_path / "out").glob("*.arff"))
+    pair = json.loads(mlstrat("evaluate", train, "--test", test, "--json")[1])
+    whole = json.loads(mlstrat("evaluate", arff, "--proportions=0.5,0.5", "--json")[1])
+    assert pair["holdout"]
+    assert pair["learners"] == whole["learners"]
+
+
 def test_base_goes_to_the_learners_that_name_none(mlstrat, arff):
     learners = ["LP", "MLkNN", "CC base=weka.classifiers.rules.OneR"]
     options = [f"--learner={learner}" for learner in learners]
@@ -80,7 +89,7 @@ def test_a_table_with_groups_and_its_predictions(mlstrat, tmp_path):
         (["--measures", "f1"], 2, "unknown measure"),
         (["--folds", "100"], 2, "100"),
         (["--assignment", "absent.csv"], 2, "absent.csv"),
-        (["--assignment", "absent.csv", "--folds", "3"], 2, "cannot apply"),
+        (["--assignment", "absent.csv", "--folds", "3"], 2, "only one of"),
         (["--heap", "big"], 2, "such as 8g"),
         (["--learner", BROKEN], 1, "probability estimation"),
     ],

@@ -9,11 +9,11 @@ from distributed import Client, LocalCluster
 
 import mlstrat_weka as ms
 from mlstrat_weka.evaluation.runner import run_tasks
-from tests.evaluation.samples import fold_processes, is_running, learnable, wait_for
+from tests.evaluation.samples import ENDLESS, fold_processes, is_running, learnable, wait_for
 from tests.evaluation.test_runner import task
 
 
-def test_a_killed_worker_loses_no_task():
+def test_a_killed_worker_loses_no_task_and_an_abandoned_run_leaves_no_process():
     sets = [learnable(seed=seed) for seed in range(3)]
     tasks = [task(learner, data) for data in sets for learner in ("BR", "LP", "CC", "RAkEL")] * 2
     expected = {index: outcome.scores for index, outcome in run_tasks(tasks)}
@@ -26,13 +26,18 @@ def test_a_killed_worker_loses_no_task():
         for index, outcome in run_tasks(tasks, scheduler=cluster.scheduler_address):
             results[index] = outcome.scores
             if not orphans:
-                # The other worker may still be starting its JVM, so this one is surely mid-task.
                 victim = wait_for(lambda: [pid for pid in workers if fold_processes(pid)])[-1]
                 orphans = fold_processes(victim)
                 psutil.Process(victim).kill()
         assert results == expected
         assert fold_processes() == []
         wait_for(lambda: not any(map(is_running, orphans)), 30)
+
+        client.wait_for_workers(2)
+        abandoned = run_tasks([task(), task(ENDLESS)], scheduler=cluster.scheduler_address)
+        assert next(abandoned)[0] == 0
+        abandoned.close()
+        assert fold_processes() == []
 
 
 def test_an_absent_scheduler_is_named(monkeypatch):
