@@ -20,6 +20,7 @@ import random
 import re
 import tempfile
 import time
+import warnings
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 from statistics import geometric_mean
@@ -55,7 +56,8 @@ def single_file(name: str, folder: Path) -> tuple[Path, Path]:
         )
     arff = folder / f"{name}.arff"
     arff.write_text(text)
-    return arff, DATASETS / ("Corel5k.xml" if name == "corel5k" else f"{source}.xml")
+    stem = re.sub("-train|-sparse", "", files_of(source)[0].stem)
+    return arff, DATASETS / f"{stem}.xml"
 
 
 def run_ours(arff: Path, xml: Path, folds: np.ndarray, n_jobs: int) -> tuple[float, pd.DataFrame]:
@@ -114,6 +116,7 @@ def main() -> None:
     parser.add_argument("--stock-seconds", type=float, default=15)
     parser.add_argument("--runs", type=int, default=2)
     args = parser.parse_args()
+    warnings.simplefilter("ignore", ms.RareLabelWarning)
     with tempfile.TemporaryDirectory() as folder:
         mulan = PlainMulan(folder)
         rows = [measure(name, mulan, args.stock_seconds, args.runs) for name in args.names]

@@ -23,7 +23,7 @@ _RECALL_LEVELS = 10  # As in Mulan's Evaluator.
 
 @dataclass(frozen=True, eq=False)
 class Fold:
-    """What to do with a table."""
+    """Train a learner on some rows of a table, and measure it on others."""
 
     train: NDArray[np.integer[Any]]
     test: NDArray[np.integer[Any]]

@@ -12,7 +12,7 @@ import joblib
 
 from mlstrat_weka.bridge.instances import check_mulan_labels
 from mlstrat_weka.bridge.jvm import can_train_here, check_heap, find_java, start_jvm
-from mlstrat_weka.bridge.scoring import Fold, score_fold
+from mlstrat_weka.bridge.scoring import score_fold
 from mlstrat_weka.errors import InputError, JavaError
 from mlstrat_weka.evaluation.children import Parcel, Run, end_run, score_in_child
 from mlstrat_weka.evaluation.task import Outcome, Task
@@ -71,7 +71,7 @@ def run_tasks(
             except InputError as error:
                 yield index, TaskRefusedError(str(error))
             else:
-                work = partial(score, packed[id(task.data)], _fold_of(task))
+                work = partial(score, packed[id(task.data)], task.without_data())
                 calls.append(joblib.delayed(_attempt)(index, _Opaque(work)))
         finished = parallel(calls)
         stack.callback(_abandon, finished)
@@ -87,10 +87,6 @@ class _Opaque:
 
     def __init__(self, call: Callable[[], Outcome]) -> None:
         self.call = call
-
-
-def _fold_of(task: Task) -> Fold:
-    return Fold(**{name: value for name, value in vars(task).items() if name != "data"})
 
 
 def _attempt(index: int, work: _Opaque) -> Finished:
