@@ -67,7 +67,10 @@ class Learner:
             if isinstance(self._kind, Serialized):
                 return self._kind.copy()
             recipe = LEARNERS[self._kind]
-            settings: dict[str, Any] = self._options | {"seed": int(seed) % _JAVA_INTS, "labels": n_labels}
+            settings: dict[str, Any] = self._options | {
+                "seed": int(seed) % _JAVA_INTS,
+                "labels": n_labels,
+            }
             for name, default in recipe.options.items():
                 if name in CLASSIFIER_OPTIONS:
                     settings[name] = new_classifier(settings[name])

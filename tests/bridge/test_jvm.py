@@ -95,7 +95,9 @@ def test_classifiers_from_a_weka_package_and_from_a_late_jar(tmp_path, monkeypat
     package, late = tmp_path / "home" / "packages" / "mine", tmp_path / "late"
     for name, folder in (("Packaged", package), ("Late", late)):
         source = tmp_path / f"{name}.java"
-        source.write_text(f"package my; public class {name} extends weka.classifiers.trees.J48 {{}}")
+        source.write_text(
+            f"package my; public class {name} extends weka.classifiers.trees.J48 {{}}"
+        )
         weka = os.pathsep.join(map(str, jars.classpath()))
         subprocess.run(["javac", "-cp", weka, "-d", folder, source], check=True)
     shutil.move(shutil.make_archive(tmp_path / "mine", "zip", package), package / "mine.jar")
