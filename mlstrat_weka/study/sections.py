@@ -184,22 +184,23 @@ def _intervals(records: pd.DataFrame) -> list[Cell]:
 
 
 def _fold_deviations(table: pd.DataFrame, _: Tables) -> Iterator[Grid]:
+    def counts(records: pd.DataFrame) -> list[Cell]:
+        fewest = Cell(f"{records['fewest_undefined_labels'].min():.1f}")
+        return [*best_marked(records, "undefined_labels", ".1f"), fewest]
+
     header = ["Data set", *_methods(table)]
-    absent = across_methods(
-        table.drop_duplicates(["dataset", "method"]),
-        "dataset",
-        partial(best_marked, column="undefined_labels", spec=".1f"),
-    )
-    yield Grid("Labels with no positive test row, mean per fold", header, [Block(absent)])
+    absent = across_methods(table.drop_duplicates(["dataset", "method"]), "dataset", counts)
+    heading = "Labels with no positive test row, mean per fold"
+    yield Grid(heading, [*header, "Fewest possible"], [Block(absent)])
     for measure, rows in _by_measure(table):
         block = Block(across_methods(rows, "dataset", _deviations))
-        yield Grid(_measure_heading(measure), header, [block])
+        yield Grid(MEASURES[measure].title, header, [block])
 
 
 def _deviations(records: pd.DataFrame) -> list[Cell]:
     cells = []
-    for row, deviation in zip(each(records), best_marked(records, "sd", ".4f"), strict=True):
-        mean = "" if pd.isna(row["mean"]) else f"{row['mean']:.3f} ± "
+    for row, deviation in zip(each(records), best_marked(records, "sd", ".5f"), strict=True):
+        mean = "" if pd.isna(row["mean"]) else f"{row['mean']:.4f} ± "
         undefined = f" ({row['undefined_folds']})" if row["undefined_folds"] else ""
         cells.append(Cell(mean + deviation.text + undefined, deviation.strong))
     return cells

@@ -127,6 +127,11 @@ def _curves(study: Study) -> _Rows:
 
 
 def _fold_deviations(study: Study) -> _Rows:
+    # A label with t positive rows must be absent from all but t folds.
+    fewest = {
+        subject.name: np.maximum(0, 1 - subject.data.labels.counts / study.settings.folds).sum()
+        for subject in study.subjects
+    }
     for measure in _given(study, STUDY_MEASURES):
         for place, trials in _cells(study, "folds"):
             no_number = trials[measure].isna() & trials["error"].isna()
@@ -140,6 +145,7 @@ def _fold_deviations(study: Study) -> _Rows:
                 "folds": len(trials),
                 "undefined_folds": int((no_number | absent_label).sum()),
                 "undefined_labels": trials["undefined_labels"].mean(skipna=False),
+                "fewest_undefined_labels": fewest[place["dataset"]],
                 "failed": _failed(trials),
             }
 

@@ -106,7 +106,7 @@ def test_a_label_on_two_rows_leaves_macro_averages_undefined_in_two_folds_of_fou
         ["map", "macro_recall", "macro_f1", "macro_auc"], 2 * 2
     )
     assert found["mean"].isna().tolist() == [measure == "macro_auc" for measure in found.index]
-    assert set(found["undefined_labels"]) == {0.5}
+    assert set(found["undefined_labels"]) == set(found["fewest_undefined_labels"]) == {0.5}
 
 
 def test_one_failed_fold_empties_its_cell_and_no_other(tmp_path):
