@@ -14,7 +14,7 @@ from mlstrat_weka.labels.matrix import Labels
 
 Missing = Literal["error", "negative"]
 
-_WORDS = {"true": 1, "yes": 1, "false": 0, "no": 0}
+_WORDS = dict.fromkeys(("true", "t", "yes", "y"), 1) | dict.fromkeys(("false", "f", "no", "n"), 0)
 _MISSING_TEXTS = ("?", "")
 
 

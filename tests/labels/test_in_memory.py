@@ -58,6 +58,8 @@ FORMS = {
     "list of '0'/'1'": Y.astype(str).tolist(),
     "yes/no": np.where(Y, "Yes", "no").tolist(),
     "true/false": pd.DataFrame(np.where(Y, "TRUE", "false")),
+    "Y/N": np.where(Y, "Y", "N"),
+    "t/f": np.where(Y, "t", "f"),
     "sets of names": tags(set),
     "sets of ids": tags(frozenset, [2, 10, 11, 300]),
     "lists of names": tags(list),
