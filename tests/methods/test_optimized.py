@@ -50,6 +50,12 @@ def test_data_with_no_exact_split_gets_the_nearest():
     assert (quality.exact, quality.misplaced, list(quality.off_labels.values())) == (False, 2, [2])
 
 
+def test_a_label_on_nearly_every_row_is_exact_beside_a_tiny_part():
+    Y = np.arange(31)[:, None] < [12, 31, 28]
+    parts = (0.45, 0.25, 0.25, 0.05)
+    assert all(ms.stratify(Y, parts, seed=seed).quality.exact for seed in range(300))
+
+
 def test_larger_folds_take_the_extra_positives():
     Y = long_tailed(1003, 12)
     assert ms.stratify(Y, 10).quality.ld == pytest.approx(ideal_ld(Y, 10))

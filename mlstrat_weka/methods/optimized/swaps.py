@@ -50,6 +50,8 @@ _FAULT, _BLEMISH = 0, 1
 _MOVERS, _PARTNERS = 16, 48
 _TOLERANCE = 1e-5
 _HIGHEST_PRICE = 1e9
+_NO_ROOM = 1e30
+"""The cost of a part whose rows all have the label already: a last resort."""
 
 # The budget: a share per row, more for the last few faults, and a little for blemishes.
 _WORK_PER_ROW = 2000
@@ -166,7 +168,7 @@ def _search(
             continue
 
         has_surplus = cell["count"] > cell["low"]
-        other = _counterpart(cells, costs, part, label, has_surplus, rng)
+        other = _counterpart(cells, costs, part_starts, part, label, has_surplus, rng)
         source, target = (part, other) if has_surplus else (other, part)
         gentle = work - improved_at < gentle_work
 
@@ -243,18 +245,25 @@ def _search(
 
 @helper
 def _counterpart(
-    cells: Cells, costs: Costs, part: int, label: int, has_surplus: bool, rng: Generator
+    cells: Cells,
+    costs: Costs,
+    part_starts: NDArray[np.int64],
+    part: int,
+    label: int,
+    has_surplus: bool,
+    rng: Generator,
 ) -> int:
     """The other part that takes the surplus, or gives what is lacking, most cheaply."""
     n_parts = len(cells)
-    side = 0 if has_surplus else 1
     chosen, least = -1, np.float32(np.inf)
     other = below(rng, n_parts)
     for _ in range(n_parts):
         other = other + 1 if other + 1 < n_parts else 0
-        able = other != part and (has_surplus or cells[other, label]["count"] > 0)
-        if able and costs[side, other, label] < least:
-            chosen, least = other, costs[side, other, label]
+        count, cost = cells[other, label]["count"], costs[0 if has_surplus else 1, other, label]
+        if has_surplus and count == part_starts[other + 1] - part_starts[other]:
+            cost = np.float32(_NO_ROOM)
+        if other != part and (has_surplus or count > 0) and cost < least:
+            chosen, least = other, cost
     return chosen
 
 
