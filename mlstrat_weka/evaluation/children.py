@@ -87,6 +87,8 @@ class _Child:
             ) from None
         finally:
             timer.cancel()
+            if timer.is_alive():  # It may be killing a child that answered at the last moment.
+                timer.join()
         return reply
 
     def kill(self) -> None:
