@@ -148,8 +148,6 @@ def _launch(heap: str | None) -> None:
     options = [
         "-Xrs",  # Ctrl-C and other signals stay Python's.
         "-Djava.awt.headless=true",
-        # Mulan's XML loader finds no JAXB on Java 11 and later unless it is named.
-        "-Djavax.xml.bind.JAXBContextFactory=com.sun.xml.bind.v2.ContextFactory",
         # Weka brings only these. Looking for native ones prints warnings.
         *(
             f"-Dcom.github.fommil.netlib.{name}=com.github.fommil.netlib.F2j{name}"

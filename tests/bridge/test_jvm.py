@@ -10,7 +10,8 @@ import pytest
 
 import mlstrat_weka as ms
 from mlstrat_weka.bridge import jars
-from tests.evaluation.samples import learnable
+from mlstrat_weka.bridge.jvm import java
+from tests.evaluation.samples import learnable, write_awkward_arff
 
 
 def run(script):
@@ -85,6 +86,11 @@ def test_the_heap_of_a_running_jvm_cannot_change():
 def test_a_heap_that_java_would_die_of_is_refused(heap):
     with pytest.raises(ms.InputError, match="such as 8g"):
         ms.start_jvm(heap)
+
+
+def test_mulans_own_xml_loader_works_in_our_jvm(tmp_path):
+    files = map(str, write_awkward_arff(tmp_path))
+    assert java("mulan.data.MultiLabelInstances")(*files).getNumLabels() == 5
 
 
 def test_library_versions_name_mulan_and_liblinear():
