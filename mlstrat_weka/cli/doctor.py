@@ -37,8 +37,8 @@ def run(args: argparse.Namespace) -> int:
         "Child processes": lambda: _mulan(_CHILD_TIME_LIMIT),
     }
     optional: dict[str, Callable[[], tuple[str, str]]] = {
-        "Dask": lambda: _extra("distributed", "dask"),
-        "Parquet": lambda: _extra("pyarrow", "parquet"),
+        "Dask": lambda: _optional_package("distributed"),
+        "Parquet": lambda: _optional_package("pyarrow"),
         "Weka plugin": _plugin,
     }
     findings, healthy = {}, True
@@ -82,8 +82,8 @@ def _plugin() -> tuple[str, str]:
     return ("ok", f"in {folder}") if folder else ("absent", "optional: mlstrat install-plugin")
 
 
-def _extra(package: str, extra: str) -> tuple[str, str]:
+def _optional_package(package: str) -> tuple[str, str]:
     try:
         return "ok", f"{package} {metadata.version(package)}"
     except metadata.PackageNotFoundError:
-        return "absent", f"optional: pip install 'mlstrat-weka[{extra}]'"
+        return "absent", f"optional: pip install {package}"

@@ -111,7 +111,7 @@ def _on_cluster(stack: ExitStack, scheduler: str, run: Run) -> Any:
     try:
         from distributed import Client
     except ImportError:
-        raise InputError("a scheduler needs Dask: pip install 'mlstrat-weka[dask]'") from None
+        raise InputError("a scheduler needs Dask. Run: pip install distributed") from None
     try:
         client = stack.enter_context(
             Client(scheduler, timeout=CONNECT_SECONDS, set_as_default=False)
