@@ -119,8 +119,9 @@ def _explain_refusal(failure: JavaError, table: Table, learner: Learner) -> None
         texts = [attribute.name for attribute in table.attributes if attribute.kind == "string"]
         raise InputError(
             f"{learner} cannot learn from text, and these features are text: {first_few(texts)}. "
-            'Remove them, or filter them with a base such as "FilteredClassifier -F '
-            f'weka.filters.unsupervised.attribute.StringToWordVector -W {TREE}"'
+            "Leave them out with --ignore (ignore= in Python), or filter them with a base such as "
+            '"FilteredClassifier -F weka.filters.unsupervised.attribute.StringToWordVector '
+            f'-W {TREE}"'
         ) from failure
     if "does not implement the WeightedInstancesHandler" in str(failure):
         raise InputError(

@@ -48,10 +48,11 @@ def add_groups_option(parser: argparse.ArgumentParser) -> None:
     )
 
 
-def load_from(args: argparse.Namespace) -> Dataset:
+def load_from(args: argparse.Namespace, ignore: str | None = None) -> Dataset:
     return load(
         args.files,
         args.labels,
+        ignore=ignore,
         missing=args.missing,
         tag_separator=args.tag_separator,
         encoding=args.encoding,

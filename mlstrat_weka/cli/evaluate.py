@@ -57,6 +57,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "a base and names none",
     )
     learning.add_argument(
+        "--ignore",
+        metavar="COLUMNS",
+        help="columns that are no features, such as an identifier; written as for --labels",
+    )
+    learning.add_argument(
         "--measures",
         metavar="A,B,...",
         help=f"all, or some of {', '.join(MEASURES)} (default: {', '.join(DEFAULT_MEASURES)})",
@@ -93,7 +98,7 @@ def run(args: argparse.Namespace) -> None:
     inputs = [*args.files, *filter(None, [args.assignment, args.labels])]
     if args.predictions:
         require_free([args.predictions], force=args.force, inputs=inputs)
-    data = data_options.load_from(args)
+    data = data_options.load_from(args, args.ignore)
     result = cross_validate(
         data,
         learners if len(learners) > 1 else learners[0],

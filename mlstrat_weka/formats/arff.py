@@ -53,8 +53,11 @@ class ArffSource(FileSource):
             cells.add(len(block.lines), rows, labels, values)
         return labels_of(self.files, cells, names, [reader.values_of(c) for c in columns])
 
+    def columns(self) -> tuple[Columns, Sequence[int]]:
+        return Columns(self._names, self.files[0].shown), self._label_columns
+
     def column(self, name: str) -> NDArray[Any]:
-        column = Columns(self._names, self.files[0].shown).position(name)
+        column = self.columns()[0].position(name)
         reader = RowReader(self._header.attributes, keep=[column])
         pieces = []
         for file, block, found in self._blocks(reader):
@@ -68,10 +71,11 @@ class ArffSource(FileSource):
 
     def table(self, labels: Labels) -> Table:
         header = self._header
-        if header.relational:
+        ignored_names = {self._names[column] for column in self.ignored}
+        if relational := [name for name in header.relational if name not in ignored_names]:
             raise InputError(
-                f"{self.files[0].shown} has a relational attribute, {shorten(header.relational[0])}"
-                ". Such a file can be split, but not handed to Mulan"
+                f"{self.files[0].shown} has a relational attribute, {shorten(relational[0])}, "
+                "which cannot be handed to Mulan. Leave it out with --ignore (ignore= in Python)"
             )
         reader = RowReader(header.attributes, keep=range(len(self._names)))
         # A binary label's cells come from `labels`, where {1,0} and {no,yes} are resolved.
@@ -113,7 +117,7 @@ class ArffSource(FileSource):
             sparse_rows=np.concatenate(sparse),
             label_columns=tuple(self._label_columns),
             label_parents=self._parents,
-        )
+        ).without(self.ignored)
 
     def write_rows(self, targets: Sequence[Target], advance: Advance) -> None:
         chunks = self._chunks(advance)

@@ -42,8 +42,11 @@ class CsvSource(FileSource):
         self._dialect = Dialect("\t", quoted=False)
         return self._read_labels(missing, int)
 
+    def columns(self) -> tuple[Columns, Sequence[int]]:
+        return Columns(self._header.names, self.files[0].shown), self._header.label_columns
+
     def column(self, name: str) -> NDArray[Any]:
-        column = Columns(self._header.names, self.files[0].shown).position(name)
+        column = self.columns()[0].position(name)
         numbers: dict[str, int] = {}
         values = []
         for file, records in self._blocks():
@@ -57,11 +60,11 @@ class CsvSource(FileSource):
         from mlstrat_weka.formats.features import table_of_columns
 
         rows = [record.cells for _, records in self._blocks() for record in records]
-        label_columns = set(self._header.label_columns)
+        left_out = self.ignored.union(self._header.label_columns)
         features = (
             (name, typed_column(name, [row[column] for row in rows], self._dialect.delimiter))
             for column, name in enumerate(self._header.names)
-            if name and column not in label_columns  # pandas saves its index with no name.
+            if name and column not in left_out  # pandas saves its index with no name.
         )
         return table_of_columns(self.files[0].plain_name.stem, features, labels)
 

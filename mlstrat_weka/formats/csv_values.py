@@ -44,7 +44,7 @@ def typed_column(name: str, cells: list[str], delimiter: str) -> "pd.Series[Any]
     if all(map(_FORMATTED.fullmatch, words)) and not all(map(_CODE.fullmatch, words)):
         raise InputError(
             f"column {shorten(name)} holds formatted numbers, such as {shorten(words[0])}. "
-            "To use it as a feature, save it as plain numbers, such as 1234.5"
+            "Save it as plain numbers, such as 1234.5, or leave it out with --ignore"
         )
     if 2 * sum(counts[word] for word in words) < sum(counts[cell] for cell in plain):
         warnings.warn(

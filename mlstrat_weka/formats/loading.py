@@ -28,6 +28,7 @@ def load(
     source: Any,
     labels: Any = None,
     *,
+    ignore: Selection | None = None,
     missing: Missing = "error",
     tag_separator: str | None = None,
     encoding: str = "utf-8",
@@ -41,6 +42,8 @@ def load(
             six; a list of names; or one text of names, ranges (``"a:f"``, ``"3-8"``) and patterns
             (``"tag_*"``) with commas between. An ARFF file needs none if an XML file beside it
             fits, or its relation name has MEKA's ``-C n``. With ``X``, it may be ``Y`` itself.
+        ignore: A file's columns that Weka and Mulan must not get as features, such as an
+            identifier. They are written as for ``labels``.
         missing: ``"negative"`` reads a missing label as negative, rather than refusing it.
         tag_separator: Reads a table's one label column as tags, such as ``cat|dog``.
         encoding: The encoding of text files.
@@ -56,13 +59,18 @@ def load(
     if not _names_files(paths, labels):
         from mlstrat_weka.formats.memory import read_memory
 
+        if ignore:
+            raise InputError("ignore applies to files. For data in memory, drop the columns from X")
         return Dataset("data", *read_memory("data", source, labels, missing, tag_separator))
     if not paths:
         raise InputError("no files were given")
     files = [InputFile.at(path, encoding) for path in paths]
     opened = _open(files, _choice(labels), tag_separator)
     with progress("reading", sum(file.size for file in files), "B") as advance:
-        return Dataset(_shared_name(files), opened.read_labels(missing, advance), opened)
+        found = opened.read_labels(missing, advance)
+    if ignore:
+        opened.ignore(ignore)
+    return Dataset(_shared_name(files), found, opened)
 
 
 def has_data_suffix(path: str | os.PathLike[str]) -> bool:

@@ -39,8 +39,8 @@ class ParquetSource(FileSource):
         require_rows(files, sum(self.sizes))
         self._schema = schemas[0]
         self._names: list[str] = [name for name in self._schema.names if name not in index]
-        columns = Columns(self._names, files[0].shown)
-        self._label_names = [self._names[column] for column in columns.select(labels)]
+        self._label_columns = Columns(self._names, files[0].shown).select(labels)
+        self._label_names = [self._names[column] for column in self._label_columns]
 
     def read_labels(self, missing: Missing, advance: Advance) -> Labels:
         arrays = (_to_numpy(column) for column in self._read(self._label_names))
@@ -48,6 +48,9 @@ class ParquetSource(FileSource):
             return labels_of_columns(self._label_names, arrays, missing, self._tag_separator)
         except InputError as error:
             raise InputError(f"{self.files[0].shown}: {error}") from None
+
+    def columns(self) -> tuple[Columns, Sequence[int]]:
+        return Columns(self._names, self.files[0].shown), self._label_columns
 
     def column(self, name: str) -> NDArray[Any]:
         names = self._schema.names
@@ -57,8 +60,8 @@ class ParquetSource(FileSource):
     def table(self, labels: Labels) -> Table:
         from mlstrat_weka.formats.features import table_of_columns
 
-        label_names = set(self._label_names)
-        names = [name for name in self._names if name not in label_names]
+        left_out = self.ignored.union(self._label_columns)
+        names = [name for column, name in enumerate(self._names) if column not in left_out]
         features = zip(names, (column.to_pandas() for column in self._read(names)), strict=True)
         return table_of_columns(self.files[0].plain_name.stem, features, labels)
 

@@ -54,8 +54,7 @@ class Columns:
             width = len(self.names)
             if not 0 < abs(selection) <= width:
                 raise InputError(
-                    f"cannot take {abs(selection):,} labels from the {width:,} columns "
-                    f"of {self.owner}"
+                    f"cannot take {abs(selection):,} of the {width:,} columns of {self.owner}"
                 )
             return list(range(selection) if selection > 0 else range(width + selection, width))
         if isinstance(selection, str):
@@ -64,7 +63,7 @@ class Columns:
         else:
             chosen = {self.position(name) for name in selection}
         if not chosen:
-            raise InputError(f"no label columns of {self.owner} are named")
+            raise InputError(f"no columns of {self.owner} are named")
         return sorted(chosen)
 
     def _listing(self) -> str:

@@ -10,7 +10,9 @@ from typing import Any, Protocol
 import numpy as np
 from numpy.typing import NDArray
 
-from mlstrat_weka.formats.files import InputFile
+from mlstrat_weka.errors import InputError
+from mlstrat_weka.formats.files import InputFile, shorten
+from mlstrat_weka.formats.selection import Columns, Selection
 from mlstrat_weka.formats.table import Table
 from mlstrat_weka.labels import Labels, Missing
 
@@ -33,6 +35,8 @@ class FileSource(ABC, Source):
     files: Sequence[InputFile]
     sizes: list[int]
     """The rows in each file, once the labels are read."""
+    ignored: frozenset[int] = frozenset()
+    """The positions in ``columns()`` that are no features."""
     label_path: Path | None = None
     label_xml: bytes | None = None
     """What Mulan needs beside a copy of the rows."""
@@ -42,6 +46,19 @@ class FileSource(ABC, Source):
         paths = [file.path for file in self.files]
         paths += [file.path.with_name(f"{file.plain_name.stem}.xml") for file in self.files]
         return [*paths, self.label_path] if self.label_path else paths
+
+    def ignore(self, selection: Selection) -> None:
+        """Keep these columns out of the table. Copies of the rows still have them."""
+        columns, label_columns = self.columns()
+        self.ignored = frozenset(columns.select(selection))
+        if both := sorted(self.ignored.intersection(label_columns)):
+            raise InputError(
+                f"{shorten(columns.names[both[0]])} is a label, so it cannot be ignored"
+            )
+
+    @abstractmethod
+    def columns(self) -> tuple[Columns, Sequence[int]]:
+        """The columns and the positions of the labels among them, once the labels are read."""
 
     @abstractmethod
     def read_labels(self, missing: Missing, advance: Advance) -> Labels: ...

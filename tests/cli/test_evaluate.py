@@ -101,3 +101,16 @@ def test_a_failure_is_one_message_and_writes_nothing(mlstrat, arff, options, exp
     assert err.splitlines()[-1].startswith("mlstrat: error: ")
     assert cause in err.splitlines()[-1]
     assert not predictions.exists()
+
+
+def test_an_ignored_groups_column_groups_the_rows_but_teaches_nothing(mlstrat, tmp_path):
+    labels = np.random.default_rng(0).integers(0, 2, (40, 2))
+    frame = pd.DataFrame(labels, columns=["a", "b"]).assign(x=1.0)
+    frame["author"] = [f"{a}{b}-{row % 3}" for row, (a, b) in enumerate(labels)]
+    frame.to_csv(tmp_path / "posts.csv", index=False)
+    options = "--labels", "a,b", "--folds", 2, "--groups", "author", "--json"
+    status, out, _ = mlstrat("evaluate", tmp_path / "posts.csv", *options, "--ignore", "author")
+    without = ms.load(frame.drop(columns="author"), ["a", "b"])
+    expected = ms.cross_validate(without, folds=2, groups=frame["author"]).to_dict()
+    assert status == 0
+    assert json.loads(out)["learners"] == expected["learners"]

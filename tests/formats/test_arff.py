@@ -200,7 +200,7 @@ def test_a_bad_row_is_refused_with_file_and_line(write, monkeypatch, row, proble
         (WEATHER.replace(" numeric", ""), "line 4: an attribute needs a name and a type"),
         (WEATHER.replace("grey}", "grey"), "line 5: .*must end with }"),
         (WEATHER.replace("grey}", "clear}"), "line 5: the value 'clear' is declared twice"),
-        (WEATHER.replace("-C 2", "-C 5"), "cannot take 5 labels from the 4 columns"),
+        (WEATHER.replace("-C 2", "-C 5"), "cannot take 5 of the 4 columns"),
     ],
 )
 def test_a_bad_file_is_refused_with_the_cause(write, content, problem):

@@ -42,8 +42,8 @@ def test_selections(selection, expected):
         (-11, "cannot take 11"),
         ("0-3", "columns 1-10, not 0-3"),
         ("label_*", "matches 'label_\\*'"),
-        ([], "no label columns"),
-        (",", "no label columns"),
+        ([], "no columns"),
+        (",", "no columns"),
     ],
 )
 def test_bad_selections(selection, problem):
