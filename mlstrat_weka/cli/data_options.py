@@ -42,6 +42,14 @@ def add_reading_options(parser: argparse.ArgumentParser) -> None:
     group.add_argument("--encoding", default="utf-8", help="of text files (default: utf-8)")
 
 
+def add_ignore_option(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--ignore",
+        metavar="COLUMNS",
+        help="columns that are no features, such as an identifier; written as for --labels",
+    )
+
+
 def add_groups_option(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--groups", metavar="COLUMN", help="keep rows together that share a value in this column"

@@ -23,6 +23,7 @@ _PARTS_OPTIONS = ("folds", "proportions", "assignment", "test")
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     data_options.add_data_options(parser)
+    data_options.add_ignore_option(parser)
     split_options.add_parts_options(parser)
     parser.add_argument(
         "--assignment", metavar="CSV", help="use the parts of a saved assignment.csv"
@@ -55,11 +56,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="CLASSIFIER",
         help="a Weka class with its options, such as 'J48 -C 0.1', for each learner that takes "
         "a base and names none",
-    )
-    learning.add_argument(
-        "--ignore",
-        metavar="COLUMNS",
-        help="columns that are no features, such as an identifier; written as for --labels",
     )
     learning.add_argument(
         "--measures",

@@ -11,7 +11,7 @@ import pandas as pd
 from mlstrat_weka._text import first_few, table
 from mlstrat_weka.bridge.instances import check_mulan_labels
 from mlstrat_weka.bridge.learners import Learner
-from mlstrat_weka.cli.data_options import add_reading_options, load_from
+from mlstrat_weka.cli.data_options import add_ignore_option, add_reading_options, load_from
 from mlstrat_weka.errors import InputError
 from mlstrat_weka.evaluation.runner import run_tasks
 from mlstrat_weka.formats.dataset import Dataset
@@ -47,6 +47,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--quick", action="store_true", help="take the six small sets")
     parser.add_argument("--json", action="store_true", help="print every table as JSON")
     add_reading_options(parser)
+    add_ignore_option(parser)
 
     design = parser.add_argument_group("design")
     design.add_argument(
@@ -143,9 +144,9 @@ def _set_words(args: argparse.Namespace) -> Collection[str]:
 
 def _load(source: Source, args: argparse.Namespace) -> tuple[str, Dataset]:
     options = {**vars(args), "files": source.files}
-    if source.xml:  # --labels is for the user's own files, which may be in the same study.
-        options.update(labels=source.xml, tag_separator=None)
-    data = load_from(argparse.Namespace(**options))
+    if source.xml:  # These options are for the user's own files, which may be in the same study.
+        options.update(labels=source.xml, tag_separator=None, ignore=None)
+    data = load_from(argparse.Namespace(**options), options["ignore"])
     name = source.name or data.name
     try:
         check_mulan_labels(data.labels)

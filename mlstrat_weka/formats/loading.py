@@ -55,6 +55,8 @@ def load(
         raise InputError(f"missing must be 'error' or 'negative', not {missing!r}")
     if tag_separator == "":
         raise InputError("the tag separator is empty")
+    if not isinstance(ignore, str | int | None):
+        ignore = [str(name) for name in ignore]
     paths = [source] if isinstance(source, str | os.PathLike) else source
     if not _names_files(paths, labels):
         from mlstrat_weka.formats.memory import read_memory

@@ -121,12 +121,13 @@ def test_tasks_over_the_time_limit_fail_loudly_and_spare_the_others(mlstrat, com
 
 def test_a_users_table_gets_its_size_from_the_curve(mlstrat, tmp_path):
     X, Y = arrays(0, **SHAPE)
-    pd.DataFrame(np.hstack([X, Y]), columns=list("vwxyzabc")).to_csv(
+    pd.DataFrame(np.hstack([X, Y]), columns=list("vwxyzabc")).assign(price="$5").to_csv(
         tmp_path / "t.csv", index=False
     )
     status, out, _ = mlstrat(
         *("study", f"mine={tmp_path / 't.csv'}", "--labels", "a:c", "--out", tmp_path, "--json"),
         *("--folds", "2", "--repeats", "2", "--experiments", "samples", "--all-curves"),
+        *("--ignore", "price"),
     )
     tables = json.loads(out)["tables"]
     curve = {row["size"]: row["mean"] for row in tables["curves"] if row["method"] == "random"}

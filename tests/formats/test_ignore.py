@@ -54,7 +54,7 @@ def test_arff(write):
     )
 
 
-@pytest.mark.parametrize("ignore", ["id,price", ["price", "id"], "1-1,pr*"])
+@pytest.mark.parametrize("ignore", ["id,price", pd.Index(["price", "id"]), "1-1,pr*"])
 @pytest.mark.parametrize("kind", ["csv", "parquet"])
 def test_tables(tmp_path, kind, ignore):
     def saved(frame, folder):
