@@ -306,7 +306,7 @@ def _cheapest(
 @helper
 def _troubles(cell: Any, bare_cost: int) -> tuple[int, int]:
     """The cell's faults and its blemishes. Lacking the label altogether counts extra."""
-    count, low, high, wish = cell["count"], cell["low"], cell["high"], cell["wish"]
+    count, low, high, wish = cell["count"], cell["low"], cell["high"], signed(cell["wish"])
     outside = max(low - count, count - high, 0)
     unwished = abs(wish) * (count == (low if wish > 0 else high))
     if cell["is_secondary"]:
