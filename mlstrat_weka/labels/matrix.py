@@ -70,9 +70,11 @@ class Labels:
 
     def only(self, keep: NDArray[np.bool_]) -> "Labels":
         """The labels that the mask marks."""
-        kept = keep[self.indices]
-        indptr = np.concatenate(([0], kept.cumsum()))[self.indptr]
-        indices = (keep.cumsum(dtype=np.int32) - 1)[self.indices[kept]]
+        indptr, indices = self.indptr, self.indices
+        if self.counts[~keep].any():
+            kept = keep[indices]
+            indptr, indices = np.concatenate(([0], kept.cumsum()))[indptr], indices[kept]
+        indices = (keep.cumsum(dtype=np.int32) - 1)[indices]
         return Labels(indptr, indices, tuple(compress(self.names, keep.tolist())))
 
     def beside(self, other: "Labels") -> "Labels":

@@ -9,20 +9,20 @@ from numpy.typing import NDArray
 
 from mlstrat_weka.labels import Labels
 from mlstrat_weka.methods.kernels import (
-    READ_AHEAD,
     Assignment,
     Generator,
     below,
     helper,
     kernel,
-    read_ahead,
     rows_by_label,
     shuffle,
     signed,
 )
+from mlstrat_weka.methods.prefetch import prefetch
 from mlstrat_weka.parts import Parts
 
 UNPLACED = -1
+_ROWS_AHEAD = 64
 
 
 def iterative(labels: Labels, parts: Parts, rng: Generator) -> Assignment:
@@ -58,7 +58,7 @@ def place_rows(
         parts.weights,
         parts.total,
         sizes,
-        np.empty((4, len(parts)), np.int64),
+        np.empty((3, len(parts)), np.int64),
         np.empty(labels.n_rows, np.int32),
         unlabelled_too,
         rng,
@@ -103,8 +103,11 @@ def _place(
             for part in range(n_parts):
                 wants_label[part] = weights[part] * (end - start)
             for entry in range(start, end):
+                prefetch(assignment, label_rows[entry])
+            for entry in range(start, end):
                 row = label_rows[entry]
                 if assignment[row] == UNPLACED:
+                    prefetch(indptr, row)
                     batch[length] = row
                     length += 1
                 else:
@@ -122,10 +125,10 @@ def _place(
 
         n_tied = 0
         for turn in range(length):
-            if turn % READ_AHEAD == 0:
-                scratch[3, 0] += read_ahead(
-                    indptr, indices, batch[turn : min(turn + READ_AHEAD, length)]
-                )
+            if turn % _ROWS_AHEAD == 0:
+                for row in batch[turn : min(turn + _ROWS_AHEAD, length)]:
+                    prefetch(indices, indptr[row])
+                    prefetch(indices, indptr[row + 1])
             # Placing a row lowers one part alone, so the others that tied are still the best.
             if n_tied == 0:
                 n_tied = _most_wanting(wants_label, wants_rows, tied)

@@ -12,12 +12,13 @@ import numba
 import numpy as np
 from numpy.typing import NDArray
 
+from mlstrat_weka.methods.prefetch import prefetch
+
 Generator = NDArray[np.uint64]
 Assignment = NDArray[np.int32]
 Function = TypeVar("Function", bound=Callable[..., Any])
 
-READ_AHEAD = 64
-"""How many rows to give ``read_ahead`` at a time."""
+_ENTRIES_AHEAD = 64
 
 # Numba keeps an unsigned number unsigned under int(), and mixing the two kinds gives a float.
 signed = cast(Callable[[Any], int], np.int64)
@@ -68,21 +69,6 @@ def permutation(rng: Generator, length: int) -> NDArray[np.int32]:
     return order
 
 
-@helper
-def read_ahead(
-    indptr: NDArray[np.uint64], indices: NDArray[np.uint32], rows: NDArray[np.int32]
-) -> int:
-    """Bring the rows' labels into the cache. Store the result, or the compiler drops the work.
-
-    These loads overlap, where a loop that places rows would wait on memory for each in turn.
-    """
-    total = 0
-    for row in rows:
-        if indptr[row] < len(indices):
-            total += indices[indptr[row]]
-    return total
-
-
 def rows_by_label(
     indptr: NDArray[np.int64], indices: NDArray[np.int32], counts: NDArray[np.int64]
 ) -> tuple[NDArray[np.int64], NDArray[np.int32]]:
@@ -103,6 +89,9 @@ def _transpose(
 ) -> None:
     for row in range(len(indptr) - 1):
         for entry in range(indptr[row], indptr[row + 1]):
+            if entry + 2 * _ENTRIES_AHEAD < len(indices):
+                prefetch(free, indices[entry + 2 * _ENTRIES_AHEAD])
+                prefetch(rows, free[indices[entry + _ENTRIES_AHEAD]])
             label = indices[entry]
             rows[free[label]] = row
             free[label] += 1
