@@ -17,7 +17,7 @@ from mlstrat_weka.formats.arff_rows import RowReader, Values, row_texts
 from mlstrat_weka.formats.arff_tokens import Layout
 from mlstrat_weka.formats.cells import Cells, labels_of, refuse_missing
 from mlstrat_weka.formats.files import InputFile, shorten
-from mlstrat_weka.formats.selection import Columns, Selection
+from mlstrat_weka.formats.selection import Selection
 from mlstrat_weka.formats.source import Advance, FileSource, Target, copy_text_rows
 from mlstrat_weka.formats.table import Attribute, Table, compress_rows
 from mlstrat_weka.labels import Labels, Missing
@@ -53,11 +53,8 @@ class ArffSource(FileSource):
             cells.add(len(block.lines), rows, labels, values)
         return labels_of(self.files, cells, names, [reader.values_of(c) for c in columns])
 
-    def columns(self) -> tuple[Columns, Sequence[int]]:
-        return Columns(self._names, self.files[0].shown), self._label_columns
-
     def column(self, name: str) -> NDArray[Any]:
-        column = self.columns()[0].position(name)
+        column = self._columns().position(name)
         reader = RowReader(self._header.attributes, keep=[column])
         pieces = []
         for file, block, found in self._blocks(reader):
@@ -77,7 +74,10 @@ class ArffSource(FileSource):
                 f"{self.files[0].shown} has a relational attribute, {shorten(relational[0])}, "
                 "which cannot be handed to Mulan. Leave it out with --ignore (ignore= in Python)"
             )
-        reader = RowReader(header.attributes, keep=range(len(self._names)))
+        stays = np.ones(len(self._names), bool)
+        stays[list(self.ignored)] = False
+        new_column = stays.cumsum() - 1
+        reader = RowReader(header.attributes, keep=np.flatnonzero(stays).tolist())
         # A binary label's cells come from `labels`, where {1,0} and {no,yes} are resolved.
         multiclass, label_of_name = (
             set(labels.multiclass),
@@ -87,13 +87,15 @@ class ArffSource(FileSource):
         is_binary = np.zeros(len(self._names), bool)
         for column in self._label_columns:
             if self._names[column] not in multiclass:
-                column_of_label[label_of_name[self._names[column]]] = column
+                column_of_label[label_of_name[self._names[column]]] = new_column[column]
                 is_binary[column] = True
         is_date = np.array([attribute.kind == "date" for attribute in header.attributes])
+        is_copied = stays & ~is_binary
         cells, weights, sparse = Cells(), [], []
         for _, block, found in self._blocks(reader):
-            kept = ((found != 0) | is_date[block.columns]) & ~is_binary[block.columns]
-            cells.add(len(block.lines), block.rows[kept], block.columns[kept], found[kept])
+            kept = ((found != 0) | is_date[block.columns]) & is_copied[block.columns]
+            columns = new_column[block.columns[kept]]
+            cells.add(len(block.lines), block.rows[kept], columns, found[kept])
             weights.append(block.weights)
             sparse.append(block.sparse)
         label_rows = labels.entry_rows()
@@ -104,6 +106,7 @@ class ArffSource(FileSource):
             if is_binary[column]
             else replace(attribute, values=reader.values_of(column))
             for column, attribute in enumerate(header.attributes)
+            if stays[column]
         )
         return Table(
             header.relation,
@@ -115,9 +118,9 @@ class ArffSource(FileSource):
             ),
             weights=np.concatenate(weights),
             sparse_rows=np.concatenate(sparse),
-            label_columns=tuple(self._label_columns),
+            label_columns=tuple(new_column[self._label_columns].tolist()),
             label_parents=self._parents,
-        ).without(self.ignored)
+        )
 
     def write_rows(self, targets: Sequence[Target], advance: Advance) -> None:
         chunks = self._chunks(advance)
@@ -144,7 +147,7 @@ class ArffSource(FileSource):
             label_file = mulan_xml.read_label_file(labels)
             label_file.require_in(position, file)
         elif labels is not None:
-            columns = Columns(self._names, file.shown).select(labels)
+            columns = self._columns().select(labels)
             self.label_xml = mulan_xml.label_xml([self._names[column] for column in columns])
             return columns
         else:
@@ -156,7 +159,7 @@ class ArffSource(FileSource):
                         f"name has no -C n, and no XML file beside it fits{near_miss}. Give an XML "
                         "file, a count or the names with --labels (labels= in Python)"
                     )
-                return Columns(self._names, file.shown).select(count)
+                return self._columns().select(count)
             label_file = found
             if count and not file.path.name.casefold().startswith(found.path.stem.casefold()):
                 by_count = self._names[:count] if count > 0 else self._names[count:]

@@ -15,7 +15,7 @@ from mlstrat_weka.formats.csv_labels import read_label_columns
 from mlstrat_weka.formats.csv_records import Dialect, QuotingError, Record, detect_delimiter
 from mlstrat_weka.formats.csv_values import typed_column
 from mlstrat_weka.formats.files import BLOCK_CHARACTERS, InputFile, shorten
-from mlstrat_weka.formats.selection import Columns, Selection, is_positional, name_key
+from mlstrat_weka.formats.selection import Selection, is_positional, name_key
 from mlstrat_weka.formats.source import Advance, FileSource, Target, copy_text_rows
 from mlstrat_weka.formats.table import Table
 from mlstrat_weka.labels import Labels, Missing
@@ -42,11 +42,8 @@ class CsvSource(FileSource):
         self._dialect = Dialect("\t", quoted=False)
         return self._read_labels(missing, int)
 
-    def columns(self) -> tuple[Columns, Sequence[int]]:
-        return Columns(self._header.names, self.files[0].shown), self._header.label_columns
-
     def column(self, name: str) -> NDArray[Any]:
-        column = self.columns()[0].position(name)
+        column = self._columns().position(name)
         numbers: dict[str, int] = {}
         values = []
         for file, records in self._blocks():
@@ -75,6 +72,7 @@ class CsvSource(FileSource):
     def _read_labels(self, missing: Missing, advance: Advance) -> Labels:
         self._headers = [read_header(file, self._dialect, self._selection) for file in self.files]
         self._header = self._headers[0]
+        self._names, self._label_columns = self._header.names, self._header.label_columns
         for file, header in zip(self.files[1:], self._headers[1:], strict=True):
             pairs = zip_longest(map(name_key, self._header.names), map(name_key, header.names))
             if different := [number for number, (a, b) in enumerate(pairs, 1) if a != b]:

@@ -38,8 +38,8 @@ class ParquetSource(FileSource):
                 )
         require_rows(files, sum(self.sizes))
         self._schema = schemas[0]
-        self._names: list[str] = [name for name in self._schema.names if name not in index]
-        self._label_columns = Columns(self._names, files[0].shown).select(labels)
+        self._names = [name for name in self._schema.names if name not in index]
+        self._label_columns = self._columns().select(labels)
         self._label_names = [self._names[column] for column in self._label_columns]
 
     def read_labels(self, missing: Missing, advance: Advance) -> Labels:
@@ -48,9 +48,6 @@ class ParquetSource(FileSource):
             return labels_of_columns(self._label_names, arrays, missing, self._tag_separator)
         except InputError as error:
             raise InputError(f"{self.files[0].shown}: {error}") from None
-
-    def columns(self) -> tuple[Columns, Sequence[int]]:
-        return Columns(self._names, self.files[0].shown), self._label_columns
 
     def column(self, name: str) -> NDArray[Any]:
         names = self._schema.names

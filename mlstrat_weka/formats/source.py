@@ -35,8 +35,11 @@ class FileSource(ABC, Source):
     files: Sequence[InputFile]
     sizes: list[int]
     """The rows in each file, once the labels are read."""
+    _names: Sequence[str]
+    _label_columns: list[int]
+    """The labels' positions in ``_names``. Both are known once the labels are read."""
     ignored: frozenset[int] = frozenset()
-    """The positions in ``columns()`` that are no features."""
+    """The positions in ``_names`` that are no features."""
     label_path: Path | None = None
     label_xml: bytes | None = None
     """What Mulan needs beside a copy of the rows."""
@@ -49,16 +52,12 @@ class FileSource(ABC, Source):
 
     def ignore(self, selection: Selection) -> None:
         """Keep these columns out of the table. Copies of the rows still have them."""
-        columns, label_columns = self.columns()
-        self.ignored = frozenset(columns.select(selection))
-        if both := sorted(self.ignored.intersection(label_columns)):
-            raise InputError(
-                f"{shorten(columns.names[both[0]])} is a label, so it cannot be ignored"
-            )
+        self.ignored = frozenset(self._columns().select(selection))
+        if both := sorted(self.ignored.intersection(self._label_columns)):
+            raise InputError(f"{shorten(self._names[both[0]])} is a label, so it cannot be ignored")
 
-    @abstractmethod
-    def columns(self) -> tuple[Columns, Sequence[int]]:
-        """The columns and the positions of the labels among them, once the labels are read."""
+    def _columns(self) -> Columns:
+        return Columns(self._names, self.files[0].shown)
 
     @abstractmethod
     def read_labels(self, missing: Missing, advance: Advance) -> Labels: ...

@@ -1,9 +1,7 @@
 """A whole data set in Weka's terms, as plain arrays that can be pickled and handed to Java."""
 
-from collections.abc import Set
-from dataclasses import dataclass, replace
-from itertools import compress
-from typing import Any, Literal, Self
+from dataclasses import dataclass
+from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import NDArray
@@ -40,21 +38,6 @@ class Table:
     """The positions of the label attributes, in ascending order."""
     label_parents: dict[str, str]
     """Each nested label's parent. Empty where the labels have no hierarchy."""
-
-    def without(self, features: Set[int]) -> Self:
-        if not features:
-            return self
-        stays = np.ones(len(self.attributes), bool)
-        stays[list(features)] = False
-        new_position, kept = (stays.cumsum() - 1).astype(np.int32), stays[self.indices]
-        return replace(
-            self,
-            attributes=tuple(compress(self.attributes, stays)),
-            indptr=np.append(0, kept.cumsum())[self.indptr],
-            indices=new_position[self.indices[kept]],
-            values=self.values[kept],
-            label_columns=tuple(new_position[list(self.label_columns)].tolist()),
-        )
 
 
 def compress_rows(
