@@ -40,6 +40,7 @@ def add_reading_options(parser: argparse.ArgumentParser) -> None:
         help="what a missing label value means (default: error)",
     )
     group.add_argument("--encoding", default="utf-8", help="of text files (default: utf-8)")
+    parser.set_defaults(ignore=None)  # Only the commands that train offer --ignore.
 
 
 def add_ignore_option(parser: argparse.ArgumentParser) -> None:
@@ -56,11 +57,11 @@ def add_groups_option(parser: argparse.ArgumentParser) -> None:
     )
 
 
-def load_from(args: argparse.Namespace, ignore: str | None = None) -> Dataset:
+def load_from(args: argparse.Namespace) -> Dataset:
     return load(
         args.files,
         args.labels,
-        ignore=ignore,
+        ignore=args.ignore,
         missing=args.missing,
         tag_separator=args.tag_separator,
         encoding=args.encoding,

@@ -94,7 +94,7 @@ def run(args: argparse.Namespace) -> None:
     inputs = [*args.files, *filter(None, [args.assignment, args.labels])]
     if args.predictions:
         require_free([args.predictions], force=args.force, inputs=inputs)
-    data = data_options.load_from(args, args.ignore)
+    data = data_options.load_from(args)
     result = cross_validate(
         data,
         learners if len(learners) > 1 else learners[0],

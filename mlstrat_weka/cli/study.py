@@ -146,7 +146,7 @@ def _load(source: Source, args: argparse.Namespace) -> tuple[str, Dataset]:
     options = {**vars(args), "files": source.files}
     if source.xml:  # These options are for the user's own files, which may be in the same study.
         options.update(labels=source.xml, tag_separator=None, ignore=None)
-    data = load_from(argparse.Namespace(**options), options["ignore"])
+    data = load_from(argparse.Namespace(**options))
     name = source.name or data.name
     try:
         check_mulan_labels(data.labels)
