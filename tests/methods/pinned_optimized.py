@@ -1,0 +1,46 @@
+"""Digests of today's ``optimized`` splits, which show whether a change altered any of them.
+
+``optimized`` may improve between releases. After a change that is meant to alter it, run
+``python -m tests.methods.pinned_optimized``.
+"""
+
+import hashlib
+import json
+import warnings
+from pathlib import Path
+
+import mlstrat_weka as ms
+from tests.generated_labels import long_tailed, random_groups
+
+FIXTURE = Path(__file__).with_name("pinned_optimized.json")
+_LABELS = {
+    "sparse": long_tailed(503, 60),
+    "dense": long_tailed(211, 24, top=6),
+    "one label": long_tailed(57, 1),
+}
+_PARTS = {"3 folds": 3, "10 folds": 10, "80/20": (0.8, 0.2), "70/15/15": (0.7, 0.15, 0.15)}
+
+
+def _options(n_rows):
+    return {
+        "plain": {},
+        "cover": {"cover": True},
+        "pairs": {"pairs": True},
+        "groups": {"groups": random_groups(n_rows, largest=5)},
+    }
+
+
+def digests():
+    return {
+        f"{labels}, {parts}, {name}": hashlib.sha256(
+            ms.stratify(Y, asked, seed=1, effort=0.1, **options).assignment.astype("<i8").tobytes()
+        ).hexdigest()[:12]
+        for labels, Y in _LABELS.items()
+        for parts, asked in _PARTS.items()
+        for name, options in _options(len(Y)).items()
+    }
+
+
+if __name__ == "__main__":
+    warnings.simplefilter("ignore")
+    FIXTURE.write_text(json.dumps(digests(), indent=0) + "\n", "utf-8")
