@@ -9,12 +9,12 @@ from .bridge.instances import weka_folds as weka_folds
 from .bridge.instances import weka_parts as weka_parts
 from .bridge.jvm import start_jvm as start_jvm
 from .bridge.learners import Learner as Learner
+from .data.dataset import Dataset as Dataset
 from .errors import InputError as InputError
 from .errors import JavaError as JavaError
 from .errors import RareLabelWarning as RareLabelWarning
 from .evaluation.cross_validation import cross_validate as cross_validate
 from .evaluation.result import Evaluation as Evaluation
-from .formats.dataset import Dataset as Dataset
 from .formats.loading import load as load
 from .quality import Quality as Quality
 from .sklearn import MultilabelStratifiedKFold as MultilabelStratifiedKFold

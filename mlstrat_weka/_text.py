@@ -24,6 +24,11 @@ def first_few(names: Sequence[object], most: int = 5) -> str:
     return shown if len(names) <= most else f"{shown} and {len(names) - most:,} more"
 
 
+def shorten(text: str) -> str:
+    """A piece of the user's file, quoted for a message."""
+    return repr(text if len(text) <= 60 else f"{text[:57]}...")
+
+
 def to_json(value: object) -> str:
     """JSON in which an infinite or undefined number is ``null``."""
     return json.dumps(_plain(value), indent=2, allow_nan=False)

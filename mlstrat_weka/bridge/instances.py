@@ -14,8 +14,8 @@ from mlstrat_weka.bridge.jvm import java, java_array, java_errors, wrapper
 from mlstrat_weka.errors import InputError
 
 if TYPE_CHECKING:
-    from mlstrat_weka.formats.dataset import Dataset
-    from mlstrat_weka.formats.table import Table
+    from mlstrat_weka.data.dataset import Dataset
+    from mlstrat_weka.data.table import Table
     from mlstrat_weka.labels import Labels
     from mlstrat_weka.split import Split
 

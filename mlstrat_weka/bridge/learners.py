@@ -6,8 +6,8 @@ import shlex
 from types import SimpleNamespace
 from typing import Any
 
-from mlstrat_weka.bridge.catalogue import CLASSIFIER_OPTIONS, LEARNERS
 from mlstrat_weka.bridge.jvm import java, java_errors
+from mlstrat_weka.bridge.mulan_learners import CLASSIFIER_OPTIONS, LEARNERS
 from mlstrat_weka.bridge.objects import CLASSIFIER, Serialized, new_classifier
 from mlstrat_weka.errors import InputError
 

@@ -15,8 +15,8 @@ from mlstrat_weka.bridge.jvm import java, java_errors
 from mlstrat_weka.bridge.learners import Learner
 from mlstrat_weka.bridge.measures import MEASURES, OUTPUTS, Measure
 from mlstrat_weka.bridge.objects import TREE
+from mlstrat_weka.data.table import Table
 from mlstrat_weka.errors import InputError, JavaError
-from mlstrat_weka.formats.table import Table
 
 _RECALL_LEVELS = 10  # As in Mulan's Evaluator.
 

@@ -10,18 +10,18 @@ from numpy.typing import NDArray
 from mlstrat_weka._text import to_json
 from mlstrat_weka.cli.data_options import add_data_options, groups_from, load_from
 from mlstrat_weka.cli.split_options import parts_from
+from mlstrat_weka.data.dataset import Dataset
 from mlstrat_weka.errors import InputError
-from mlstrat_weka.formats.assignment import (
+from mlstrat_weka.formats.source import FileSource
+from mlstrat_weka.groups import as_groups
+from mlstrat_weka.parts import PartsRequest
+from mlstrat_weka.split import Split
+from mlstrat_weka.storage.stored_split import (
     ASSIGNMENT,
     read_report,
     read_stored,
     reported_parts,
 )
-from mlstrat_weka.formats.dataset import Dataset
-from mlstrat_weka.formats.source import FileSource
-from mlstrat_weka.groups import as_groups
-from mlstrat_weka.parts import PartsRequest
-from mlstrat_weka.split import Split
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -10,10 +10,10 @@ from mlstrat_weka._text import table, to_json
 from mlstrat_weka.cli.data_options import add_data_options, load_from
 from mlstrat_weka.cli.split_options import add_parts_options, add_seed_option, parts_from
 from mlstrat_weka.errors import InputError
-from mlstrat_weka.formats.output import new_file, require_free
 from mlstrat_weka.methods import METHODS
 from mlstrat_weka.parts import as_parts
 from mlstrat_weka.split import Split, stratify
+from mlstrat_weka.storage.output import new_file, require_free
 
 _PLOT_SUFFIXES = (".png", ".svg", ".pdf")
 

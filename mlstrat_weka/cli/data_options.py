@@ -5,7 +5,7 @@ from typing import Any
 
 from numpy.typing import NDArray
 
-from mlstrat_weka.formats.dataset import Dataset
+from mlstrat_weka.data.dataset import Dataset
 from mlstrat_weka.formats.loading import load
 
 

@@ -7,8 +7,8 @@ import numpy as np
 from mlstrat_weka._text import table, to_json
 from mlstrat_weka.cli.compare import quality_table
 from mlstrat_weka.cli.split_options import add_seed_option
+from mlstrat_weka.data.dataset import Dataset
 from mlstrat_weka.evaluation.cross_validation import cross_validate
-from mlstrat_weka.formats.dataset import Dataset
 from mlstrat_weka.formats.loading import load
 from mlstrat_weka.split import Split, stratify
 from mlstrat_weka.statistics import describe

@@ -12,9 +12,9 @@ from mlstrat_weka._text import to_json
 from mlstrat_weka._version import __version__
 from mlstrat_weka.bridge.jars import own_jars
 from mlstrat_weka.bridge.jvm import describe_java
+from mlstrat_weka.data.dataset import Dataset
 from mlstrat_weka.errors import JavaError
 from mlstrat_weka.evaluation.cross_validation import cross_validate
-from mlstrat_weka.formats.dataset import Dataset
 from mlstrat_weka.formats.loading import load
 from mlstrat_weka.plugin.install import installed_folder
 from mlstrat_weka.split import stratify

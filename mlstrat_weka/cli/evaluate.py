@@ -6,17 +6,17 @@ from pathlib import Path
 import numpy as np
 
 from mlstrat_weka._text import table, to_json
-from mlstrat_weka.bridge.catalogue import LEARNERS
 from mlstrat_weka.bridge.learners import Learner
 from mlstrat_weka.bridge.measures import DEFAULT_MEASURES, MEASURES
+from mlstrat_weka.bridge.mulan_learners import LEARNERS
 from mlstrat_weka.cli import data_options, split_options
+from mlstrat_weka.data.dataset import Dataset
 from mlstrat_weka.errors import InputError
 from mlstrat_weka.evaluation.cross_validation import Folds, cross_validate
 from mlstrat_weka.evaluation.result import Evaluation
-from mlstrat_weka.formats.dataset import Dataset
-from mlstrat_weka.formats.output import new_file, require_free
 from mlstrat_weka.formats.source import FileSource
 from mlstrat_weka.split import Split
+from mlstrat_weka.storage.output import new_file, require_free
 
 _PARTS_OPTIONS = ("folds", "proportions", "assignment", "test")
 

@@ -4,9 +4,9 @@ import argparse
 from pathlib import Path
 
 from mlstrat_weka._text import to_json
+from mlstrat_weka.datasets.download import downloadable_name, fetch
+from mlstrat_weka.datasets.known import MULAN_FILES
 from mlstrat_weka.errors import InputError
-from mlstrat_weka.study.catalog import MULAN_FILES
-from mlstrat_weka.study.download import downloadable_name, fetch
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -5,8 +5,8 @@ import sys
 from pathlib import Path
 
 from mlstrat_weka.errors import InputError
-from mlstrat_weka.formats.output import new_file
 from mlstrat_weka.plugin import install, package
+from mlstrat_weka.storage.output import new_file
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -6,7 +6,7 @@ import numpy as np
 from matplotlib import colormaps
 from matplotlib.figure import Figure
 
-from mlstrat_weka.formats.dataset import Dataset
+from mlstrat_weka.data.dataset import Dataset
 from mlstrat_weka.split import Split
 
 _MOST_LABELS = 60

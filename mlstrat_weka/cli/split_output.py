@@ -8,18 +8,18 @@ from pathlib import Path
 
 from mlstrat_weka._progress import progress
 from mlstrat_weka._text import first_few
+from mlstrat_weka.data.dataset import Dataset
 from mlstrat_weka.errors import InputError
-from mlstrat_weka.formats.assignment import (
+from mlstrat_weka.formats.source import FileSource
+from mlstrat_weka.split import Split
+from mlstrat_weka.storage.output import new_files, require_free
+from mlstrat_weka.storage.stored_split import (
     ASSIGNMENT,
     REPORT,
     read_report,
     report_text,
     write_assignment,
 )
-from mlstrat_weka.formats.dataset import Dataset
-from mlstrat_weka.formats.output import new_files, require_free
-from mlstrat_weka.formats.source import FileSource
-from mlstrat_weka.split import Split
 
 # Under every system's limit on open files. More outputs take more passes over the input.
 _FILES_PER_PASS = 100

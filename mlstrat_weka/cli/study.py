@@ -12,15 +12,15 @@ from mlstrat_weka._text import first_few, table
 from mlstrat_weka.bridge.instances import check_mulan_labels
 from mlstrat_weka.bridge.learners import Learner
 from mlstrat_weka.cli.data_options import add_ignore_option, add_reading_options, load_from
+from mlstrat_weka.data.dataset import Dataset
+from mlstrat_weka.datasets.known import SMALL_SETS
 from mlstrat_weka.errors import InputError
 from mlstrat_weka.evaluation.runner import run_tasks
-from mlstrat_weka.formats.dataset import Dataset
 from mlstrat_weka.methods import METHODS
-from mlstrat_weka.study.catalog import SMALL_SETS
 from mlstrat_weka.study.protocol import BASELINE, EXPERIMENTS, STUDY_METHODS, Settings
-from mlstrat_weka.study.report import open_store, study_json, write_report
+from mlstrat_weka.study.report.folder import open_store, study_json, write_report
+from mlstrat_weka.study.report.sections import SECTIONS
 from mlstrat_weka.study.run import run_study
-from mlstrat_weka.study.sections import SECTIONS
 from mlstrat_weka.study.sources import Source, locate, make_subjects, thesis_sets
 from mlstrat_weka.study.tables import make_tables
 

@@ -9,14 +9,14 @@ from mlstrat_weka._progress import progress
 from mlstrat_weka.bridge.instances import check_mulan_labels, check_split_fits
 from mlstrat_weka.bridge.learners import Learner
 from mlstrat_weka.bridge.measures import measure_names
+from mlstrat_weka.data.dataset import Dataset
 from mlstrat_weka.errors import InputError, JavaError
 from mlstrat_weka.evaluation.result import Evaluation, Key
 from mlstrat_weka.evaluation.runner import run_tasks
 from mlstrat_weka.evaluation.task import Task
-from mlstrat_weka.formats.assignment import read_stored
-from mlstrat_weka.formats.dataset import Dataset
 from mlstrat_weka.parts import PartsRequest
 from mlstrat_weka.split import Split, stratify
+from mlstrat_weka.storage.stored_split import read_stored
 
 Folds = PartsRequest | Split | str | os.PathLike[str]
 

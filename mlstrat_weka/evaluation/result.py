@@ -10,9 +10,9 @@ import pandas as pd
 from mlstrat_weka._text import table
 from mlstrat_weka.bridge.jars import library_versions
 from mlstrat_weka.bridge.learners import Learner
+from mlstrat_weka.data.dataset import Dataset
 from mlstrat_weka.errors import InputError
 from mlstrat_weka.evaluation.task import Outcome
-from mlstrat_weka.formats.dataset import Dataset
 from mlstrat_weka.split import Split
 
 FORMAT_VERSION = 1

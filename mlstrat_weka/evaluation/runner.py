@@ -14,7 +14,7 @@ from mlstrat_weka.bridge.instances import check_mulan_labels
 from mlstrat_weka.bridge.jvm import can_train_here, check_heap, find_java, start_jvm
 from mlstrat_weka.bridge.scoring import score_fold
 from mlstrat_weka.errors import InputError, JavaError
-from mlstrat_weka.evaluation.children import Parcel, Run, end_run, score_in_child
+from mlstrat_weka.evaluation.process_pool import Parcel, Run, end_run, score_in_child
 from mlstrat_weka.evaluation.task import Outcome, Task
 
 Finished = tuple[int, Outcome | JavaError]

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from mlstrat_weka.bridge.scoring import Fold, Outcome
-from mlstrat_weka.formats.dataset import Dataset
+from mlstrat_weka.data.dataset import Dataset
 
 __all__ = ["Outcome", "Task"]
 

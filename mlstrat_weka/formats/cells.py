@@ -7,8 +7,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from mlstrat_weka._text import shorten
 from mlstrat_weka.errors import InputError
-from mlstrat_weka.formats.files import InputFile, shorten
+from mlstrat_weka.formats.files import InputFile
 from mlstrat_weka.labels import Labels
 from mlstrat_weka.labels.columns import (
     Column,

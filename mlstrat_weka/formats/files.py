@@ -127,10 +127,5 @@ def _line_breaks(text: str) -> int:
     return text.count("\n") + lone_returns
 
 
-def shorten(text: str) -> str:
-    """A piece of the user's file, quoted for a message."""
-    return repr(text if len(text) <= 60 else f"{text[:57]}...")
-
-
 def _reason(error: Exception) -> str:
     return getattr(error, "strerror", None) or str(error)

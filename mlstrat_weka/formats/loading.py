@@ -8,9 +8,9 @@ from typing import Any
 
 from mlstrat_weka._progress import progress
 from mlstrat_weka._text import first_few
+from mlstrat_weka.data.dataset import Dataset
 from mlstrat_weka.errors import InputError
-from mlstrat_weka.formats.arff import ArffSource
-from mlstrat_weka.formats.dataset import Dataset
+from mlstrat_weka.formats.arff.reader import ArffSource
 from mlstrat_weka.formats.files import InputFile
 from mlstrat_weka.formats.mulan_xml import read_label_file
 from mlstrat_weka.formats.selection import Selection
@@ -119,7 +119,7 @@ def _open(
     if isinstance(labels, Path):
         labels = read_label_file(labels).names
     if kinds == {"text"}:
-        from mlstrat_weka.formats.csv_source import CsvSource
+        from mlstrat_weka.formats.csv.reader import CsvSource
 
         return CsvSource(files, labels, tag_separator)
     try:

@@ -8,10 +8,10 @@ import pandas as pd
 import scipy.sparse
 from numpy.typing import NDArray
 
+from mlstrat_weka.data.features import table_of_columns, table_of_matrix
+from mlstrat_weka.data.table import Table
 from mlstrat_weka.errors import InputError
-from mlstrat_weka.formats.features import table_of_columns, table_of_matrix
 from mlstrat_weka.formats.selection import Columns
-from mlstrat_weka.formats.table import Table
 from mlstrat_weka.formats.tags import labels_of_columns
 from mlstrat_weka.labels import Labels, Missing, as_labels
 

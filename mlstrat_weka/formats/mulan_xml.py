@@ -8,10 +8,10 @@ from xml.etree.ElementTree import Element, ParseError, indent, tostring
 from defusedxml import DefusedXmlException
 from defusedxml.ElementTree import DefusedXMLParser
 
-from mlstrat_weka._text import first_few
+from mlstrat_weka._text import first_few, shorten
 from mlstrat_weka.errors import InputError
 from mlstrat_weka.formats import limits
-from mlstrat_weka.formats.files import InputFile, shorten
+from mlstrat_weka.formats.files import InputFile
 
 
 @dataclass(frozen=True)

@@ -9,12 +9,13 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 from numpy.typing import NDArray
 
+from mlstrat_weka._text import shorten
+from mlstrat_weka.data.table import Table
 from mlstrat_weka.errors import InputError
 from mlstrat_weka.formats.cells import require_rows
-from mlstrat_weka.formats.files import InputFile, shorten
+from mlstrat_weka.formats.files import InputFile
 from mlstrat_weka.formats.selection import Columns, Selection
 from mlstrat_weka.formats.source import Advance, FileSource, Target
-from mlstrat_weka.formats.table import Table
 from mlstrat_weka.formats.tags import labels_of_columns
 from mlstrat_weka.labels import Labels, Missing
 
@@ -55,7 +56,7 @@ class ParquetSource(FileSource):
         return _to_numpy(column)
 
     def table(self, labels: Labels) -> Table:
-        from mlstrat_weka.formats.features import table_of_columns
+        from mlstrat_weka.data.features import table_of_columns
 
         left_out = self.ignored.union(self._label_columns)
         names = [name for column, name in enumerate(self._names) if column not in left_out]

@@ -6,9 +6,8 @@ from collections.abc import Sequence
 from fnmatch import translate
 from unicodedata import normalize
 
-from mlstrat_weka._text import first_few
+from mlstrat_weka._text import first_few, shorten
 from mlstrat_weka.errors import InputError
-from mlstrat_weka.formats.files import shorten
 
 Selection = int | str | Sequence[str]
 

@@ -5,28 +5,20 @@ from collections.abc import Callable, Iterable, Sequence
 from contextlib import ExitStack
 from itertools import compress
 from pathlib import Path
-from typing import Any, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
 
+from mlstrat_weka._text import shorten
+from mlstrat_weka.data.dataset import Source
 from mlstrat_weka.errors import InputError
-from mlstrat_weka.formats.files import InputFile, shorten
+from mlstrat_weka.formats.files import InputFile
 from mlstrat_weka.formats.selection import Columns, Selection
-from mlstrat_weka.formats.table import Table
 from mlstrat_weka.labels import Labels, Missing
 
 Advance = Callable[[int], object]
 Target = tuple[Path, NDArray[np.bool_]]
 """A file to write, and which rows go into it."""
-
-
-class Source(Protocol):
-    def table(self, labels: Labels) -> Table:
-        """Every cell."""
-
-    def column(self, name: str) -> NDArray[Any]:
-        """For each row, a value that is equal where the column's are. None may be missing."""
 
 
 class FileSource(ABC, Source):

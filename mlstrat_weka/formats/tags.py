@@ -9,9 +9,8 @@ from unicodedata import normalize
 import numpy as np
 from numpy.typing import NDArray
 
-from mlstrat_weka._text import first_few
+from mlstrat_weka._text import first_few, shorten
 from mlstrat_weka.errors import InputError
-from mlstrat_weka.formats.files import shorten
 from mlstrat_weka.formats.selection import name_key
 from mlstrat_weka.labels import Labels, Missing, as_labels, from_columns
 from mlstrat_weka.labels.columns import is_missing

@@ -6,8 +6,8 @@ import sys
 from pathlib import Path
 
 from mlstrat_weka.errors import InputError
-from mlstrat_weka.formats.output import new_files
 from mlstrat_weka.plugin import package
+from mlstrat_weka.storage.output import new_files
 
 # The jar reads this file from its own folder (mlstrat.internal.Python).
 _RECORD = "mlstrat-python.txt"

@@ -8,9 +8,9 @@ import numpy as np
 
 from mlstrat_weka.bridge.learners import Learner
 from mlstrat_weka.bridge.measures import DEFAULT_MEASURES
+from mlstrat_weka.data.dataset import Dataset
 from mlstrat_weka.errors import InputError, RareLabelWarning
 from mlstrat_weka.evaluation.task import Task
-from mlstrat_weka.formats.dataset import Dataset
 from mlstrat_weka.labels import Labels
 from mlstrat_weka.split import Split, stratify
 from mlstrat_weka.statistics import describe

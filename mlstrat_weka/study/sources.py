@@ -7,10 +7,10 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+from mlstrat_weka.data.dataset import Dataset
+from mlstrat_weka.datasets.download import downloadable_name, fetch
+from mlstrat_weka.datasets.known import MULAN_FILES, THESIS_SIZES, known_name
 from mlstrat_weka.errors import InputError
-from mlstrat_weka.formats.dataset import Dataset
-from mlstrat_weka.study.catalog import MULAN_FILES, THESIS_SIZES, known_name
-from mlstrat_weka.study.download import downloadable_name, fetch
 from mlstrat_weka.study.protocol import Settings, Subject
 
 

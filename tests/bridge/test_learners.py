@@ -3,8 +3,8 @@ import pickle
 import pytest
 
 import mlstrat_weka as ms
-from mlstrat_weka.bridge.catalogue import LEARNERS
 from mlstrat_weka.bridge.jvm import java, wrapper
+from mlstrat_weka.bridge.mulan_learners import LEARNERS
 from tests.evaluation.samples import learnable
 
 TREE = "weka.classifiers.trees.J48"

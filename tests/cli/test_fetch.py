@@ -7,7 +7,7 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 import pooch
 import pytest
 
-from mlstrat_weka.study import catalog
+from mlstrat_weka.datasets import known
 from mlstrat_weka.study.sources import locate
 
 FILES = {"flags.arff": b"the rows\n", "flags.xml": b"the labels\n"}
@@ -32,8 +32,8 @@ def server(tmp_path, monkeypatch):
         server.root, server.asked, server.cache = root, [], tmp_path / "cache"
         server.url = f"http://127.0.0.1:{server.server_port}"
         digests = {name: hashlib.sha256(content).hexdigest() for name, content in FILES.items()}
-        monkeypatch.setitem(catalog.MULAN_FILES, "flags", digests)
-        monkeypatch.setattr(catalog, "MULAN_URL", server.url)
+        monkeypatch.setitem(known.MULAN_FILES, "flags", digests)
+        monkeypatch.setattr(known, "MULAN_URL", server.url)
         monkeypatch.setattr(pooch, "os_cache", lambda project: server.cache)
         monkeypatch.setenv("no_proxy", "127.0.0.1")
         threading.Thread(target=server.serve_forever, args=[0.01]).start()
@@ -107,6 +107,6 @@ def test_a_study_fetches_names_only_when_it_has_no_data_folder(mlstrat, server, 
 
 
 def test_the_checksums_are_those_of_the_published_files(datasets):
-    for files in catalog.MULAN_FILES.values():
+    for files in known.MULAN_FILES.values():
         for name, digest in files.items():
             assert hashlib.sha256((datasets / name).read_bytes()).hexdigest() == digest

@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 import mlstrat_weka as ms
-from mlstrat_weka.bridge.catalogue import LEARNERS
 from mlstrat_weka.bridge.measures import MEASURES
+from mlstrat_weka.bridge.mulan_learners import LEARNERS
 from tests.evaluation.samples import write_awkward_arff, write_hierarchy
 from tests.plain_mulan import PlainMulan
 from tests.real_data import load_set

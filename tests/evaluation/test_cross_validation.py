@@ -5,8 +5,8 @@ from scipy import sparse
 from sklearn import metrics
 
 import mlstrat_weka as ms
-from mlstrat_weka.bridge.catalogue import LEARNERS
 from mlstrat_weka.bridge.measures import DEFAULT_MEASURES, MEASURES
+from mlstrat_weka.bridge.mulan_learners import LEARNERS
 from tests.evaluation.samples import BROKEN, learnable, write_awkward_arff
 from tests.real_data import load_set
 

@@ -11,7 +11,7 @@ import pandas as pd
 import pytest
 
 import mlstrat_weka as ms
-from mlstrat_weka.formats import arff_rows
+from mlstrat_weka.formats.arff import rows as arff_rows
 from tests.formats.samples import ODD, PETS, WEATHER, label_xml
 
 ROUNDS = int(os.environ.get("MLSTRAT_MUTATIONS", "250"))

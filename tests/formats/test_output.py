@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 
 from mlstrat_weka.errors import InputError
-from mlstrat_weka.formats.output import new_file, new_files
+from mlstrat_weka.storage.output import new_file, new_files
 
 
 def contents(folder):

@@ -10,7 +10,7 @@ import pytest
 
 from mlstrat_weka.errors import InputError
 from mlstrat_weka.study.protocol import Settings
-from mlstrat_weka.study.report import open_store, write_report
+from mlstrat_weka.study.report.folder import open_store, write_report
 from mlstrat_weka.study.run import run_study
 from mlstrat_weka.study.tables import make_tables
 from tests.study.made_up import StandIn, subject

@@ -5,16 +5,16 @@ from pathlib import Path
 
 import pooch
 
+from mlstrat_weka.datasets import known
 from mlstrat_weka.errors import InputError
-from mlstrat_weka.study import catalog
 
 
 def downloadable_name(text: str) -> str:
     """The catalogue's name for ``text``, if the Mulan repository has that set."""
-    name = catalog.known_name(text)
+    name = known.known_name(text)
     if name is None:
-        raise InputError(f"unknown data set {text!r}; known: {', '.join(catalog.MULAN_FILES)}")
-    if name not in catalog.MULAN_FILES:
+        raise InputError(f"unknown data set {text!r}; known: {', '.join(known.MULAN_FILES)}")
+    if name not in known.MULAN_FILES:
         raise InputError(
             f"{name} is not in the Mulan repository. Put {name}.arff and its XML in a folder, "
             "and give that folder to `mlstrat study --data`"
@@ -28,7 +28,7 @@ def fetch(name: str, folder: Path | None = None, mirror: str | None = None) -> l
     A damaged file in the cache is replaced. One in the user's folder may be their own work, so
     it is refused.
     """
-    files = catalog.MULAN_FILES[name]
+    files = known.MULAN_FILES[name]
     if folder:
         for file, sha256 in files.items():
             if (folder / file).exists() and pooch.file_hash(folder / file) != sha256:
@@ -36,7 +36,7 @@ def fetch(name: str, folder: Path | None = None, mirror: str | None = None) -> l
                     f"{folder / file} differs from the Mulan repository's file; "
                     "move it away or choose another folder"
                 )
-    source = f"{(mirror or catalog.MULAN_URL).rstrip('/')}/{name}"
+    source = f"{(mirror or known.MULAN_URL).rstrip('/')}/{name}"
     target = folder or pooch.os_cache("mlstrat-weka")
     pooch.get_logger().setLevel("WARNING")
     paths = []

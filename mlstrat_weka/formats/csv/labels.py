@@ -10,11 +10,11 @@ from operator import getitem
 import numpy as np
 from numpy.typing import NDArray
 
-from mlstrat_weka._text import first_few
+from mlstrat_weka._text import first_few, shorten
 from mlstrat_weka.formats.cells import Cells, labels_of, refuse_missing, require_rows
-from mlstrat_weka.formats.csv_records import Record
-from mlstrat_weka.formats.csv_values import MISSING
-from mlstrat_weka.formats.files import InputFile, shorten
+from mlstrat_weka.formats.csv.records import Record
+from mlstrat_weka.formats.csv.values import MISSING
+from mlstrat_weka.formats.files import InputFile
 from mlstrat_weka.formats.tags import refuse_unseparated
 from mlstrat_weka.labels import Labels, Missing
 from mlstrat_weka.labels.columns import meaning

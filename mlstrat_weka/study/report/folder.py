@@ -6,11 +6,11 @@ from pathlib import Path
 import pandas as pd
 
 from mlstrat_weka._text import to_json
-from mlstrat_weka.formats.output import new_files, require_free
-from mlstrat_weka.study.markup import to_csv, to_html, to_latex
-from mlstrat_weka.study.plots import FIGURES, FORMATS, draw
+from mlstrat_weka.storage.output import new_files, require_free
+from mlstrat_weka.study.report.markup import to_csv, to_html, to_latex
+from mlstrat_weka.study.report.plots import FIGURES, FORMATS, draw
+from mlstrat_weka.study.report.sections import SECTIONS
 from mlstrat_weka.study.run import Study
-from mlstrat_weka.study.sections import SECTIONS
 from mlstrat_weka.study.store import Store
 
 FORMAT_VERSION = 1

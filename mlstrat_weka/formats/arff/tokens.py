@@ -8,8 +8,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from mlstrat_weka.formats.arff_syntax import ArffSyntaxError, number, tokens_of, unquote
-from mlstrat_weka.formats.files import shorten
+from mlstrat_weka._text import shorten
+from mlstrat_weka.formats.arff.syntax import ArffSyntaxError, number, tokens_of, unquote
 
 Integers = NDArray[np.int64]
 

@@ -8,9 +8,9 @@ import pandas as pd
 import scipy.sparse
 from numpy.typing import NDArray
 
+from mlstrat_weka._text import shorten
+from mlstrat_weka.data.table import Attribute, Table, compress_rows
 from mlstrat_weka.errors import InputError
-from mlstrat_weka.formats.files import shorten
-from mlstrat_weka.formats.table import Attribute, Table, compress_rows
 from mlstrat_weka.labels import Labels
 
 _Piece = tuple[NDArray[Any], NDArray[Any], NDArray[Any]]

@@ -8,7 +8,7 @@ from typing import Any
 import jinja2
 import pandas as pd
 
-from mlstrat_weka.study.grid import Cell
+from mlstrat_weka.study.report.grid import Cell
 
 _LATEX = {
     **{character: "\\" + character for character in "#$%&_{}"},
@@ -60,7 +60,7 @@ def to_html(template: str, **values: object) -> str:
 
 def _environment(**options: Any) -> jinja2.Environment:
     return jinja2.Environment(
-        loader=jinja2.PackageLoader("mlstrat_weka.study"),
+        loader=jinja2.PackageLoader("mlstrat_weka.study.report"),
         undefined=jinja2.StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,

@@ -7,17 +7,17 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from mlstrat_weka._text import first_few
+from mlstrat_weka._text import first_few, shorten
+from mlstrat_weka.data.table import Table
 from mlstrat_weka.errors import InputError
 from mlstrat_weka.formats import tags
-from mlstrat_weka.formats.csv_header import missing_header, read_header
-from mlstrat_weka.formats.csv_labels import read_label_columns
-from mlstrat_weka.formats.csv_records import Dialect, QuotingError, Record, detect_delimiter
-from mlstrat_weka.formats.csv_values import typed_column
-from mlstrat_weka.formats.files import BLOCK_CHARACTERS, InputFile, shorten
+from mlstrat_weka.formats.csv.header import missing_header, read_header
+from mlstrat_weka.formats.csv.labels import read_label_columns
+from mlstrat_weka.formats.csv.records import Dialect, QuotingError, Record, detect_delimiter
+from mlstrat_weka.formats.csv.values import typed_column
+from mlstrat_weka.formats.files import BLOCK_CHARACTERS, InputFile
 from mlstrat_weka.formats.selection import Selection, is_positional, name_key
 from mlstrat_weka.formats.source import Advance, FileSource, Target, copy_text_rows
-from mlstrat_weka.formats.table import Table
 from mlstrat_weka.labels import Labels, Missing
 
 
@@ -54,7 +54,7 @@ class CsvSource(FileSource):
         return np.array(values)
 
     def table(self, labels: Labels) -> Table:
-        from mlstrat_weka.formats.features import table_of_columns
+        from mlstrat_weka.data.features import table_of_columns
 
         rows = [record.cells for _, records in self._blocks() for record in records]
         left_out = self.ignored.union(self._header.label_columns)

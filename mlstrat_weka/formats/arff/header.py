@@ -6,9 +6,11 @@ from contextlib import closing
 from dataclasses import dataclass
 from functools import lru_cache
 
+from mlstrat_weka._text import shorten
+from mlstrat_weka.data.table import Attribute
 from mlstrat_weka.errors import InputError
 from mlstrat_weka.formats import limits
-from mlstrat_weka.formats.arff_syntax import (
+from mlstrat_weka.formats.arff.syntax import (
     BLANKS,
     QUOTED,
     ArffSyntaxError,
@@ -16,8 +18,7 @@ from mlstrat_weka.formats.arff_syntax import (
     tokens_of,
     unquote,
 )
-from mlstrat_weka.formats.files import BOM, InputFile, shorten
-from mlstrat_weka.formats.table import Attribute
+from mlstrat_weka.formats.files import BOM, InputFile
 
 _KEYWORD = re.compile(r"""[\x00-\x20,]*+([^\x00-\x20,{%'"]*+)[\x00-\x20,]*+(.*)""", re.DOTALL)
 # Wider than Weka's rule: published files have unquoted names such as m\'usica.

@@ -6,8 +6,8 @@ from collections import Counter
 from typing import TYPE_CHECKING, Any
 from unicodedata import normalize
 
+from mlstrat_weka._text import shorten
 from mlstrat_weka.errors import InputError
-from mlstrat_weka.formats.files import shorten
 
 if TYPE_CHECKING:
     import pandas as pd

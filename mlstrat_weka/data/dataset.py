@@ -1,13 +1,20 @@
 """A loaded data set: its labels at hand, and its features on demand."""
 
 import hashlib
-from typing import Any
+from typing import Any, Protocol
 
 from numpy.typing import NDArray
 
-from mlstrat_weka.formats.source import Source
-from mlstrat_weka.formats.table import Table
+from mlstrat_weka.data.table import Table
 from mlstrat_weka.labels import Labels
+
+
+class Source(Protocol):
+    def table(self, labels: Labels) -> Table:
+        """Every cell."""
+
+    def column(self, name: str) -> NDArray[Any]:
+        """For each row, a value that is equal where the column's are. None may be missing."""
 
 
 class Dataset:

@@ -7,7 +7,8 @@ from typing import NamedTuple
 import pandas as pd
 
 from mlstrat_weka.bridge.measures import MEASURES
-from mlstrat_weka.study.grid import (
+from mlstrat_weka.study.inference import CONFIDENCE
+from mlstrat_weka.study.report.grid import (
     Block,
     Cell,
     Grid,
@@ -17,7 +18,6 @@ from mlstrat_weka.study.grid import (
     listing,
     number,
 )
-from mlstrat_weka.study.inference import CONFIDENCE
 from mlstrat_weka.study.run import ENOUGH_OF_BEST_MAP
 from mlstrat_weka.study.tables import HIGH, LOW, THRESHOLD
 

@@ -14,8 +14,8 @@ from typing import Self
 
 from mlstrat_weka.bridge.jvm import user_classpath
 from mlstrat_weka.bridge.scoring import Fold, Outcome
+from mlstrat_weka.data.table import Table
 from mlstrat_weka.errors import JavaError
-from mlstrat_weka.formats.table import Table
 
 
 @dataclass(frozen=True)
@@ -46,7 +46,7 @@ class _Child:
         self._log = tempfile.TemporaryFile()  # noqa: SIM115 (closed with the process)
         # subprocess, not multiprocessing: Dask's workers are daemons, which may not have children.
         self._process = subprocess.Popen(
-            [sys.executable, "-P", "-m", "mlstrat_weka.evaluation.child", heap or ""],
+            [sys.executable, "-P", "-m", "mlstrat_weka.evaluation.child_program", heap or ""],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=self._log,

@@ -11,11 +11,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from mlstrat_weka._text import to_json
+from mlstrat_weka._text import shorten, to_json
 from mlstrat_weka._version import __version__
 from mlstrat_weka.errors import InputError
 from mlstrat_weka.formats import limits
-from mlstrat_weka.formats.files import InputFile, shorten
+from mlstrat_weka.formats.files import InputFile
 from mlstrat_weka.formats.selection import Columns
 from mlstrat_weka.labels import Labels
 from mlstrat_weka.parts import PartsRequest
@@ -114,8 +114,8 @@ def read_stored(
 def _read_pairs(file: InputFile) -> list[tuple[int, int, int]]:
     """Each line's number, row and part."""
     # Imported here, since every split writes an assignment and few commands read one.
-    from mlstrat_weka.formats.csv_header import read_header
-    from mlstrat_weka.formats.csv_records import Dialect, detect_delimiter
+    from mlstrat_weka.formats.csv.header import read_header
+    from mlstrat_weka.formats.csv.records import Dialect, detect_delimiter
 
     dialect = Dialect(detect_delimiter(file, None))
     header = read_header(file, dialect, ["row", "part"])

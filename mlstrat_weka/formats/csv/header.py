@@ -5,10 +5,11 @@ from dataclasses import dataclass
 from itertools import islice
 from statistics import median_high
 
+from mlstrat_weka._text import shorten
 from mlstrat_weka.errors import InputError
 from mlstrat_weka.formats import limits
-from mlstrat_weka.formats.csv_records import Dialect, Record
-from mlstrat_weka.formats.files import BOM, InputFile, shorten
+from mlstrat_weka.formats.csv.records import Dialect, Record
+from mlstrat_weka.formats.files import BOM, InputFile
 from mlstrat_weka.formats.selection import Columns, Selection, is_positional
 from mlstrat_weka.labels.columns import is_binary, meaning
 

@@ -1,0 +1,1 @@
+"""A loaded data set, whatever it came from."""

@@ -1,0 +1,1 @@
+"""ARFF, the format of Weka, Mulan and MEKA."""
