@@ -14,6 +14,7 @@ from mlstrat_weka.bridge.learners import Learner
 from mlstrat_weka.cli.data_options import add_ignore_option, add_reading_options, load_from
 from mlstrat_weka.data.dataset import Dataset
 from mlstrat_weka.datasets.known import SMALL_SETS
+from mlstrat_weka.datasets.locating import SetFiles, locate, thesis_sets
 from mlstrat_weka.errors import InputError
 from mlstrat_weka.evaluation.runner import run_tasks
 from mlstrat_weka.methods import METHODS
@@ -21,7 +22,7 @@ from mlstrat_weka.study.protocol import BASELINE, EXPERIMENTS, STUDY_METHODS, Se
 from mlstrat_weka.study.report.folder import open_store, study_json, write_report
 from mlstrat_weka.study.report.sections import SECTIONS
 from mlstrat_weka.study.run import run_study
-from mlstrat_weka.study.sources import Source, locate, make_subjects, thesis_sets
+from mlstrat_weka.study.subjects import make_subjects
 from mlstrat_weka.study.tables import make_tables
 
 
@@ -83,9 +84,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     settings = _settings(args)
-    sources = [locate(word, args.data) for word in _set_words(args)]
-    store = open_store(args.out, args.force, [file for source in sources for file in source.files])
-    subjects = make_subjects([_load(source, args) for source in sources], args.size, settings)
+    located = [locate(word, args.data) for word in _set_words(args)]
+    store = open_store(args.out, args.force, [file for found in located for file in found.files])
+    subjects = make_subjects([_load(found, args) for found in located], args.size, settings)
     runner = partial(
         run_tasks,
         n_jobs=args.jobs,
@@ -142,12 +143,12 @@ def _set_words(args: argparse.Namespace) -> Collection[str]:
     return SMALL_SETS if args.quick else args.sets or thesis_sets(args.data)
 
 
-def _load(source: Source, args: argparse.Namespace) -> tuple[str, Dataset]:
-    options = {**vars(args), "files": source.files}
-    if source.xml:  # These options are for the user's own files, which may be in the same study.
-        options.update(labels=source.xml, tag_separator=None, ignore=None)
+def _load(found: SetFiles, args: argparse.Namespace) -> tuple[str, Dataset]:
+    options = {**vars(args), "files": found.files}
+    if found.xml:  # These options are for the user's own files, which may be in the same study.
+        options.update(labels=found.xml, tag_separator=None, ignore=None)
     data = load_from(argparse.Namespace(**options))
-    name = source.name or data.name
+    name = found.name or data.name
     try:
         check_mulan_labels(data.labels)
     except InputError as error:

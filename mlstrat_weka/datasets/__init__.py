@@ -1,1 +1,1 @@
-"""The public data sets: their names, and their download."""
+"""The public data sets: their names, their files on disk, and their download."""

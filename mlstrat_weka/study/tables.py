@@ -22,7 +22,7 @@ LOW, HIGH, ALL = f"below {THRESHOLD}", f"{THRESHOLD} or above", "all"
 # Averages over labels that the thesis calls undefined when a label has no positive test row.
 NEED_EVERY_LABEL = ("map", "macro_recall", "macro_f1", "macro_auc")
 
-_Rows = Iterator[dict[str, Any]]
+_Records = Iterator[dict[str, Any]]
 
 
 def make_tables(study: Study) -> dict[str, pd.DataFrame]:
@@ -31,7 +31,7 @@ def make_tables(study: Study) -> dict[str, pd.DataFrame]:
     return {name: table for name, table in tables.items() if not table.empty}
 
 
-def _data_sets(study: Study) -> _Rows:
+def _data_sets(study: Study) -> _Records:
     described = {subject.name: describe(subject.data.labels) for subject in study.subjects}
     for name, found in sorted(described.items(), key=lambda item: item[1].labelsets_per_row):
         yield {
@@ -47,7 +47,7 @@ def _data_sets(study: Study) -> _Rows:
         }
 
 
-def _sample_sizes(study: Study) -> _Rows:
+def _sample_sizes(study: Study) -> _Records:
     for subject in study.subjects if "samples" in study.settings.experiments else ():
         yield {
             "dataset": subject.name,
@@ -58,19 +58,19 @@ def _sample_sizes(study: Study) -> _Rows:
         }
 
 
-def _sample_labelsets(study: Study) -> _Rows:
+def _sample_labelsets(study: Study) -> _Records:
     groups = _groups(study)
     for place, trials in _cells(study, "samples"):
         ratio = trials["labelsets_per_row"].mean()
         yield {"group": groups[place["dataset"]], **place, "labelsets_per_row": ratio}
 
 
-def _sample_quality(study: Study) -> _Rows:
+def _sample_quality(study: Study) -> _Records:
     for place, trials in _cells(study, "samples"):
         yield place | {name: trials[name].mean(skipna=False) for name in (*SPLIT_MEASURES, "rows")}
 
 
-def _sample_scores(study: Study) -> _Rows:
+def _sample_scores(study: Study) -> _Records:
     groups = _groups(study)
     for measure in _given(study, DEFAULT_MEASURES):
         for place, trials in _cells(study, "samples"):
@@ -85,7 +85,7 @@ def _sample_scores(study: Study) -> _Rows:
             }
 
 
-def _sample_ranks(study: Study) -> _Rows:
+def _sample_ranks(study: Study) -> _Records:
     scores = pd.DataFrame(_sample_scores(study))
     for group in () if scores.empty else (LOW, HIGH, ALL):
         members = scores if group == ALL else scores[scores["group"] == group]
@@ -95,7 +95,7 @@ def _sample_ranks(study: Study) -> _Rows:
                 yield {"group": group, "measure": measure, **row}
 
 
-def _differences(study: Study) -> _Rows:
+def _differences(study: Study) -> _Records:
     cells = list(_cells(study, "samples"))
     baselines = {place["dataset"]: trials for place, trials in cells if place["method"] == BASELINE}
     for measure in _given(study, DEFAULT_MEASURES):
@@ -114,7 +114,7 @@ def _differences(study: Study) -> _Rows:
                 }
 
 
-def _curves(study: Study) -> _Rows:
+def _curves(study: Study) -> _Records:
     for place, trials in _cells(study, "curves"):
         for size, point in trials.groupby("size"):
             yield {
@@ -126,7 +126,7 @@ def _curves(study: Study) -> _Rows:
             }
 
 
-def _fold_deviations(study: Study) -> _Rows:
+def _fold_deviations(study: Study) -> _Records:
     # A label with t positive rows must be absent from all but t folds.
     fewest = {
         subject.name: np.maximum(0, 1 - subject.data.labels.counts / study.settings.folds).sum()
@@ -150,19 +150,19 @@ def _fold_deviations(study: Study) -> _Rows:
             }
 
 
-def _fold_ranks(study: Study) -> _Rows:
+def _fold_ranks(study: Study) -> _Records:
     deviations = pd.DataFrame(_fold_deviations(study))
     for measure, rows in () if deviations.empty else deviations.groupby("measure", sort=False):
         for row in _ranks(study, rows.assign(loss=rows["sd"])):
             yield {"measure": measure, **row}
 
 
-def _failures(study: Study) -> _Rows:
+def _failures(study: Study) -> _Records:
     for _, failure in study.failures.iterrows():
         yield {str(column): None if pd.isna(value) else value for column, value in failure.items()}
 
 
-TABLES: dict[str, Callable[[Study], _Rows]] = {
+TABLES: dict[str, Callable[[Study], _Records]] = {
     "failures": _failures,
     "table-3.1": _data_sets,
     "curves": _curves,
@@ -193,7 +193,7 @@ def _groups(study: Study) -> dict[str, str]:
     }
 
 
-def _ranks(study: Study, rows: pd.DataFrame) -> _Rows:
+def _ranks(study: Study, rows: pd.DataFrame) -> _Records:
     methods = list(study.settings.methods)
     losses = rows.pivot(index="dataset", columns="method", values="loss")[methods]
     test = rank_methods(losses.to_numpy(float))._asdict()

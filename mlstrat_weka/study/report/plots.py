@@ -14,19 +14,21 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
 from mlstrat_weka.bridge.measures import MEASURES
+from mlstrat_weka.methods import METHODS
 from mlstrat_weka.study.protocol import BASELINE
 
 FORMATS = ("svg", "pdf")
 
 # Okabe and Ito's colours, which colour-blind readers can tell apart, with a marker each for print.
-_LOOKS = {
-    "hybrid": ("#D55E00", "s"),
-    "labelset": ("#E69F00", "^"),
-    "iterative": ("#009E73", "v"),
-    "pairwise": ("#CC79A7", "P"),
-    "random": ("#555555", "o"),
-    "optimized": ("#0072B2", "D"),
-}
+_LOOKS = (
+    ("#0072B2", "D"),
+    ("#009E73", "v"),
+    ("#D55E00", "s"),
+    ("#E69F00", "^"),
+    ("#CC79A7", "P"),
+    ("#56B4E9", "X"),
+)
+_BASELINE_LOOK = ("#555555", "o")
 _STYLE: dict[str, Any] = {
     "text.parse_math": False,  # A data set's name may hold dollar signs.
     "svg.fonttype": "none",
@@ -150,7 +152,9 @@ def _with_legend(figure: Figure) -> Figure:
 
 
 def _look(method: object) -> dict[str, Any]:
-    colour, marker = _LOOKS[str(method)]
+    """By its place in the table of methods, so that a method looks the same in every study."""
+    place = list(METHODS).index(str(method)) % len(_LOOKS)
+    colour, marker = _BASELINE_LOOK if method == BASELINE else _LOOKS[place]
     return {"color": colour, "marker": marker, "label": method}
 
 
