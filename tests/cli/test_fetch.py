@@ -6,9 +6,9 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
 import pooch
 import pytest
-from mlstrat_weka.study.sources import locate
 
 from mlstrat_weka.datasets import known
+from mlstrat_weka.datasets.locating import locate
 
 FILES = {"flags.arff": b"the rows\n", "flags.xml": b"the labels\n"}
 
