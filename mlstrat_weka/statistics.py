@@ -52,7 +52,16 @@ class Statistics:
 
 
 def describe(Y: Any, *, missing: Missing = "error") -> Statistics:
-    """The statistics of Y, in any form that ``stratify`` takes."""
+    """The statistics of Y, such as its cardinality and its number of labelsets.
+
+    Args:
+        Y: labels of shape (n_rows, n_labels), in any form that ``stratify`` takes.
+        missing: "error" or "negative", default "error". Whether a missing label is refused, or
+            read as negative.
+
+    Returns:
+        The statistics as attributes. They print as a table, and ``to_dict()`` gives them by name.
+    """
     labels = as_labels(Y, missing)
     class_sizes = np.bincount(labels.labelset_ids())
     cardinality = len(labels.indices) / labels.n_rows

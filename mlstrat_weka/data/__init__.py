@@ -1,1 +1,1 @@
-"""A loaded data set, whatever it came from."""
+"""A loaded data set, whatever it came from: its source, its files and its table of features."""

@@ -1,28 +1,24 @@
 """A loaded data set: its labels at hand, and its features on demand."""
 
 import hashlib
-from typing import Any, Protocol
+from typing import Any
 
 from numpy.typing import NDArray
 
+from mlstrat_weka.data.source import FileSource, Source
 from mlstrat_weka.data.table import Table
+from mlstrat_weka.errors import InputError
 from mlstrat_weka.labels import Labels
-
-
-class Source(Protocol):
-    def table(self, labels: Labels) -> Table:
-        """Every cell."""
-
-    def column(self, name: str) -> NDArray[Any]:
-        """For each row, a value that is equal where the column's are. None may be missing."""
 
 
 class Dataset:
     """What :func:`load` returns. Features stay in the files until Weka or Mulan needs them.
 
     Attributes:
-        name: The file's name without its extension, or what the names of several files share.
-        labels: Accepted wherever ``Y`` is.
+        name: str. The file's name without its extension, or what the names of several files share.
+        labels: label matrix of shape (n_rows, n_labels), accepted wherever ``Y`` is. It has
+            ``names``, ``counts`` (each label's positive rows), ``shape``, ``toarray()``,
+            ``tocsr()`` and ``take(rows)``.
     """
 
     def __init__(self, name: str, labels: Labels, source: Source) -> None:
@@ -33,6 +29,12 @@ class Dataset:
 
     def __repr__(self) -> str:
         return f"<Dataset {self.name}: {self.labels.n_rows} rows, {self.labels.n_labels} labels>"
+
+    @property
+    def _files(self) -> FileSource:
+        if not isinstance(self._source, FileSource):
+            raise InputError(f"{self.name} is data in memory, so it has no files")
+        return self._source
 
     def _table(self) -> Table:
         """Read once. After that it travels in a pickle, so the receiver needs no files."""

@@ -1,1 +1,1 @@
-"""Reading data sets, and copying their rows out."""
+"""A reader for each format. ``loading`` chooses among them, and ``cells`` serves several."""

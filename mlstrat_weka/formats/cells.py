@@ -8,17 +8,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mlstrat_weka._text import shorten
+from mlstrat_weka.data.files import InputFile
 from mlstrat_weka.errors import InputError
-from mlstrat_weka.formats.files import InputFile
 from mlstrat_weka.labels import Labels
-from mlstrat_weka.labels.columns import (
-    Column,
-    is_binary,
-    join_columns,
-    meaning,
-    missing_error,
-    read_column,
-)
+from mlstrat_weka.labels.columns import Column, is_binary, join_columns, meaning, read_column
+from mlstrat_weka.labels.missing import missing_error
 
 Vocabulary = tuple[str, ...]
 """What a column's numbers are positions in. Empty where they stand for themselves."""

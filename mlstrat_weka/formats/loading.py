@@ -9,13 +9,13 @@ from typing import Any
 from mlstrat_weka._progress import progress
 from mlstrat_weka._text import first_few
 from mlstrat_weka.data.dataset import Dataset
+from mlstrat_weka.data.files import InputFile
+from mlstrat_weka.data.selection import Selection
+from mlstrat_weka.data.source import FileSource
 from mlstrat_weka.errors import InputError
 from mlstrat_weka.formats.arff.reader import ArffSource
-from mlstrat_weka.formats.files import InputFile
 from mlstrat_weka.formats.mulan_xml import read_label_file
-from mlstrat_weka.formats.selection import Selection
-from mlstrat_weka.formats.source import FileSource
-from mlstrat_weka.labels import Missing
+from mlstrat_weka.labels.missing import Missing, require_policy
 
 _FORMATS = {
     ".arff": "ARFF",
@@ -36,23 +36,29 @@ def load(
     """Read a data set's labels, and remember where its features are.
 
     Args:
-        source: An ARFF, CSV, TSV or Parquet file, or a list of files with one header, whose rows
-            follow each other. Or ``X``, rows × features: an array, sparse matrix or DataFrame.
-        labels: A Mulan XML file; a count, ``6`` for the first six columns and ``-6`` for the last
-            six; a list of names; or one text of names, ranges (``"a:f"``, ``"3-8"``) and patterns
-            (``"tag_*"``) with commas between. An ARFF file needs none if an XML file beside it
-            fits, or its relation name has MEKA's ``-C n``. With ``X``, it may be ``Y`` itself.
-        ignore: A file's columns that Weka and Mulan must not get as features, such as an
-            identifier. They are written as for ``labels``.
-        missing: ``"negative"`` reads a missing label as negative, rather than refusing it.
-        tag_separator: Reads a table's one label column as tags, such as ``cat|dog``.
-        encoding: The encoding of text files.
+        source: path, list of paths, or X of shape (n_rows, n_features). An ARFF, CSV, TSV or
+            Parquet file, or several with one header, whose rows follow each other. X may be an
+            array, a sparse matrix or a DataFrame.
+        labels: path, int, str, list of str, or Y of n_rows rows, default None. A Mulan XML file;
+            a count, ``6`` for the first six columns and ``-6`` for the last six; a list of names;
+            or one text of names, ranges (``"a:f"``, ``"3-8"``) and patterns (``"tag_*"``) with
+            commas between. An ARFF file needs none if an XML file beside it fits, or its relation
+            name has MEKA's ``-C n``. With X, it may be Y itself.
+        ignore: int, str or list of str, default None. A file's columns that learners must not get
+            as features, such as an identifier. They are written as for ``labels``.
+        missing: "error" or "negative", default "error". Whether a missing label is refused, or
+            read as negative.
+        tag_separator: str, default None. Reads the one label column as tags with this text
+            between them, such as ``cat|dog``.
+        encoding: str, default "utf-8". The encoding of text files.
+
+    Returns:
+        A ``Dataset``, whose ``labels`` have the shape (n_rows, n_labels).
 
     Raises:
         InputError: With the file and the line, where a file is at fault.
     """
-    if missing not in ("error", "negative"):
-        raise InputError(f"missing must be 'error' or 'negative', not {missing!r}")
+    require_policy(missing)
     if tag_separator == "":
         raise InputError("the tag separator is empty")
     if not isinstance(ignore, str | int | None):

@@ -9,15 +9,16 @@ import scipy.sparse
 from numpy.typing import NDArray
 
 from mlstrat_weka.data.features import table_of_columns, table_of_matrix
+from mlstrat_weka.data.selection import ColumnNames
+from mlstrat_weka.data.source import Source
 from mlstrat_weka.data.table import Table
 from mlstrat_weka.errors import InputError
-from mlstrat_weka.formats.selection import Columns
-from mlstrat_weka.formats.tags import labels_of_columns
 from mlstrat_weka.labels import Labels, Missing, as_labels
+from mlstrat_weka.labels.tag_text import labels_of_columns
 
 
 @dataclass(frozen=True)
-class MemorySource:
+class MemorySource(Source):
     """A copy, so that later changes to the caller's objects cannot part features from labels."""
 
     cells: Table
@@ -75,7 +76,7 @@ def _features(X: Any) -> Any:
 
 def _label_columns(frame: pd.DataFrame, Y: Any) -> list[int]:
     """The columns that ``Y`` names, or none where it holds the labels itself."""
-    columns = Columns([str(name) for name in frame.columns], "the frame")
+    columns = ColumnNames([str(name) for name in frame.columns], "the frame")
     if isinstance(Y, str | int):
         return columns.select(Y)
     is_list = isinstance(Y, list | tuple | pd.Index) or (isinstance(Y, np.ndarray) and Y.ndim == 1)

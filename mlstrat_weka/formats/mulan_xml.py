@@ -9,9 +9,9 @@ from defusedxml import DefusedXmlException
 from defusedxml.ElementTree import DefusedXMLParser
 
 from mlstrat_weka._text import first_few, shorten
+from mlstrat_weka.data import limits
+from mlstrat_weka.data.files import InputFile
 from mlstrat_weka.errors import InputError
-from mlstrat_weka.formats import limits
-from mlstrat_weka.formats.files import InputFile
 
 
 @dataclass(frozen=True)

@@ -10,14 +10,14 @@ import pyarrow.parquet as pq
 from numpy.typing import NDArray
 
 from mlstrat_weka._text import shorten
+from mlstrat_weka.data.files import InputFile
+from mlstrat_weka.data.selection import ColumnNames, Selection
+from mlstrat_weka.data.source import Advance, FileSource, Target
 from mlstrat_weka.data.table import Table
 from mlstrat_weka.errors import InputError
 from mlstrat_weka.formats.cells import require_rows
-from mlstrat_weka.formats.files import InputFile
-from mlstrat_weka.formats.selection import Columns, Selection
-from mlstrat_weka.formats.source import Advance, FileSource, Target
-from mlstrat_weka.formats.tags import labels_of_columns
 from mlstrat_weka.labels import Labels, Missing
+from mlstrat_weka.labels.tag_text import labels_of_columns
 
 _BATCH_BYTES = 2**25
 
@@ -52,7 +52,7 @@ class ParquetSource(FileSource):
 
     def column(self, name: str) -> NDArray[Any]:
         names = self._schema.names
-        (column,) = self._read([names[Columns(names, self.files[0].shown).position(name)]])
+        (column,) = self._read([names[ColumnNames(names, self.files[0].shown).position(name)]])
         return _to_numpy(column)
 
     def table(self, labels: Labels) -> Table:

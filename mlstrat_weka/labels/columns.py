@@ -4,18 +4,16 @@ import math
 import numbers
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from mlstrat_weka.errors import InputError
 from mlstrat_weka.labels.matrix import Labels
-
-Missing = Literal["error", "negative"]
+from mlstrat_weka.labels.missing import Missing, is_missing, missing_error
 
 _WORDS = dict.fromkeys(("true", "t", "yes", "y"), 1) | dict.fromkeys(("false", "f", "no", "n"), 0)
-_MISSING_TEXTS = ("?", "")
 
 
 @dataclass(frozen=True)
@@ -59,13 +57,6 @@ def join_columns(columns: Sequence[Column], n_rows: int, missing: Missing) -> La
     )
 
 
-def missing_error(place: str) -> InputError:
-    return InputError(
-        f"a label is missing at {place}. To treat missing labels as negative, pass "
-        'missing="negative" (--missing negative)'
-    )
-
-
 def read_column(name: str, column: Any) -> Column:
     distinct, positions = _distinct(name, column)
     meanings = [meaning(value) for value in distinct]
@@ -100,10 +91,6 @@ def meaning(value: Any) -> Any:
     return _WORDS.get(value.lower(), value) if isinstance(value, str) else value
 
 
-def is_missing(value: Any) -> bool:
-    return _class_of(value) is None
-
-
 def sort_key(value: Any) -> tuple[bool, Any]:
     """Numbers by size, then everything else as text."""
     return (False, value) if isinstance(value, numbers.Real) else (True, str(value))
@@ -112,20 +99,16 @@ def sort_key(value: Any) -> tuple[bool, Any]:
 def _class_of(value: Any) -> Any:
     if isinstance(value, bytes):
         value = value.decode(errors="backslashreplace")
-    if value is None or type(value).__name__ in ("NAType", "NaTType"):
+    if is_missing(value):
         return None
     if isinstance(value, numbers.Integral | np.bool_):
         return int(value)
     text = str(value).strip()
-    if text in _MISSING_TEXTS:
-        return None
     try:
         # Python reads 1_2 as twelve, but to a user it is a class name.
         number = float(text.replace("_", " "))
     except ValueError:
         return text
-    if math.isnan(number):
-        return None
     if math.isinf(number) and isinstance(value, str):
         return text
     return int(number) if number.is_integer() else number

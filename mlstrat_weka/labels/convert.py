@@ -8,15 +8,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mlstrat_weka.errors import InputError
-from mlstrat_weka.labels.columns import (
-    Column,
-    Missing,
-    from_columns,
-    is_missing,
-    join_columns,
-    read_column,
-)
+from mlstrat_weka.labels.columns import Column, from_columns, join_columns, read_column
 from mlstrat_weka.labels.matrix import Labels
+from mlstrat_weka.labels.missing import Missing, is_missing, require_policy
 from mlstrat_weka.labels.tags import COLLECTIONS, are_tags, from_tags
 
 # A dense Y is scanned this many cells at a time, so that no copy has its size.
@@ -25,8 +19,7 @@ _BLOCK_CELLS = 1 << 22
 
 def as_labels(Y: Any, missing: Missing = "error") -> Labels:
     """Validate Y and return its label matrix. Y itself is left as it is."""
-    if missing not in ("error", "negative"):
-        raise InputError(f'missing must be "error" or "negative", not {missing!r}')
+    require_policy(missing)
     labels = _convert(Y, missing)
     if labels.n_rows == 0:
         raise InputError("the labels have no rows")

@@ -6,15 +6,9 @@ from typing import Any
 import numpy as np
 
 from mlstrat_weka.errors import InputError
-from mlstrat_weka.labels.columns import (
-    Missing,
-    is_binary,
-    is_missing,
-    meaning,
-    missing_error,
-    sort_key,
-)
+from mlstrat_weka.labels.columns import is_binary, meaning, sort_key
 from mlstrat_weka.labels.matrix import Labels
+from mlstrat_weka.labels.missing import Missing, is_missing, missing_error
 
 COLLECTIONS = (set, frozenset, list, tuple, np.ndarray)
 

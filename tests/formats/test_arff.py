@@ -8,7 +8,7 @@ import tracemalloc
 import pytest
 
 import mlstrat_weka as ms
-from mlstrat_weka.formats import files, limits
+from mlstrat_weka.data import files, limits
 from tests.formats.samples import (
     ODD,
     WEATHER,

@@ -6,7 +6,7 @@ import pandas as pd
 import pytest
 
 import mlstrat_weka as ms
-from mlstrat_weka.formats import limits
+from mlstrat_weka.data import limits
 from tests.formats.samples import PETS, PETS_LABELS, flat_xml, label_columns, table_columns
 
 CELLS = list(csv.reader(io.StringIO(PETS)))

@@ -3,7 +3,7 @@
 import pytest
 
 import mlstrat_weka as ms
-from mlstrat_weka.formats import limits
+from mlstrat_weka.data import limits
 from tests.formats.samples import flat_xml, label_xml
 
 

@@ -4,7 +4,6 @@ import gzip
 import io
 import os
 import random
-from collections import Counter
 
 import numpy as np
 import pandas as pd
@@ -61,16 +60,18 @@ def outcome(read):
 def test_data_files(write, tmp_path, name):
     content, options = SAMPLES[name]
 
-    def read_and_copy(path):
-        data = ms.load(path, **options)
-        assert len(data._table().weights) == data.labels.n_rows
-        copy = tmp_path / f"copy-{name.removesuffix('.gz')}"
-        data._source.write_rows([(copy, np.ones(data.labels.n_rows, bool))], int)
-        assert ms.load(copy, **options).labels.digest() == data.labels.digest()
-        return "read"
-
-    seen = Counter(outcome(lambda m=m: read_and_copy(write(name, m)))[:4] for m in mutants(content))
-    assert set(seen) == {"read", "refu"}
+    copy, refused = tmp_path / f"copy-{name.removesuffix('.gz')}", 0
+    for mutant in mutants(content):
+        try:
+            data = ms.load(write(name, mutant), **options)
+            assert len(data._table().weights) == data.labels.n_rows
+        except ms.InputError:
+            refused += 1
+            continue
+        # What was read must be copied, and the copy must be readable: a refusal here is a fault.
+        data._files.write_rows([(copy, np.ones(data.labels.n_rows, bool))], int)
+        assert ms.load(copy, **options).labels.digest() == data.labels.digest(), mutant
+    assert 0 < refused < ROUNDS
 
 
 @pytest.mark.parametrize("name", ["dense.arff", "sparse.arff"])

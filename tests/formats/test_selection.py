@@ -1,9 +1,9 @@
 import pytest
 
+from mlstrat_weka.data.selection import ColumnNames
 from mlstrat_weka.errors import InputError
-from mlstrat_weka.formats.selection import Columns
 
-COLUMNS = Columns(["id", "tag_a", "tag_b", "a,b", "x:y", "Cat", "cat", "7", "[z]", "Dog "], "t")
+COLUMNS = ColumnNames(["id", "tag_a", "tag_b", "a,b", "x:y", "Cat", "cat", "7", "[z]", "Dog "], "t")
 
 
 @pytest.mark.parametrize(

@@ -7,9 +7,10 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from mlstrat_weka._text import shorten
+from mlstrat_weka.data import limits
+from mlstrat_weka.data.files import BOM, InputFile
 from mlstrat_weka.data.table import Attribute
 from mlstrat_weka.errors import InputError
-from mlstrat_weka.formats import limits
 from mlstrat_weka.formats.arff.syntax import (
     BLANKS,
     QUOTED,
@@ -18,7 +19,6 @@ from mlstrat_weka.formats.arff.syntax import (
     tokens_of,
     unquote,
 )
-from mlstrat_weka.formats.files import BOM, InputFile
 
 _KEYWORD = re.compile(r"""[\x00-\x20,]*+([^\x00-\x20,{%'"]*+)[\x00-\x20,]*+(.*)""", re.DOTALL)
 # Wider than Weka's rule: published files have unquoted names such as m\'usica.

@@ -11,6 +11,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mlstrat_weka._text import shorten
+from mlstrat_weka.data.files import InputFile
+from mlstrat_weka.data.selection import Selection
+from mlstrat_weka.data.source import Advance, FileSource, Target, copy_text_rows
 from mlstrat_weka.data.table import Attribute, Table, compress_rows
 from mlstrat_weka.errors import InputError
 from mlstrat_weka.formats import mulan_xml
@@ -18,9 +21,6 @@ from mlstrat_weka.formats.arff.header import Header, read_header
 from mlstrat_weka.formats.arff.rows import RowReader, Values, row_texts
 from mlstrat_weka.formats.arff.tokens import Layout
 from mlstrat_weka.formats.cells import Cells, labels_of, refuse_missing
-from mlstrat_weka.formats.files import InputFile
-from mlstrat_weka.formats.selection import Selection
-from mlstrat_weka.formats.source import Advance, FileSource, Target, copy_text_rows
 from mlstrat_weka.labels import Labels, Missing
 
 

@@ -8,10 +8,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mlstrat_weka._text import shorten
+from mlstrat_weka.data.files import InputFile, lines_of
 from mlstrat_weka.data.table import Attribute
 from mlstrat_weka.formats.arff.syntax import ArffSyntaxError, holds_tokens, number, unquote
 from mlstrat_weka.formats.arff.tokens import Integers, Layout, Spans, split_plain_rows, split_rows
-from mlstrat_weka.formats.files import InputFile, lines_of
 
 Values = NDArray[np.float64]
 

@@ -6,11 +6,11 @@ from itertools import islice
 from statistics import median_high
 
 from mlstrat_weka._text import shorten
+from mlstrat_weka.data import limits
+from mlstrat_weka.data.files import BOM, InputFile
+from mlstrat_weka.data.selection import ColumnNames, Selection, is_positional
 from mlstrat_weka.errors import InputError
-from mlstrat_weka.formats import limits
 from mlstrat_weka.formats.csv.records import Dialect, Record
-from mlstrat_weka.formats.files import BOM, InputFile
-from mlstrat_weka.formats.selection import Columns, Selection, is_positional
 from mlstrat_weka.labels.columns import is_binary, meaning
 
 
@@ -65,7 +65,7 @@ def read_header(file: InputFile, dialect: Dialect, labels: Selection | None) -> 
         if len(names) > limits.COLUMNS:
             raise file.error(record.line, f"more columns than the limit, {limits.COLUMNS:,}")
         try:
-            columns = Columns(names, file.shown).select(labels)
+            columns = ColumnNames(names, file.shown).select(labels)
         except InputError as error:
             first_error = first_error or error
             if len(names) >= width:

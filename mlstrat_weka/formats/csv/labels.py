@@ -11,13 +11,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mlstrat_weka._text import first_few, shorten
+from mlstrat_weka.data.files import InputFile
 from mlstrat_weka.formats.cells import Cells, labels_of, refuse_missing, require_rows
 from mlstrat_weka.formats.csv.records import Record
-from mlstrat_weka.formats.csv.values import MISSING
-from mlstrat_weka.formats.files import InputFile
-from mlstrat_weka.formats.tags import refuse_unseparated
 from mlstrat_weka.labels import Labels, Missing
 from mlstrat_weka.labels.columns import meaning
+from mlstrat_weka.labels.missing import is_missing_text
+from mlstrat_weka.labels.tag_text import refuse_unseparated
 
 
 class _Positions(dict[str, float]):
@@ -31,7 +31,7 @@ class _Positions(dict[str, float]):
     def __missing__(self, cell: str) -> float:
         word = re.sub(r"^(-?[01]),(\d+)$", r"\1.\2", cell.strip())  # A decimal comma.
         refuse_unseparated(self.name, [word])
-        is_missing = word.lower() in MISSING
+        is_missing = is_missing_text(word)
         self[cell] = math.nan if is_missing else self.words.setdefault(word, len(self.words))
         return self[cell]
 

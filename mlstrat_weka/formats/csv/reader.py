@@ -8,17 +8,17 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mlstrat_weka._text import first_few, shorten
+from mlstrat_weka.data.files import BLOCK_CHARACTERS, InputFile
+from mlstrat_weka.data.selection import Selection, is_positional, name_key
+from mlstrat_weka.data.source import Advance, FileSource, Target, copy_text_rows
 from mlstrat_weka.data.table import Table
 from mlstrat_weka.errors import InputError
-from mlstrat_weka.formats import tags
 from mlstrat_weka.formats.csv.header import missing_header, read_header
 from mlstrat_weka.formats.csv.labels import read_label_columns
 from mlstrat_weka.formats.csv.records import Dialect, QuotingError, Record, detect_delimiter
 from mlstrat_weka.formats.csv.values import typed_column
-from mlstrat_weka.formats.files import BLOCK_CHARACTERS, InputFile
-from mlstrat_weka.formats.selection import Selection, is_positional, name_key
-from mlstrat_weka.formats.source import Advance, FileSource, Target, copy_text_rows
 from mlstrat_weka.labels import Labels, Missing
+from mlstrat_weka.labels import tag_text as tags
 
 
 class CsvSource(FileSource):

@@ -8,9 +8,9 @@ from dataclasses import dataclass
 from itertools import islice
 from typing import NamedTuple
 
+from mlstrat_weka.data import limits
+from mlstrat_weka.data.files import BOM, InputFile
 from mlstrat_weka.errors import InputError
-from mlstrat_weka.formats import limits
-from mlstrat_weka.formats.files import BOM, InputFile
 
 _SAMPLE_RECORDS = 100
 

@@ -8,12 +8,10 @@ from unicodedata import normalize
 
 from mlstrat_weka._text import shorten
 from mlstrat_weka.errors import InputError
+from mlstrat_weka.labels.missing import is_missing_text
 
 if TYPE_CHECKING:
     import pandas as pd
-
-MISSING = frozenset({"", "?", "na", "n/a", "#n/a", "nan", "null", "<na>", "\\n"})
-"""In lower case."""
 
 _NUMBER = re.compile(r"[+-]?(?:(?:\d++(?:\.\d*)?|\.\d+)(?:e[+-]?\d+)?|inf(?:inity)?)", re.I | re.A)
 _DECIMAL_COMMA = re.compile(r"[+-]?\d+(,\d+)?([eE][+-]?\d+)?")
@@ -31,7 +29,7 @@ def typed_column(name: str, cells: list[str], delimiter: str) -> "pd.Series[Any]
     plain = {
         cell: normalize("NFKC", cell).replace("−", "-")
         for cell in counts
-        if cell.lower() not in MISSING
+        if not is_missing_text(cell)
     }
     words = [cell for cell, text in plain.items() if not _NUMBER.fullmatch(text)]
     # Only where the decimal mark is a comma do spreadsheets put semicolons between cells.

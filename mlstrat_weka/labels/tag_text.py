@@ -11,9 +11,10 @@ from numpy.typing import NDArray
 
 from mlstrat_weka._text import first_few, shorten
 from mlstrat_weka.errors import InputError
-from mlstrat_weka.formats.selection import name_key
-from mlstrat_weka.labels import Labels, Missing, as_labels, from_columns
-from mlstrat_weka.labels.columns import is_missing
+from mlstrat_weka.labels.columns import from_columns
+from mlstrat_weka.labels.convert import as_labels
+from mlstrat_weka.labels.matrix import Labels
+from mlstrat_weka.labels.missing import Missing, is_missing
 from mlstrat_weka.labels.tags import COLLECTIONS
 
 _SEPARATORS = "|;,"
@@ -91,7 +92,7 @@ def refuse_unseparated(name: str, values: Iterable[str]) -> None:
 
 
 def _loose(tag: str) -> str:
-    return name_key(tag).rstrip(".")
+    return normalize("NFKC", tag).strip().casefold().rstrip(".")
 
 
 def tags_in(cell: str, separator: str) -> set[str]:

@@ -1,0 +1,131 @@
+"""Input files: what format they are in, their lines, and whether they changed between readings."""
+
+import bz2
+import codecs
+import gzip
+import io
+import lzma
+import os
+import stat
+import zlib
+from collections.abc import Callable, Generator
+from contextlib import closing
+from dataclasses import dataclass
+from pathlib import Path
+from typing import IO, Any
+
+from mlstrat_weka.data import limits
+from mlstrat_weka.errors import InputError
+
+BOM = "\ufeff"
+BLOCK_CHARACTERS = 2**17
+"""Rows are handled in blocks of about this size, which stay in the processor's cache."""
+
+_DECOMPRESSORS: dict[str, Callable[..., IO[Any]]] = {
+    ".gz": gzip.open,
+    ".bz2": bz2.open,
+    ".xz": lzma.open,
+}
+
+
+@dataclass(frozen=True)
+class InputFile:
+    """A file that is read once for its labels, and again for its features or rows."""
+
+    shown: str
+    """The path as the user gave it, for messages."""
+    path: Path
+    encoding: str
+    size: int
+    modified: int
+
+    @classmethod
+    def at(cls, path: str | os.PathLike[str], encoding: str = "utf-8") -> "InputFile":
+        try:
+            "".encode(encoding)
+        except (LookupError, ValueError):
+            raise InputError(f"there is no text encoding named {encoding!r}") from None
+        try:
+            status = Path(path).stat()
+        except (OSError, ValueError) as error:
+            raise InputError(f"cannot read {path}: {_reason(error)}") from None
+        if not stat.S_ISREG(status.st_mode):
+            kind = "a folder" if stat.S_ISDIR(status.st_mode) else "a pipe or a device"
+            raise InputError(f"{path} is {kind}, not a file")
+        encoding = codecs.lookup(encoding).name.removesuffix("-sig")
+        return cls(str(path), Path(path).absolute(), encoding, status.st_size, status.st_mtime_ns)
+
+    @property
+    def plain_name(self) -> Path:
+        """The file's name without ``.gz`` and the like."""
+        packed = self.path.suffix.lower() in _DECOMPRESSORS
+        return Path(self.path.stem if packed else self.path.name)
+
+    def error(self, line: int, problem: str) -> InputError:
+        return InputError(f"{self.shown}, line {line}: {problem}")
+
+    def require_unchanged(self) -> None:
+        now = InputFile.at(self.path)
+        if (now.size, now.modified) != (self.size, self.modified):
+            raise InputError(f"{self.shown} has changed since it was loaded")
+
+    def chunks(
+        self, advance: Callable[[int], object] = int, skip: int = 0
+    ) -> Generator[tuple[int, str], None, None]:
+        """Runs of whole lines after the first ``skip``, each with the number of its first line.
+
+        Line endings stay as they are. ``advance`` is told of the bytes read.
+        """
+        self.require_unchanged()
+        line, position = skip + 1, 0
+        try:
+            with self.path.open("rb") as stored, self._text(stored) as reader:
+                for _ in range(skip):
+                    reader.readline()
+                while text := reader.read(BLOCK_CHARACTERS):
+                    end = reader.readline(limits.LINE_CHARACTERS)
+                    if len(end) == limits.LINE_CHARACTERS:
+                        problem = f"longer than the limit, {limits.LINE_CHARACTERS:,} characters"
+                        raise self.error(line + _line_breaks(text), problem)
+                    text += end
+                    if not text.isascii():
+                        text.encode()  # Fails at the first byte that could not be decoded.
+                    advance(stored.tell() - position)
+                    position = stored.tell()
+                    yield line, text
+                    line += _line_breaks(text)
+        except UnicodeError as error:
+            if isinstance(error, UnicodeEncodeError):
+                line += _line_breaks(error.object[: error.start])
+            raise self.error(
+                line,
+                f"not {self.encoding} text. Name the file's encoding with --encoding "
+                "(encoding= in Python), such as cp1252 or utf-16",
+            ) from None
+        except (OSError, EOFError, zlib.error, lzma.LZMAError) as error:
+            raise self.error(line, f"cannot be read from here on: {_reason(error)}") from None
+        self.require_unchanged()
+
+    def lines(self, advance: Callable[[int], object] = int) -> Generator[str, None, None]:
+        with closing(self.chunks(advance)) as chunks:
+            for _, text in chunks:
+                yield from lines_of(text)
+
+    def _text(self, stored: IO[bytes]) -> IO[str]:
+        decompress = _DECOMPRESSORS.get(self.path.suffix.lower())
+        plain = decompress(stored) if decompress else stored
+        return io.TextIOWrapper(plain, self.encoding, "surrogateescape", newline="")
+
+
+def lines_of(text: str) -> list[str]:
+    """With their endings. ``str.splitlines`` would also break at form feeds and the like."""
+    return io.StringIO(text, newline="").readlines()
+
+
+def _line_breaks(text: str) -> int:
+    lone_returns = text.count("\r") - text.count("\r\n") if "\r" in text else 0
+    return text.count("\n") + lone_returns
+
+
+def _reason(error: Exception) -> str:
+    return getattr(error, "strerror", None) or str(error)
