@@ -16,12 +16,8 @@ from mlstrat_weka.formats.source import FileSource
 from mlstrat_weka.groups import as_groups
 from mlstrat_weka.parts import PartsRequest
 from mlstrat_weka.split import Split
-from mlstrat_weka.storage.stored_split import (
-    ASSIGNMENT,
-    read_report,
-    read_stored,
-    reported_parts,
-)
+from mlstrat_weka.storage.report import read_report, reported_parts
+from mlstrat_weka.storage.stored_split import ASSIGNMENT, read_stored
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

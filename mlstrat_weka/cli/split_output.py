@@ -13,13 +13,8 @@ from mlstrat_weka.errors import InputError
 from mlstrat_weka.formats.source import FileSource
 from mlstrat_weka.split import Split
 from mlstrat_weka.storage.output import new_files, require_free
-from mlstrat_weka.storage.stored_split import (
-    ASSIGNMENT,
-    REPORT,
-    read_report,
-    report_text,
-    write_assignment,
-)
+from mlstrat_weka.storage.report import REPORT, read_report, report_text
+from mlstrat_weka.storage.stored_split import ASSIGNMENT, write_assignment
 
 # Under every system's limit on open files. More outputs take more passes over the input.
 _FILES_PER_PASS = 100

@@ -1,82 +1,28 @@
-"""``assignment.csv`` and ``report.json``: the stored form of a split."""
+"""``assignment.csv``: each row's part, checked against the report beside it when it is read."""
 
-import hashlib
-import json
 import os
 import re
 from contextlib import suppress
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from mlstrat_weka._text import shorten, to_json
-from mlstrat_weka._version import __version__
+from mlstrat_weka._text import shorten
 from mlstrat_weka.errors import InputError
-from mlstrat_weka.formats import limits
 from mlstrat_weka.formats.files import InputFile
 from mlstrat_weka.formats.selection import Columns
 from mlstrat_weka.labels import Labels
 from mlstrat_weka.parts import PartsRequest
+from mlstrat_weka.storage.report import REPORT, assignment_digest, read_report, reported_parts
 
 ASSIGNMENT = "assignment.csv"
-REPORT = "report.json"
-REPORT_VERSION = 1
 
 
 def write_assignment(folder: Path, assignment: NDArray[np.intp]) -> None:
     with (folder / ASSIGNMENT).open("w", encoding="ascii", newline="") as output:
         output.write("row,part\n")
         output.writelines(f"{row},{part}\n" for row, part in enumerate(assignment.tolist()))
-
-
-def report_text(labels: Labels, assignment: NDArray[np.intp], details: dict[str, Any]) -> str:
-    return to_json(
-        {
-            "format": "mlstrat-split",
-            "format_version": REPORT_VERSION,
-            "package_version": __version__,
-            "rows": labels.n_rows,
-            "labels": labels.n_labels,
-            "labels_digest": labels.digest(),
-            "assignment_digest": _digest(assignment),
-            **details,
-        }
-    )
-
-
-def _digest(assignment: NDArray[np.intp]) -> str:
-    return hashlib.sha256(assignment.astype("<i8").tobytes()).hexdigest()
-
-
-def read_report(folder: Path) -> dict[str, Any]:
-    """The folder's report. Empty if it has none, or one that another program wrote."""
-    path = folder / REPORT
-    if not path.is_file() or path.stat().st_size > limits.REPORT_BYTES:
-        return {}
-    try:
-        content = path.read_bytes()
-        if b"mlstrat-split" not in content:
-            return {}
-        report: dict[str, Any] = json.loads(content)
-        if report["format_version"] > REPORT_VERSION:
-            raise InputError(f"{path} is from a later version of mlstrat-weka. Upgrade to read it")
-        kinds = {"labels_digest": str, "assignment_digest": str, "proportions": list, "files": list}
-        if not all(isinstance(report[key], kind) for key, kind in kinds.items()):
-            raise TypeError
-    except InputError:
-        raise
-    except (OSError, ValueError, KeyError, TypeError, RecursionError):
-        raise InputError(f"{path} is damaged. Restore it, or remove it") from None
-    return report
-
-
-def reported_parts(report: dict[str, Any]) -> PartsRequest:
-    """What the reported split aimed at."""
-    proportions: list[float] = report["proportions"]
-    is_equal = all(proportion == proportions[0] for proportion in proportions)
-    return len(proportions) if is_equal else proportions
 
 
 def read_stored(
@@ -101,7 +47,7 @@ def read_stored(
             raise file.error(line, f"row {row} is assigned twice")
         assignment[row] = part
     report = read_report(file.path.parent)
-    is_unedited = report.get("assignment_digest") == _digest(assignment)
+    is_unedited = report.get("assignment_digest") == assignment_digest(assignment)
     is_reported = is_unedited or (report and file.path.name == ASSIGNMENT)
     if is_reported and report["labels_digest"] != labels.digest():
         raise InputError(

@@ -11,6 +11,11 @@ def contents(folder):
     return {str(p.relative_to(folder)): p.is_dir() or p.read_text() for p in folder.rglob("*")}
 
 
+def old_file(path):
+    path.write_text("old")
+    return path
+
+
 def write_both(folder, then=lambda: None, **options):
     with new_files(folder, **options) as staged:
         (staged / "a").write_text("new")
@@ -28,9 +33,9 @@ def test_a_new_folder_appears_only_at_the_end_with_ordinary_permissions(tmp_path
     assert folder.parent.stat().st_mode == (tmp_path / "plain").stat().st_mode
 
 
-def test_force_replaces_and_other_files_stay(write, tmp_path):
+def test_force_replaces_and_other_files_stay(tmp_path):
     for name in ["a", "stale", "notes"]:
-        write(name, "old")
+        old_file(tmp_path / name)
     with pytest.raises(InputError, match="--force"):
         write_both(tmp_path)
     assert set(contents(tmp_path).values()) == {"old"}
@@ -38,16 +43,16 @@ def test_force_replaces_and_other_files_stay(write, tmp_path):
     assert contents(tmp_path) == {"a": "new", "b": "new", "notes": "old"}
 
 
-def test_an_input_is_never_replaced_under_any_name(write, tmp_path):
-    (tmp_path / "link").symlink_to(write("b", "old"))
+def test_an_input_is_never_replaced_under_any_name(tmp_path):
+    (tmp_path / "link").symlink_to(old_file(tmp_path / "b"))
     with pytest.raises(InputError, match="is an input"):
         write_both(tmp_path, force=True, inputs=[tmp_path / "link"])
     assert contents(tmp_path) == {"b": "old", "link": "old"}
 
 
-def test_a_file_is_no_folder_and_a_folder_is_no_file(write, tmp_path):
+def test_a_file_is_no_folder_and_a_folder_is_no_file(tmp_path):
     with pytest.raises(InputError, match="is not a folder"):
-        write_both(write("a", "old") / "out")
+        write_both(old_file(tmp_path / "a") / "out")
     with pytest.raises(InputError, match="is a folder"), new_file(tmp_path, force=True):
         pass
 
@@ -65,10 +70,8 @@ def test_a_signal_leaves_nothing(tmp_path, number):
 
 
 @pytest.mark.parametrize("after", range(1, 5))
-def test_an_interrupt_among_the_last_moves_restores_the_old_files(
-    write, tmp_path, monkeypatch, after
-):
-    write("a", "old"), write("b", "old")
+def test_an_interrupt_among_the_last_moves_restores_the_old_files(tmp_path, monkeypatch, after):
+    old_file(tmp_path / "a"), old_file(tmp_path / "b")
     replace, moves = Path.replace, []
 
     def interrupted(source, target):
