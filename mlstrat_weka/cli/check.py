@@ -12,7 +12,6 @@ from mlstrat_weka.cli.data_options import add_data_options, groups_from, load_fr
 from mlstrat_weka.cli.split_options import parts_from
 from mlstrat_weka.data.dataset import Dataset
 from mlstrat_weka.errors import InputError
-from mlstrat_weka.formats.source import FileSource
 from mlstrat_weka.groups import as_groups
 from mlstrat_weka.parts import PartsRequest
 from mlstrat_weka.split import Split
@@ -64,8 +63,7 @@ def run(args: argparse.Namespace) -> None:
 
 
 def _from_files(data: Dataset) -> tuple[NDArray[np.intp], PartsRequest | None]:
-    assert isinstance(data._source, FileSource)
-    files, sizes = data._source.files, data._source.sizes
+    files, sizes = data._files.files, data._files.sizes
     if 0 in sizes:
         raise InputError(f"{files[sizes.index(0)].shown} has no rows")
     assignment = np.repeat(np.arange(len(sizes)), sizes)

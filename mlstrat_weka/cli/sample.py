@@ -10,8 +10,8 @@ from mlstrat_weka.cli.data_options import (
 )
 from mlstrat_weka.cli.split_options import add_method_options, method_options_from
 from mlstrat_weka.cli.split_output import PartFile, SplitOutput, add_output_options
+from mlstrat_weka.data.files import InputFile
 from mlstrat_weka.errors import InputError
-from mlstrat_weka.formats.files import InputFile
 from mlstrat_weka.formats.loading import has_data_suffix
 from mlstrat_weka.parts import row_count
 from mlstrat_weka.split import require_exact_sizes, stratify

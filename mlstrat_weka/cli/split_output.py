@@ -10,7 +10,6 @@ from mlstrat_weka._progress import progress
 from mlstrat_weka._text import first_few
 from mlstrat_weka.data.dataset import Dataset
 from mlstrat_weka.errors import InputError
-from mlstrat_weka.formats.source import FileSource
 from mlstrat_weka.split import Split
 from mlstrat_weka.storage.output import new_files, require_free
 from mlstrat_weka.storage.report import REPORT, read_report, report_text
@@ -47,8 +46,7 @@ class SplitOutput:
         alone: bool = False,
     ) -> None:
         """``alone`` is for one named file, with no assignment or report beside it."""
-        assert isinstance(data._source, FileSource)
-        self._args, self._data, self._source = args, data, data._source
+        self._args, self._data, self._source = args, data, data._files
         self._folder, self._alone = folder, alone
         suffix = args.out.suffix if alone else self._source.files[0].plain_name.suffix.lower()
         self._parts = {part.stem + suffix: part for part in parts}

@@ -10,8 +10,8 @@ from numpy.typing import NDArray
 
 from mlstrat_weka._text import to_json
 from mlstrat_weka._version import __version__
+from mlstrat_weka.data import limits
 from mlstrat_weka.errors import InputError
-from mlstrat_weka.formats import limits
 from mlstrat_weka.labels import Labels
 from mlstrat_weka.parts import PartsRequest
 

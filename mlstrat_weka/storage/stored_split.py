@@ -9,9 +9,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mlstrat_weka._text import shorten
+from mlstrat_weka.data.files import InputFile
+from mlstrat_weka.data.selection import ColumnNames
 from mlstrat_weka.errors import InputError
-from mlstrat_weka.formats.files import InputFile
-from mlstrat_weka.formats.selection import Columns
 from mlstrat_weka.labels import Labels
 from mlstrat_weka.parts import PartsRequest
 from mlstrat_weka.storage.report import REPORT, assignment_digest, read_report, reported_parts
@@ -65,7 +65,7 @@ def _read_pairs(file: InputFile) -> list[tuple[int, int, int]]:
 
     dialect = Dialect(detect_delimiter(file, None))
     header = read_header(file, dialect, ["row", "part"])
-    columns = list(map(Columns(header.names, file.shown).position, ["row", "part"]))
+    columns = list(map(ColumnNames(header.names, file.shown).position, ["row", "part"]))
     pairs = []
     for record in header.rows(file, dialect):
         row, part = (_whole_number(file, record.line, record.cells[column]) for column in columns)
