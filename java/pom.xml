@@ -104,6 +104,32 @@
         <configuration>
           <outputDirectory>${project.build.directory}/jars</outputDirectory>
         </configuration>
+        <executions>
+          <!-- mlstrat-weka.jar: the components for Mulan, Weka and MEKA, and their measures. -->
+          <execution>
+            <id>default-jar</id>
+            <configuration>
+              <excludes>
+                <exclude>de/**</exclude>
+                <exclude>%regex[mlstrat/bridge/(?!M..roAuc).+]</exclude>
+              </excludes>
+            </configuration>
+          </execution>
+          <!-- mlstrat-weka-bridge.jar: what only Python calls. It stays out of the plugins. -->
+          <execution>
+            <id>bridge</id>
+            <goals><goal>jar</goal></goals>
+            <configuration>
+              <classifier>bridge</classifier>
+              <includes>
+                <include>de/**</include>
+                <include>mlstrat/bridge/**</include>
+                <include>META-INF/LICENSE</include>
+              </includes>
+              <excludes><exclude>**/M??roAuc*</exclude></excludes>
+            </configuration>
+          </execution>
+        </executions>
       </plugin>
       <plugin>
         <artifactId>maven-dependency-plugin</artifactId>

@@ -28,9 +28,12 @@ _heap: str | None = None
 def start_jvm(heap: str | None = None) -> None:
     """Start Java with Mulan, Weka and LibLINEAR. Whatever needs Java calls this by itself.
 
-    Call it first to set ``heap``, the most memory that Java may take, such as ``"8g"``. Java's
-    default is a quarter of the machine's memory. A JVM that is already running, such as one from
-    python-weka-wrapper3's ``jvm.start()``, gets our jars added; its heap cannot change.
+    A JVM that is already running, such as one from python-weka-wrapper3's ``jvm.start()``, gets
+    our jars added; its heap cannot change.
+
+    Args:
+        heap: str or None, default None. The most memory that Java may take, such as ``"8g"``.
+            None leaves Java's default, a quarter of the machine's memory.
     """
     check_heap(heap)
     with _starting:

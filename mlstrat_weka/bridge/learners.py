@@ -18,9 +18,14 @@ class Learner:
     """One of Mulan's learners.
 
     ``Learner("RAkEL", "J48 -C 0.1", subset=4)`` and ``Learner("RAkEL subset=4 base='J48 -C 0.1'")``
-    are the same. ``base`` is a Weka class with its options, or a python-weka-wrapper3
-    ``Classifier``. In place of a name, give any untrained ``MultiLabelLearner`` built with JPype.
-    Objects are copied at once, and never trained or changed.
+    are the same. Objects are copied at once, and never trained or changed.
+
+    Args:
+        name: str or Java object, default "BR". A name with any options, or an untrained
+            ``MultiLabelLearner`` built with JPype.
+        base: str, Classifier or None, default None. A Weka class with its options, or a
+            python-weka-wrapper3 ``Classifier``. None leaves the learner's default.
+        **options: The learner's options, which override those in ``name``.
     """
 
     def __init__(self, name: object = "BR", base: object = None, **options: object) -> None:

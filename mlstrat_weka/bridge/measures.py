@@ -2,12 +2,16 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Literal, get_args
+from typing import Any, Literal, get_args
+
+from numpy.typing import NDArray
 
 from mlstrat_weka.errors import InputError
 
 Output = Literal["bipartition", "ranking", "confidences"]
 OUTPUTS: tuple[Output, ...] = get_args(Output)
+Predictions = dict[Output, NDArray[Any]]
+"""The outputs that a learner gives, each of shape (rows, labels). A rank of 1 is best."""
 
 
 @dataclass(frozen=True)

@@ -14,7 +14,6 @@ from mlstrat_weka.data.dataset import Dataset
 from mlstrat_weka.errors import InputError
 from mlstrat_weka.evaluation.cross_validation import Folds, cross_validate
 from mlstrat_weka.evaluation.result import Evaluation
-from mlstrat_weka.formats.source import FileSource
 from mlstrat_weka.split import Split
 from mlstrat_weka.storage.output import new_file, require_free
 
@@ -123,8 +122,7 @@ def _folds(args: argparse.Namespace, data: Dataset) -> Folds:
         return str(args.assignment)
     if args.test is None:
         return split_options.parts_from(args)
-    assert isinstance(data._source, FileSource)
-    *training, tested = data._source.sizes
+    *training, tested = data._files.sizes
     sizes = [sum(training), tested]
     return Split.from_assignment(data.labels, np.repeat([0, 1], sizes), sizes)
 

@@ -14,8 +14,8 @@ from typing import BinaryIO
 
 from mlstrat_weka.bridge.instances import mulan_rows
 from mlstrat_weka.bridge.jvm import start_jvm
-from mlstrat_weka.bridge.scoring import Fold, score_fold
 from mlstrat_weka.errors import InputError, JavaError
+from mlstrat_weka.evaluation.task import Fold
 
 Request = tuple[bytes | None, Fold]
 
@@ -34,7 +34,7 @@ def main(heap: str | None) -> None:
             start_jvm(heap)
             mulan_rows(table, [])  # The transfer does not count against the time limit.
             _send(replies, None)
-            _send(replies, score_fold(table, fold))
+            _send(replies, fold.run(table))
         except (InputError, JavaError) as error:
             _send(replies, error)
 

@@ -44,23 +44,35 @@ def cross_validate(
     """Evaluate Mulan learners on stratified folds. A fold that fails raises ``JavaError``.
 
     Args:
-        data: What ``load`` returns.
-        learner: A name with options, such as ``"RAkEL subset=4"``, a ``Learner``, or a Java
-            ``MultiLabelLearner``. A list of them, or a dictionary that names them, is compared
-            on the same folds.
-        folds: A number of folds, proportions or row counts for a hold-out, a ``Split``, or the
-            path of a saved ``assignment.csv``.
-        method, groups, effort, cover, pairs: As for ``stratify``.
-        seed: Seeds the split, and the learners that take a seed. Repeat r uses ``seed + r``.
-        repeats: How many splits to make.
-        holdout: Test only on the last part, and train on all the others. By default this is so
-            for proportions, and for a ready split of two or three unequal parts.
-        measures: Names, or ``"all"``. The default is the thesis's seven.
-        predictions: Keep the prediction for each test row.
-        n_jobs: Folds to run at once, or -1 for one per core. The numbers do not depend on it.
-        time_limit: Seconds after which a fold is ended, and fails.
-        heap: The most memory that a JVM may take, such as ``"8g"``.
-        scheduler: The address of a Dask scheduler, whose workers then run the folds.
+        data: Dataset. What ``load`` returns.
+        learner: str, Learner, Java object, list or dict, default "BR". A name with options, such
+            as ``"RAkEL subset=4"``, a ``Learner``, or a Java ``MultiLabelLearner``. A list of
+            them, or a dictionary that names them, is compared on the same folds.
+        folds: int, sequence, Split or path, default 10. A number of folds, proportions or row
+            counts for a hold-out, a ``Split``, or the path of a saved ``assignment.csv``.
+        method: str, default "optimized". As for ``stratify``, like the next four.
+        groups: array of shape (n_rows,) or None, default None. Rows that stay together.
+        effort: float, default 1.0. Scales the search.
+        cover: bool, default False. First give every part one positive of each label.
+        pairs: bool, default False. Balance pairs of labels too.
+        seed: int or None, default 0. Seeds the split, and the learners that take a seed. Repeat r
+            uses ``seed + r``.
+        repeats: int, default 1. How many splits to make.
+        holdout: bool or None, default None. Test only on the last part, and train on all the
+            others. None means so for proportions, and for a ready split of two or three unequal
+            parts.
+        measures: str, list of str or None, default None. Names, or ``"all"``. None means the
+            thesis's seven.
+        predictions: bool, default False. Keep the prediction for each test row.
+        n_jobs: int, default 1. Folds to run at once, or -1 for one per core. The numbers do not
+            depend on it.
+        time_limit: float or None, default None. Seconds after which a fold is ended, and fails.
+        heap: str or None, default None. The most memory that a JVM may take, such as ``"8g"``.
+        scheduler: str or None, default None. The address of a Dask scheduler, whose workers then
+            run the folds.
+
+    Returns:
+        An ``Evaluation``.
     """
     if not isinstance(data, Dataset):
         raise InputError(f"data must come from load(), and this is a {type(data).__name__}")

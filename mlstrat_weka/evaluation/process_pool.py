@@ -13,9 +13,9 @@ from dataclasses import dataclass, field
 from typing import Self
 
 from mlstrat_weka.bridge.jvm import user_classpath
-from mlstrat_weka.bridge.scoring import Fold, Outcome
 from mlstrat_weka.data.table import Table
 from mlstrat_weka.errors import JavaError
+from mlstrat_weka.evaluation.task import Fold, Outcome
 
 
 @dataclass(frozen=True)

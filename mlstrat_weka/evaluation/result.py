@@ -32,10 +32,10 @@ class Evaluation:
     was more than one. Repeats, folds and rows count from 0.
 
     Attributes:
-        splits: The split of each repeat.
-        split: The first of them.
-        holdout: Whether only the last part was tested.
-        learners: Each ``Learner``, by its name in the tables.
+        splits: list of Split. The split of each repeat.
+        split: Split. The first of them.
+        holdout: bool. Whether only the last part was tested.
+        learners: dict. Each ``Learner``, by its name in the tables.
     """
 
     def __init__(

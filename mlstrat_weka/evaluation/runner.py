@@ -12,7 +12,6 @@ import joblib
 
 from mlstrat_weka.bridge.instances import check_mulan_labels
 from mlstrat_weka.bridge.jvm import can_train_here, check_heap, find_java, start_jvm
-from mlstrat_weka.bridge.scoring import score_fold
 from mlstrat_weka.errors import InputError, JavaError
 from mlstrat_weka.evaluation.process_pool import Parcel, Run, end_run, score_in_child
 from mlstrat_weka.evaluation.task import Outcome, Task
@@ -59,7 +58,7 @@ def run_tasks(
             start_jvm(heap)
             stop = threading.Event()
             parallel = _parallel(n_jobs, backend="threading")
-            pack, score = lambda table: table, partial(score_fold, stop=stop)
+            pack, score = lambda table: table, lambda table, fold: fold.run(table, stop)
             stack.callback(stop.set)
 
         packed, calls = {}, []

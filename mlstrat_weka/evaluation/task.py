@@ -1,11 +1,70 @@
-"""One unit of Mulan work."""
+"""One unit of work: train on some rows, predict others, and score the predictions."""
 
-from dataclasses import dataclass
+import time
+from dataclasses import dataclass, field
+from typing import Any
 
-from mlstrat_weka.bridge.scoring import Fold, Outcome
+import numpy as np
+import scipy.sparse
+from numpy.typing import NDArray
+
+from mlstrat_weka.bridge.learners import Learner
+from mlstrat_weka.bridge.measures import Predictions
+from mlstrat_weka.bridge.scoring import score
+from mlstrat_weka.bridge.training import Stop, predict, train
 from mlstrat_weka.data.dataset import Dataset
+from mlstrat_weka.data.table import Table
+from mlstrat_weka.errors import InputError
 
-__all__ = ["Outcome", "Task"]
+
+@dataclass(frozen=True, eq=False)
+class Outcome:
+    """A fold's ``Scores``, and the time that they took."""
+
+    scores: dict[str, float]
+    undefined_labels: int
+    seconds: float
+    left_out: dict[str, str] = field(default_factory=dict)
+    per_label: dict[str, NDArray[np.float64]] = field(default_factory=dict)
+    """Empty unless the fold asks for them, like ``predictions``."""
+    predictions: Predictions = field(default_factory=dict)
+
+
+@dataclass(frozen=True, eq=False)
+class Fold:
+    """Train a learner on some rows of a table, and measure it on others."""
+
+    train: NDArray[np.integer[Any]]
+    test: NDArray[np.integer[Any]]
+    learner: Learner
+    measures: tuple[str, ...]
+    seed: int
+    per_label: bool = False
+    predictions: bool = False
+
+    def run(self, table: Table, stop: Stop = None) -> Outcome:
+        if not (len(self.train) and len(self.test)):
+            raise InputError(
+                f"a fold needs training and test rows, not {len(self.train)} and {len(self.test)}"
+            )
+        started = time.perf_counter()
+        trained = train(self.learner, table, self.train, self.seed, stop)
+        predictions = predict(trained, table, self.test, stop)
+        scores = score(_truth(table, self.test), predictions, self.measures, table)
+        return Outcome(
+            scores.values,
+            scores.undefined_labels,
+            time.perf_counter() - started,
+            scores.left_out,
+            scores.per_label if self.per_label else {},
+            predictions if self.predictions else {},
+        )
+
+
+def _truth(table: Table, rows: NDArray[np.integer[Any]]) -> NDArray[np.bool_]:
+    shape = len(table.weights), len(table.attributes)
+    cells = scipy.sparse.csr_array((table.values, table.indices, table.indptr), shape)
+    return np.asarray(cells[rows][:, list(table.label_columns)].toarray() == 1)
 
 
 @dataclass(frozen=True, eq=False)

@@ -41,7 +41,7 @@ NAMES = {
 class PlainMulan:
     def __init__(self, folder):
         self.folder = Path(folder)
-        jars = [jar for jar in classpath() if jar.name != "mlstrat-weka.jar"]
+        jars = [jar for jar in classpath() if not jar.name.startswith("mlstrat-weka")]
         self.classpath = os.pathsep.join(map(str, [folder, *jars]))
         source = Path(__file__).with_name("PlainMulan.java")
         _run("javac", "-nowarn", "-cp", self.classpath, "-d", folder, source)

@@ -12,6 +12,9 @@ import java.util.function.DoubleUnaryOperator;
  * terms of every sum keep liblinear's order, so the rounding is the same too.
  */
 public final class SharedFeatures {
+  /** The release whose internals this class uses, and whose arithmetic it repeats. */
+  private static final int LIBLINEAR_VERSION = 244;
+
   private final Problem problem;
   private final Parameter parameter;
   private final boolean packed;
@@ -21,6 +24,7 @@ public final class SharedFeatures {
 
   /** The problem's classes are ignored. */
   public SharedFeatures(Problem problem, Parameter parameter) {
+    requireVersion(Linear.class);
     this.problem = problem;
     this.parameter = parameter;
     packed = parameter.solverType == SolverType.L2R_LR && parameter.getNumWeights() == 0;
@@ -44,6 +48,21 @@ public final class SharedFeatures {
               ? columns
               : new Transposed(indices, squared, problem.n);
     }
+  }
+
+  /** By reflection, because the compiler would put our own release in place of the constant. */
+  static void requireVersion(Class<?> linear) {
+    try {
+      if (linear.getDeclaredField("VERSION").getInt(null) == LIBLINEAR_VERSION) {
+        return;
+      }
+    } catch (ReflectiveOperationException expected) {
+      // Old releases do not say which they are.
+    }
+    throw new IllegalStateException(
+        "the fast BR needs liblinear 2.44, and another release comes first on the class path, in "
+            + linear.getProtectionDomain().getCodeSource().getLocation()
+            + ". Remove that one, or use BR fast=false");
   }
 
   private static double[][] map(double[][] lines, DoubleUnaryOperator function) {

@@ -2,12 +2,14 @@ package de.bwaldvogel.liblinear;
 
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertThrows;
 
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Random;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -67,5 +69,16 @@ class SharedFeaturesTest {
       problem.x[row] = nodes.toArray(new Feature[0]);
     }
     return problem;
+  }
+
+  @Test
+  void anotherLiblinearIsRefused() {
+    for (Class<?> linear : new Class<?>[] {Later.class, SharedFeaturesTest.class}) {
+      assertThrows(IllegalStateException.class, () -> SharedFeatures.requireVersion(linear));
+    }
+  }
+
+  private static final class Later {
+    static final int VERSION = 245;
   }
 }

@@ -1,0 +1,92 @@
+package mlstrat.bridge;
+
+import java.util.function.DoubleSupplier;
+import java.util.stream.IntStream;
+import mulan.classifier.MultiLabelOutput;
+import mulan.evaluation.measure.MacroAverageMeasure;
+import mulan.evaluation.measure.MeanAverageInterpolatedPrecision;
+import mulan.evaluation.measure.Measure;
+
+/**
+ * Feeds predictions made anywhere to Mulan's measures.
+ *
+ * <p>Mulan's Evaluator would swallow the failure of a measure and report a perfect score.
+ */
+public final class Scorer {
+  private final boolean[][] truth;
+  private final MultiLabelOutput[] outputs;
+
+  /** Each array has a row per example. An output that the learner does not give is null. */
+  public Scorer(
+      boolean[][] truth, boolean[][] bipartition, int[][] ranking, double[][] confidences) {
+    this.truth = truth;
+    outputs = new MultiLabelOutput[truth.length];
+    for (int row = 0; row < truth.length; row++) {
+      outputs[row] =
+          new Output(
+              bipartition == null ? null : bipartition[row],
+              ranking == null ? null : ranking[row],
+              confidences == null ? null : confidences[row]);
+    }
+  }
+
+  /** Feeds a new measure every prediction, and returns its value. */
+  public double score(Measure measure) {
+    for (int row = 0; row < truth.length; row++) {
+      measure.update(outputs[row], truth[row]);
+    }
+    return read(measure, measure::getValue);
+  }
+
+  /** Each label's value of a measure that has been scored, or null if it has no such values. */
+  public double[] perLabel(Measure measure) {
+    if (!(measure instanceof MacroAverageMeasure)) {
+      return null;
+    }
+    MacroAverageMeasure macro = (MacroAverageMeasure) measure;
+    return IntStream.range(0, truth[0].length)
+        .mapToDouble(label -> read(measure, () -> macro.getValue(label)))
+        .toArray();
+  }
+
+  private static double read(Measure measure, DoubleSupplier value) {
+    try {
+      return value.getAsDouble();
+    } catch (ArrayIndexOutOfBoundsException failure) {
+      // This is how interpolated precision answers for a label with no positive row.
+      if (measure instanceof MeanAverageInterpolatedPrecision) {
+        return Double.NaN;
+      }
+      throw failure;
+    }
+  }
+
+  /** Mulan's constructors allow only some combinations of the three outputs. */
+  private static final class Output extends MultiLabelOutput {
+    private final boolean[] bipartition;
+    private final int[] ranking;
+    private final double[] confidences;
+
+    Output(boolean[] bipartition, int[] ranking, double[] confidences) {
+      super(new int[0]);
+      this.bipartition = bipartition;
+      this.ranking = ranking;
+      this.confidences = confidences;
+    }
+
+    @Override
+    public boolean[] getBipartition() {
+      return bipartition;
+    }
+
+    @Override
+    public int[] getRanking() {
+      return ranking;
+    }
+
+    @Override
+    public double[] getConfidences() {
+      return confidences;
+    }
+  }
+}

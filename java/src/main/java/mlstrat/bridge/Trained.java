@@ -1,0 +1,78 @@
+package mlstrat.bridge;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.Callable;
+import java.util.concurrent.Future;
+import java.util.concurrent.FutureTask;
+import mulan.classifier.MultiLabelLearner;
+import mulan.classifier.MultiLabelOutput;
+import mulan.data.MultiLabelInstances;
+import weka.core.Instance;
+
+/**
+ * A learner that trains, and then predicts. Each step runs quietly on a thread of its own, so that
+ * the caller stays free to give up.
+ */
+public final class Trained {
+  private final MultiLabelLearner learner;
+
+  /** Mulan prints an exception and carries on, so a later failure may have its cause here. */
+  private String swallowed;
+
+  private Trained(MultiLabelLearner learner) {
+    this.learner = learner;
+  }
+
+  /** Trains this learner itself, not a copy. */
+  public static Future<Trained> train(MultiLabelLearner learner, MultiLabelInstances rows) {
+    Trained trained = new Trained(learner);
+    return trained.start(
+        () -> {
+          learner.build(rows);
+          return trained;
+        });
+  }
+
+  /** Asks for each row's prediction with its labels hidden, as Mulan's Evaluator does. */
+  public Future<Predictions> predict(MultiLabelInstances rows) {
+    return start(
+        () -> {
+          int[] labels = rows.getLabelIndices();
+          List<MultiLabelOutput> outputs = new ArrayList<>();
+          for (Instance row : rows.getDataSet()) {
+            if (Thread.interrupted()) {
+              throw new InterruptedException();
+            }
+            Instance hidden = (Instance) row.copy();
+            for (int label : labels) {
+              hidden.setMissing(label);
+            }
+            outputs.add(learner.makePrediction(hidden));
+          }
+          return new Predictions(outputs);
+        });
+  }
+
+  private <T> Future<T> start(Callable<T> step) {
+    FutureTask<T> task = new FutureTask<>(() -> quietly(step));
+    Thread thread = new Thread(task, "mlstrat-learner");
+    thread.setDaemon(true);
+    thread.setContextClassLoader(Trained.class.getClassLoader());
+    thread.start();
+    return task;
+  }
+
+  private <T> T quietly(Callable<T> step) throws Exception {
+    Transcript transcript = new Transcript();
+    try (transcript) {
+      try {
+        return step.call();
+      } finally {
+        swallowed = swallowed == null ? transcript.firstException().orElse(null) : swallowed;
+      }
+    } catch (Exception failure) {
+      throw swallowed == null ? failure : new Exception(swallowed + ", which led to " + failure);
+    }
+  }
+}
