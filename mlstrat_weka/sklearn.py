@@ -13,10 +13,11 @@ from sklearn import model_selection
 from sklearn.utils import _safe_indexing, check_random_state
 
 from mlstrat_weka.errors import InputError
-from mlstrat_weka.labels import Labels, Missing, as_labels
+from mlstrat_weka.labels import Labels, Missing
 from mlstrat_weka.methods.kernels import generator, permutation
+from mlstrat_weka.options import split_options
 from mlstrat_weka.parts import PartsRequest, row_count
-from mlstrat_weka.split import Rows, Split, splitter
+from mlstrat_weka.split import Rows, Split, Splitter, read_labels
 
 
 class _StratifiedSplitter(model_selection.BaseCrossValidator):  # type: ignore[misc]
@@ -24,32 +25,35 @@ class _StratifiedSplitter(model_selection.BaseCrossValidator):  # type: ignore[m
 
     __metadata_request__split: ClassVar = {"groups": True}
 
-    def __init__(
-        self,
-        n_splits: int,
-        random_state: Any,
-        method: str,
-        effort: float,
-        cover: bool,
-        pairs: bool,
-        missing: Missing,
-    ) -> None:
-        self.n_splits, self.random_state, self.method = n_splits, random_state, method
-        self.effort, self.cover, self.pairs, self.missing = effort, cover, pairs, missing
+    def __init__(self, arguments: dict[str, Any]) -> None:
+        """Keep a subclass's arguments unchanged under their own names, as scikit-learn asks."""
+        for name in arguments.keys() - {"self", "__class__"}:
+            setattr(self, name, arguments[name])
 
     def split(self, X: Any, y: Any = None, groups: Any = None) -> Iterator[tuple[Rows, Rows]]:
-        """Yield training and test rows, by position. ``X`` gives only a length to check."""
+        """Make the splits.
+
+        Args:
+            X: shape (rows, features), or None. Only its length is used, as a check.
+            y: shape (rows, labels). The labels, in any form that ``stratify`` takes. The default,
+                None, is refused.
+            groups: shape (rows,), default None. A name or number for each row. No group is divided.
+
+        Returns:
+            An iterator of training rows and test rows, each an array of positions.
+        """
         if y is None:
             raise InputError("a stratified split needs the labels: call split(X, y)")
-        labels = as_labels(y, self.missing)
+        options = split_options(vars(self) | {"groups": groups})
+        labels = read_labels(y, options)
         if X is not None:
             _check_length("X", X, labels.n_rows)
-        options = {"effort": self.effort, "cover": self.cover, "pairs": self.pairs}
-        make = splitter(labels, self._parts(labels.n_rows), self.method, groups, **options)
-        return (fold for seed in self._seeds() for fold in self._folds(make(seed)))
+        splits = Splitter(labels, self._parts(labels.n_rows), **options).repeats(self._seeds())
+        return (fold for split in splits for fold in self._folds(split))
 
     def get_n_splits(self, X: Any = None, y: Any = None, groups: Any = None) -> int:
-        return self.n_splits
+        """The number of pairs that ``split`` yields. ``X``, ``y`` and ``groups`` are ignored."""
+        return int(self.n_splits * getattr(self, "n_repeats", 1))
 
     def _parts(self, n_rows: int) -> PartsRequest:
         return _count("n_splits", self.n_splits, least=2)
@@ -64,8 +68,16 @@ class _StratifiedSplitter(model_selection.BaseCrossValidator):  # type: ignore[m
 class MultilabelStratifiedKFold(_StratifiedSplitter):
     """K folds that keep every label's proportion.
 
-    An integer ``random_state`` gives the folds of ``stratify(y, n_splits, seed=random_state)``.
-    With neither it nor ``shuffle``, the seed is 0. The other options are those of ``stratify``.
+    Args:
+        n_splits: int, default 3. The number of folds, at least 2.
+        shuffle: bool, default False. With neither it nor ``random_state``, the seed is 0.
+        random_state: int, NumPy generator or None, default None. An integer gives the folds of
+            ``stratify(y, n_splits, seed=random_state)``, and a generator advances.
+        method: str, default "optimized". Any method of ``stratify``.
+        effort: float, default 1.0. Scales the search's budget of work.
+        cover: bool, default False. First give every part one positive of each label.
+        pairs: bool, default False. Balance pairs of labels too.
+        missing: str, default "error". "negative" reads a missing label as negative.
     """
 
     def __init__(
@@ -80,8 +92,7 @@ class MultilabelStratifiedKFold(_StratifiedSplitter):
         pairs: bool = False,
         missing: Missing = "error",
     ) -> None:
-        super().__init__(n_splits, random_state, method, effort, cover, pairs, missing)
-        self.shuffle = shuffle
+        super().__init__(locals())
 
     def _seeds(self) -> list[int]:
         fixed = self.random_state is None and not self.shuffle
@@ -89,7 +100,19 @@ class MultilabelStratifiedKFold(_StratifiedSplitter):
 
 
 class RepeatedMultilabelStratifiedKFold(_StratifiedSplitter):
-    """``MultilabelStratifiedKFold``, ``n_repeats`` times with different folds."""
+    """``MultilabelStratifiedKFold``, ``n_repeats`` times with different folds.
+
+    Args:
+        n_splits: int, default 5. The number of folds, at least 2.
+        n_repeats: int, default 10. How many times the rows are split.
+        random_state: int, NumPy generator or None, default None. An integer repeats, a generator
+            advances, and None draws from NumPy's global generator.
+        method: str, default "optimized". Any method of ``stratify``.
+        effort: float, default 1.0. Scales the search's budget of work.
+        cover: bool, default False. First give every part one positive of each label.
+        pairs: bool, default False. Balance pairs of labels too.
+        missing: str, default "error". "negative" reads a missing label as negative.
+    """
 
     def __init__(
         self,
@@ -103,11 +126,7 @@ class RepeatedMultilabelStratifiedKFold(_StratifiedSplitter):
         pairs: bool = False,
         missing: Missing = "error",
     ) -> None:
-        super().__init__(n_splits, random_state, method, effort, cover, pairs, missing)
-        self.n_repeats = n_repeats
-
-    def get_n_splits(self, X: Any = None, y: Any = None, groups: Any = None) -> int:
-        return self.n_splits * self.n_repeats
+        super().__init__(locals())
 
     def _seeds(self) -> list[int]:
         return _seeds(self.random_state, _count("n_repeats", self.n_repeats, least=1))
@@ -116,8 +135,19 @@ class RepeatedMultilabelStratifiedKFold(_StratifiedSplitter):
 class MultilabelStratifiedShuffleSplit(_StratifiedSplitter):
     """``n_splits`` independent stratified hold-out splits.
 
-    A size is a number of rows or a fraction; a fractional test size rounds up. With neither size,
-    the test rows are a tenth. Rows that neither size asks for are left out.
+    Args:
+        n_splits: int, default 10. The number of splits.
+        test_size: int or float, default None. A number of rows, or a fraction, rounded up. None
+            is the rows that ``train_size`` leaves, or a tenth if that is None too.
+        train_size: int or float, default None. A number of rows, or a fraction, rounded down.
+            None is the other rows. Rows that neither size asks for are left out.
+        random_state: int, NumPy generator or None, default None. An integer repeats, a generator
+            advances, and None draws from NumPy's global generator.
+        method: str, default "optimized". Any method of ``stratify``.
+        effort: float, default 1.0. Scales the search's budget of work.
+        cover: bool, default False. First give every part one positive of each label.
+        pairs: bool, default False. Balance pairs of labels too.
+        missing: str, default "error". "negative" reads a missing label as negative.
     """
 
     def __init__(
@@ -133,8 +163,7 @@ class MultilabelStratifiedShuffleSplit(_StratifiedSplitter):
         pairs: bool = False,
         missing: Missing = "error",
     ) -> None:
-        super().__init__(n_splits, random_state, method, effort, cover, pairs, missing)
-        self.test_size, self.train_size = test_size, train_size
+        super().__init__(locals())
 
     def _parts(self, n_rows: int) -> PartsRequest:
         test_size = None if self.test_size == "default" else self.test_size
@@ -164,15 +193,34 @@ def train_test_split(
 ) -> list[Any]:
     """scikit-learn's function, with ``stratify`` taking labels in any form.
 
-    Returns the training and the test rows of each array in turn, each in its own container type.
-    With neither size, the test rows are a quarter. ``shuffle=False`` keeps the rows of each part
-    in their original order. Without ``stratify`` or ``groups``, scikit-learn makes the split.
+    Without ``stratify`` or ``groups``, scikit-learn makes the split.
+
+    Args:
+        *arrays: Lists, arrays, sparse matrices or frames, each of shape (rows, ...).
+        test_size: int or float, default None. A number of rows, or a fraction, rounded up. None
+            is the rows that ``train_size`` leaves, or a quarter if that is None too.
+        train_size: int or float, default None. A number of rows, or a fraction, rounded down.
+            None is the other rows. Rows that neither size asks for are left out.
+        random_state: int, NumPy generator or None, default None. An integer repeats, a generator
+            advances, and None draws from NumPy's global generator.
+        shuffle: bool, default True. False keeps the rows of each part in their original order.
+        stratify: shape (rows, labels), default None. The labels to balance.
+        groups: shape (rows,), default None. A name or number for each row. No group is divided.
+        method: str, default "optimized". Any method of ``stratify``.
+        effort: float, default 1.0. Scales the search's budget of work.
+        cover: bool, default False. First give every part one positive of each label.
+        pairs: bool, default False. Balance pairs of labels too.
+        missing: str, default "error". "negative" reads a missing label as negative.
+
+    Returns:
+        The training and the test rows of each array in turn, each in its own container type.
 
     >>> tags = [{"a"}, {"a", "b"}, {"b"}, set()] * 5
     >>> train, test = train_test_split(tags, stratify=tags, test_size=0.2, random_state=0)
     >>> len(test), sum("a" in row for row in test)
     (4, 2)
     """
+    options = split_options(locals())
     if stratify is None and groups is None:
         sizes = {"test_size": test_size, "train_size": train_size}
         return list(
@@ -182,12 +230,12 @@ def train_test_split(
         )
     if not arrays:
         raise InputError("train_test_split needs at least one array to split")
-    labels = as_labels([set()] * len(groups) if stratify is None else stratify, missing)
+    labels = read_labels([set()] * len(groups) if stratify is None else stratify, options)
     for number, array in enumerate(arrays):
         _check_length(f"array {number}", array, labels.n_rows)
     parts = _hold_out_sizes(labels.n_rows, train_size, test_size, default_test_size=0.25)
     [seed] = _seeds(random_state, 1)
-    split = splitter(labels, parts, method, groups, effort=effort, cover=cover, pairs=pairs)(seed)
+    split = Splitter(labels, parts, **options).split(seed)
     # The complement of the seed keeps this order apart from the draws that made the split.
     order = permutation(generator(~seed), labels.n_rows) if shuffle else np.arange(labels.n_rows)
     sides = [order[split.assignment[order] == part] for part in (0, 1)]

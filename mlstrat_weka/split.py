@@ -3,7 +3,7 @@
 import numbers
 import secrets
 import warnings
-from collections.abc import Callable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
 from typing import Any
 
@@ -12,26 +12,25 @@ from numpy.typing import NDArray
 
 from mlstrat_weka._text import first_few
 from mlstrat_weka.errors import InputError, RareLabelWarning
-from mlstrat_weka.groups import as_groups
 from mlstrat_weka.labels import Labels, Missing, as_labels
-from mlstrat_weka.methods import METHODS, Method
+from mlstrat_weka.methods import METHODS, method_for
 from mlstrat_weka.methods.kernels import generator
+from mlstrat_weka.options import Constraints, as_options, split_options
 from mlstrat_weka.parts import Parts, PartsRequest, as_parts, row_count
 from mlstrat_weka.quality import Quality
 
 Rows = NDArray[np.intp]
 
 MAX_ROWS_TIMES_PARTS = 2 * 10**9
-_DEFAULT_OPTIONS = {"groups": False, "effort": 1.0, "cover": False, "pairs": False}
 
 
 class Split:
     """Each row's part, and how it was chosen. ``print`` gives a report.
 
     Attributes:
-        assignment: The part of each row, from 0.
+        assignment: shape (rows,). The part of each row, from 0.
         n_parts: The number of parts.
-        proportions: The proportion that each part was asked to have.
+        proportions: shape (parts,). The proportion that each part was asked to have.
         method: The method's name, or None for a split made elsewhere.
         seed: The seed that repeats this split, or None for a split made elsewhere.
         options: The options that the method took. ``groups`` says whether there were any.
@@ -62,8 +61,13 @@ class Split:
     ) -> "Split":
         """A split made elsewhere, from each row's part number, counted from 0.
 
-        ``parts`` is what that split aimed at. By default it is equal folds if no size is more
-        than a tenth or one row from an equal share, and otherwise the sizes as they are.
+        Args:
+            Y: shape (rows, labels). The labels, in any form that ``stratify`` takes.
+            assignment: shape (rows,). Each row's part.
+            parts: int or shape (parts,), default None. What the split aimed at. None means equal
+                folds if no size is more than a tenth or one row from an equal share, and
+                otherwise the sizes as they are.
+            missing: str, default "error". As for ``stratify``.
         """
         labels = as_labels(Y, missing)
         assignment = np.asarray(assignment)
@@ -93,6 +97,7 @@ class Split:
 
     @cached_property
     def quality(self) -> Quality:
+        """How well the split is balanced."""
         return Quality(self._labels, self.assignment, self._parts)
 
     def parts(self) -> list[Rows]:
@@ -131,89 +136,100 @@ def stratify(
     """Give each row a part, so that every label keeps its proportions.
 
     Args:
-        Y: The labels, rows × labels: a list, array, DataFrame, sparse matrix or loaded data set.
-            Rows may also be sets of names, and columns may be multi-class.
-        parts: A number of equal folds, proportions that sum to 1, or whole row counts.
-        method: ``optimized``, ``iterative``, ``hybrid``, ``labelset``, ``pairwise`` or ``random``.
-        seed: The same seed gives the same split. None draws one, and the result records it.
-        groups: A name or number for each row. No group is divided.
-        effort: Scales the search's budget of work.
-        cover: First give every part one positive of each label that has enough rows.
-        pairs: Balance pairs of labels too, after single labels.
-        missing: ``"negative"`` reads NaN, None and ``?`` as negative, rather than refusing them.
+        Y: shape (rows, labels). A list, array, DataFrame, sparse matrix or loaded data set. Rows
+            may also be sets of names, and columns may be multi-class.
+        parts: int or shape (parts,), default 10. A number of equal folds, proportions that sum
+            to 1, or whole row counts.
+        method: str, default "optimized". Or "iterative", "hybrid", "labelset", "pairwise" or
+            "random". These refuse ``groups``, ``effort``, ``cover`` and ``pairs``.
+        seed: int or None, default 0. The same seed gives the same split. None draws one, and the
+            result records it.
+        groups: shape (rows,), default None. A name or number for each row. No group is divided.
+        effort: float, default 1.0. Scales the search's budget of work.
+        cover: bool, default False. First give every part one positive of each label that has
+            enough rows.
+        pairs: bool, default False. Balance pairs of labels too, after single labels.
+        missing: str, default "error". "negative" reads NaN, None and ``?`` as negative.
 
-    ``groups``, ``effort``, ``cover`` and ``pairs`` are for ``optimized``; the others refuse them.
+    Returns:
+        The ``Split``.
 
     >>> stratify([[1, 0], [1, 1], [0, 1], [1, 1], [0, 0], [0, 0]], 2).quality.exact
     True
     """
-    options = {"effort": effort, "cover": cover, "pairs": pairs}
-    return splitter(as_labels(Y, missing), parts, method, groups, **options)(_seed(seed))
+    return Splitter(Y, parts, **split_options(locals())).split(seed)
 
 
-def splitter(
-    labels: Labels, parts: PartsRequest, method: str, groups: Any, **given: Any
-) -> Callable[[int], Split]:
-    """Validate a request and warn once. The result makes the split for any seed."""
-    given = {**_DEFAULT_OPTIONS, **given, "groups": groups is not None}
-    chosen = _method(method, given)
-    options = {name: type(_DEFAULT_OPTIONS[name])(given[name]) for name in sorted(chosen.options)}
-    wanted = as_parts(parts, labels.n_rows)
-    arguments: dict[str, Any] = dict(options)
-    if "groups" in options:
-        grouped = options["groups"]
-        arguments["groups"] = as_groups(groups, labels.n_rows, len(wanted)) if grouped else None
-    if len(wanted) == labels.n_rows:
-        # One row each: there is nothing to balance, at any size.
-        chosen, arguments = METHODS["random"], {}
-    if chosen.weighs_parts and labels.n_rows * len(wanted) > MAX_ROWS_TIMES_PARTS:
-        raise InputError(
-            f"{labels.n_rows:,} rows × {len(wanted):,} parts is above the limit of "
-            f"{MAX_ROWS_TIMES_PARTS:,} for {method}. Use fewer parts, or labelset or random"
+class Splitter:
+    """A request that is validated, and warned about, once. It makes the split for any seed."""
+
+    def __init__(self, Y: Any, parts: PartsRequest, /, **given: Any) -> None:
+        self._options = options = as_options(given)
+        self._labels = labels = read_labels(Y, given)
+        method = method_for(given)
+        self._parts = as_parts(parts, labels.n_rows)
+        self._constraints = Constraints.of(given, labels.n_rows, len(self._parts))
+        stated = {name: value is not None for name, value in vars(self._constraints).items()}
+        self._recorded = {name: (stated | vars(options))[name] for name in sorted(method.options)}
+        # With one row each there is nothing to balance, at any size.
+        self._method = METHODS["random"] if len(self._parts) == labels.n_rows else method
+        if self._method.weighs_parts and labels.n_rows * len(self._parts) > MAX_ROWS_TIMES_PARTS:
+            raise InputError(
+                f"{labels.n_rows:,} rows × {len(self._parts):,} parts is above the limit of "
+                f"{MAX_ROWS_TIMES_PARTS:,} for {options.method}. "
+                "Use fewer parts, or labelset or random"
+            )
+        _warn_of_rare_labels(labels, len(self._parts))
+
+    def split(self, seed: int | None) -> Split:
+        seed = _seed(seed)
+        further = (self._options, self._constraints) if self._method.options else ()
+        assignment = self._method.assign(self._labels, self._parts, generator(seed), *further)
+        return Split(
+            self._labels, assignment, self._parts, self._options.method, seed, dict(self._recorded)
         )
-    _warn_of_rare_labels(labels, len(wanted))
 
-    def split(seed: int) -> Split:
-        assignment = chosen.assign(labels, wanted, generator(seed), **arguments)
-        return Split(labels, assignment, wanted, method, seed, dict(options))
-
-    return split
+    def repeats(self, seeds: Iterable[int | None]) -> Iterator[Split]:
+        """A split for each seed."""
+        return map(self.split, seeds)
 
 
 def sample(Y: Any, size: float, *, method: str = "optimized", **options: Any) -> Rows:
-    """The rows of one stratified sample, in ascending order.
+    """Draw one stratified sample.
 
-    ``size`` is a number of rows, or a fraction of them, rounded up. The options are those of
-    ``stratify``. The size is exact; with ``groups``, it is as near as they allow.
+    Args:
+        Y: shape (rows, labels). The labels, in any form that ``stratify`` takes.
+        size: int or float. A number of rows, or a fraction of them, rounded up. The sample has
+            exactly that size, unless ``groups`` forbid it.
+        method: str, default "optimized". Or "labelset" or "random": the others let sizes drift.
+        **options: ``seed`` and the other options of ``stratify``, with the same defaults.
+
+    Returns:
+        The positions of the sample's rows in ascending order, shape (size,).
 
     >>> len(sample([[1, 0], [1, 1], [0, 1], [1, 1], [0, 0], [0, 0]], 3))
     3
     """
+    seed = _seed(options.pop("seed", 0))
+    options["method"] = method
+    method_for(options)
     require_exact_sizes(method)
-    labels = as_labels(Y, options.pop("missing", "error"))
+    labels = read_labels(Y, options)
     count = row_count("size", size, labels.n_rows, round_up=True)
     if count == labels.n_rows:
         return np.arange(count)
-    return stratify(labels, (count, labels.n_rows - count), method=method, **options).parts()[0]
+    return Splitter(labels, (count, labels.n_rows - count), **options).split(seed).parts()[0]
+
+
+def read_labels(Y: Any, given: Mapping[str, Any]) -> Labels:
+    """Y as the options say to read it."""
+    return as_labels(Y, as_options(given).missing)
 
 
 def require_exact_sizes(method: str) -> None:
-    if not _method(method, _DEFAULT_OPTIONS).keeps_sizes:
+    if not method_for({"method": method}).keeps_sizes:
         others = ", ".join(name for name, other in METHODS.items() if other.keeps_sizes)
         raise InputError(f"{method} lets sizes drift. For an exact size, use one of {others}")
-
-
-def _method(name: str, options: dict[str, Any]) -> Method:
-    if not isinstance(name, str) or name not in METHODS:
-        raise InputError(f"unknown method {name!r}. The methods are {', '.join(METHODS)}")
-    effort = options["effort"]
-    if not isinstance(effort, numbers.Real) or not 0 < float(effort) <= 10**6:
-        raise InputError(f"effort must be a number above 0, up to a million, not {effort!r}")
-    for option, value in options.items():
-        if value != _DEFAULT_OPTIONS[option] and option not in METHODS[name].options:
-            able = " or ".join(key for key, other in METHODS.items() if option in other.options)
-            raise InputError(f"the method {name} does not take {option}. Use {able}")
-    return METHODS[name]
 
 
 def _seed(seed: Any) -> int:

@@ -24,6 +24,7 @@ Y = long_tailed(103, 5)
         ({"method": "best"}, "unknown method 'best'. The methods are optimized, iterative"),
         ({"method": "hybrid", "cover": True}, "hybrid does not take cover"),
         ({"effort": 0}, "effort must be a number above 0"),
+        ({"cover": "false"}, "cover must be True or False, not 'false'"),
         ({"seed": 1.5}, "whole number, not 1.5"),
         ({"missing": "drop"}, "not 'drop'"),
         ({"groups": [1, 2]}, "2 values, but there are 103 rows"),
@@ -70,6 +71,12 @@ def test_a_sample_refuses_what_cannot_give_its_size():
         ms.sample(Y, 104)
     with pytest.raises(ms.InputError, match="iterative lets sizes drift"):
         ms.sample(Y, 10, method="iterative")
+
+
+@pytest.mark.parametrize("size", [10, len(Y)])
+def test_a_sample_refuses_an_option_that_does_not_exist(size):
+    with pytest.raises(ms.InputError, match="unknown option 'bogus'"):
+        ms.sample(Y, size, bogus=1)
 
 
 @pytest.mark.parametrize(

@@ -1,8 +1,10 @@
 """The table of methods. Each takes labels, parts and a generator, and gives each row a part."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from typing import Any
 
+from mlstrat_weka.errors import InputError
 from mlstrat_weka.methods.hybrid import hybrid
 from mlstrat_weka.methods.iterative import iterative
 from mlstrat_weka.methods.kernels import Assignment
@@ -10,6 +12,7 @@ from mlstrat_weka.methods.labelset import labelset
 from mlstrat_weka.methods.optimized import optimized
 from mlstrat_weka.methods.pairwise import pairwise
 from mlstrat_weka.methods.random import random
+from mlstrat_weka.options import as_options, changed
 
 
 @dataclass(frozen=True)
@@ -20,6 +23,7 @@ class Method:
     weighs_parts: bool
     """Whether every part is weighed for every row, which limits rows × parts."""
     options: frozenset[str] = frozenset()
+    """What it takes that others do not. With any, it also gets ``Options`` and ``Constraints``."""
 
 
 METHODS = {
@@ -35,3 +39,15 @@ METHODS = {
     "pairwise": Method(pairwise, keeps_sizes=False, weighs_parts=True),
     "random": Method(random, keeps_sizes=True, weighs_parts=False),
 }
+
+
+def method_for(given: Mapping[str, Any]) -> Method:
+    """The method that the options name. It must take them all: none is ignored."""
+    name = as_options(given).method
+    if not isinstance(name, str) or name not in METHODS:
+        raise InputError(f"unknown method {name!r}. The methods are {', '.join(METHODS)}")
+    for option in changed(given):
+        able = [key for key, method in METHODS.items() if option in method.options]
+        if able and name not in able:
+            raise InputError(f"the method {name} does not take {option}. Use {' or '.join(able)}")
+    return METHODS[name]

@@ -1,8 +1,5 @@
 """``optimized``: exact sizes, and every label's counts within rounding wherever it can."""
 
-import numpy as np
-from numpy.typing import NDArray
-
 from mlstrat_weka.labels import Labels
 from mlstrat_weka.methods.kernels import Assignment, Generator
 from mlstrat_weka.methods.optimized.greedy import greedy_start
@@ -10,20 +7,15 @@ from mlstrat_weka.methods.optimized.grouped import split_groups
 from mlstrat_weka.methods.optimized.problem import problem
 from mlstrat_weka.methods.optimized.swaps import improve
 from mlstrat_weka.methods.random import random
+from mlstrat_weka.options import Constraints, Options
 from mlstrat_weka.parts import Parts
 
 
 def optimized(
-    labels: Labels,
-    parts: Parts,
-    rng: Generator,
-    *,
-    groups: NDArray[np.int64] | None,
-    effort: float,
-    cover: bool,
-    pairs: bool,
+    labels: Labels, parts: Parts, rng: Generator, options: Options, constraints: Constraints
 ) -> Assignment:
-    task = problem(labels, parts, rng, cover, pairs)
+    groups, effort, cover = constraints.groups, options.effort, options.cover
+    task = problem(labels, parts, rng, cover, options.pairs)
     if groups is not None and groups.max() + 1 < labels.n_rows:
         return split_groups(task, parts, groups, rng, effort, cover)
     # With unequal parts, a greedy start would keep some rows out of the small ones on every seed.

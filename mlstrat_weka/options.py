@@ -1,0 +1,79 @@
+"""The options of a split and its row constraints. Each is named and validated here alone."""
+
+import numbers
+from collections.abc import Mapping
+from dataclasses import dataclass, fields
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from mlstrat_weka.errors import InputError
+from mlstrat_weka.groups import as_groups
+from mlstrat_weka.labels import Missing
+
+_MOST_EFFORT = 10**6
+
+
+@dataclass(frozen=True)
+class Options:
+    """How to read the labels and how to split them. ``stratify`` explains each field."""
+
+    method: str = "optimized"
+    effort: float = 1.0
+    cover: bool = False
+    pairs: bool = False
+    missing: Missing = "error"
+
+    def __post_init__(self) -> None:
+        effort = self.effort
+        if not isinstance(effort, numbers.Real) or not 0 < effort <= _MOST_EFFORT:
+            raise InputError(f"effort must be a number above 0, up to a million, not {effort!r}")
+        object.__setattr__(self, "effort", float(effort))
+        for name in (field.name for field in fields(self) if field.type is bool):
+            object.__setattr__(self, name, _switch(name, getattr(self, name)))
+
+
+@dataclass(frozen=True, eq=False)
+class Constraints:
+    """What ties rows down, with a value for each row. None is no constraint."""
+
+    groups: NDArray[np.int64] | None = None
+
+    @classmethod
+    def of(cls, given: Mapping[str, Any], n_rows: int, n_parts: int) -> "Constraints":
+        groups = given.get("groups")
+        return cls(None if groups is None else as_groups(groups, n_rows, n_parts))
+
+
+DEFAULTS = {field.name: field.default for field in (*fields(Options), *fields(Constraints))}
+
+
+def as_options(given: Mapping[str, Any]) -> Options:
+    """The options among ``given``, whose other keys must be row constraints."""
+    for name in given.keys() - DEFAULTS.keys():
+        raise InputError(f"unknown option {name!r}. The options are {', '.join(DEFAULTS)}")
+    return Options(**{one.name: given[one.name] for one in fields(Options) if one.name in given})
+
+
+def split_options(arguments: Mapping[str, Any]) -> dict[str, Any]:
+    """The options and row constraints among a function's ``locals()``, or a command's flags."""
+    return {name: arguments[name] for name in DEFAULTS if name in arguments}
+
+
+def changed(arguments: Mapping[str, Any]) -> list[str]:
+    """The names of the options and row constraints that are not at their default."""
+    given = split_options(arguments)
+    given |= vars(as_options(given))
+    return [
+        name
+        for name, value in given.items()
+        if (value is not None if DEFAULTS[name] is None else value != DEFAULTS[name])
+    ]
+
+
+def _switch(name: str, value: Any) -> bool:
+    # Any text is true to Python, even "false".
+    if value is None or (isinstance(value, numbers.Real | np.bool_) and value in (0, 1)):
+        return bool(value)
+    raise InputError(f"{name} must be True or False, not {value!r}")
