@@ -5,10 +5,9 @@ import argparse
 from mlstrat_weka.cli.data_options import (
     add_data_options,
     add_groups_option,
-    groups_from,
     load_from,
 )
-from mlstrat_weka.cli.split_options import add_method_options, method_options_from
+from mlstrat_weka.cli.split_options import add_method_options, options_from
 from mlstrat_weka.cli.split_output import PartFile, SplitOutput, add_output_options
 from mlstrat_weka.data.files import InputFile
 from mlstrat_weka.errors import InputError
@@ -51,6 +50,5 @@ def run(args: argparse.Namespace) -> None:
         output = SplitOutput(args, data, args.out, [PartFile(f"{data.name}-sample", 0)])
     else:
         raise InputError(f"the sample keeps the input's format, so --out must end in {suffix}")
-    groups = groups_from(args, data)
     parts = count, n_rows - count
-    output.write(stratify(data.labels, parts, groups=groups, **method_options_from(args)))
+    output.write(stratify(data.labels, parts, **options_from(args, data)))

@@ -6,13 +6,12 @@ from collections.abc import Iterator
 from mlstrat_weka.cli.data_options import (
     add_data_options,
     add_groups_option,
-    groups_from,
     load_from,
 )
 from mlstrat_weka.cli.split_options import (
     add_method_options,
     add_parts_options,
-    method_options_from,
+    options_from,
     parts_from,
 )
 from mlstrat_weka.cli.split_output import PartFile, SplitOutput, add_output_options
@@ -40,8 +39,7 @@ def run(args: argparse.Namespace) -> None:
     data = load_from(args)
     files = _part_files(args, data.name, len(as_parts(parts, data.labels.n_rows)))
     output = SplitOutput(args, data, args.out, files)
-    groups = groups_from(args, data)
-    output.write(stratify(data.labels, parts, groups=groups, **method_options_from(args)))
+    output.write(stratify(data.labels, parts, **options_from(args, data)))
 
 
 def _part_files(args: argparse.Namespace, name: str, n_parts: int) -> Iterator[PartFile]:

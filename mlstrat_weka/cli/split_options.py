@@ -3,8 +3,11 @@
 import argparse
 from typing import Any
 
+from mlstrat_weka.cli.data_options import groups_from
+from mlstrat_weka.data.dataset import Dataset
 from mlstrat_weka.errors import InputError
 from mlstrat_weka.methods import METHODS
+from mlstrat_weka.options import split_options
 from mlstrat_weka.parts import PartsRequest
 
 DEFAULT_FOLDS = 10
@@ -57,4 +60,10 @@ def parts_from(args: argparse.Namespace) -> PartsRequest:
 
 
 def method_options_from(args: argparse.Namespace) -> dict[str, Any]:
-    return {name: getattr(args, name) for name in ("method", "seed", "effort", "cover", "pairs")}
+    flags = split_options(vars(args)).items()
+    return {"seed": args.seed, **{k: v for k, v in flags if k not in ("groups", "missing")}}
+
+
+def options_from(args: argparse.Namespace, data: Dataset) -> dict[str, Any]:
+    """The keyword arguments of ``stratify``. A flag needs only the name of its option."""
+    return {**method_options_from(args), "groups": groups_from(args, data)}
