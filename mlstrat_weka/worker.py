@@ -2,9 +2,10 @@
 
 The request is JSON on standard input. It holds labels, never features::
 
-    {"protocol": 1, "method": "hybrid", "seed": 0, "parts": 2, "rows": 4,
+    {"protocol": 2, "options": {"method": "hybrid"}, "seed": 0, "parts": 2, "rows": 4,
      "labels": [{"name": "red", "values": ["no", "yes"], "rows": [0, 3], "cells": [1, null]}]}
 
+``options`` are those of ``stratify``, and an unknown one is refused.
 ``parts`` is a number of folds or a list of proportions. A label comes as Weka stores it: ``cells``
 are positions in ``values``, or plain numbers if there are none, and every row that is not listed
 has 0. A null is a missing value that counts as negative; Java has refused any other.
@@ -31,9 +32,9 @@ from mlstrat_weka._version import __version__
 from mlstrat_weka.errors import InputError, RareLabelWarning
 from mlstrat_weka.formats.cells import label_column
 from mlstrat_weka.labels.columns import Column, join_columns
-from mlstrat_weka.split import stratify
+from mlstrat_weka.split import Splitter
 
-PROTOCOL = 1
+PROTOCOL = 2
 
 
 def reply_to(request: dict[str, Any]) -> Iterator[str]:
@@ -46,9 +47,7 @@ def reply_to(request: dict[str, Any]) -> Iterator[str]:
             warnings.simplefilter("always", RareLabelWarning)
             columns = [_label(label, request["rows"]) for label in request["labels"]]
             labels = join_columns(columns, request["rows"], "negative")
-            split = stratify(
-                labels, request["parts"], method=request["method"], seed=request["seed"]
-            )
+            split = Splitter(labels, request["parts"], **request["options"]).split(request["seed"])
     except InputError as error:
         yield f"refused: {_one_line(error)}"
         return

@@ -10,7 +10,7 @@ from mlstrat_weka import __version__, stratify
 from mlstrat_weka.labels import from_columns
 from mlstrat_weka.worker import reply_to
 
-GREETING = f"mlstrat-worker 1 {__version__}"
+GREETING = f"mlstrat-worker 2 {__version__}"
 # What is declared, and what the rows hold.
 KINDS = (
     (["0", "1"], ["0", "1"]),
@@ -33,7 +33,7 @@ def request_for(columns, declared=(["0", "1"],), **changes):
         labels.append(
             {"name": name, "values": values, "rows": [*stored], "cells": [*stored.values()]}
         )
-    request = {"protocol": 1, "method": "iterative", "seed": 3, "parts": 2}
+    request = {"protocol": 2, "options": {"method": "iterative"}, "seed": 3, "parts": 2}
     return {**request, "rows": len(columns[0]), "labels": labels, **changes}
 
 
@@ -52,7 +52,8 @@ def test_sparse_request_gives_the_split_of_the_plain_columns(data, kinds):
     ("column", "changes", "cause"),
     [
         ("0101", {"protocol": 99}, "protocol 99"),
-        ("0101", {"method": "best\nof all"}, "unknown method"),
+        ("0101", {"options": {"method": "best\nof all"}}, "unknown method"),
+        ("0101", {"options": {"bogus": 1}}, "unknown option 'bogus'"),
         ("0101", {"parts": 5}, "5 parts from 4 rows"),
         ("0101", {"parts": [0.5, 0.4]}, "sum to 0.9"),
         ([0.5, 1, 0, 1], {"declared": [[]]}, "'y0' holds values that are not whole numbers"),

@@ -11,30 +11,64 @@ _Options = str | Sequence[str]
 
 
 def mulan_stratifier(method: str = "optimized", seed: int = 0) -> Any:
-    """An ``mlstrat.mulan.Stratifier``, for Java code that takes a ``mulan.data.Stratification``."""
+    """Make a stratifier for Java code that takes a ``mulan.data.Stratification``.
+
+    Args:
+        method: str, default "optimized". A method of ``stratify``.
+        seed: int, default 0. It gives the same parts as in ``stratify``.
+
+    Returns:
+        A Java ``mlstrat.mulan.Stratifier`` that calls this interpreter. Its setters take the
+        other options.
+    """
     stratifier = java("mlstrat.mulan.Stratifier")(method, int(seed))
     stratifier.setPython(sys.executable)
     return stratifier
 
 
 def mulan_evaluator(method: str = "optimized", seed: int = 0) -> Any:
-    """An ``mlstrat.mulan.StratifiedEvaluator``: Mulan's ``Evaluator`` with stratified folds."""
+    """Make Mulan's ``Evaluator`` with stratified folds.
+
+    Args:
+        method: str, default "optimized". A method of ``stratify``.
+        seed: int, default 0. It gives the same folds as in ``stratify``.
+
+    Returns:
+        A Java ``mlstrat.mulan.StratifiedEvaluator`` that calls this interpreter.
+    """
     return java("mlstrat.mulan.StratifiedEvaluator")(mulan_stratifier(method, seed))
 
 
 def weka_filter(options: _Options = "") -> Any:
-    """``MultiLabelStratify`` as a python-weka-wrapper3 ``Filter``.
+    """Make the Weka filter ``MultiLabelStratify``.
 
-    ``options`` are those of Weka's command line, as a list or a text: ``"-R 73-last -N 5 -F 2"``.
+    Args:
+        options: str or sequence of str, default "". The flags of Weka's command line, such as
+            ``"-R 73-last -N 5 -F 2"``.
+
+    Returns:
+        A python-weka-wrapper3 ``Filter``. It calls this interpreter unless ``-python`` is given.
+
+    Raises:
+        InputError: If a flag is unknown or its value cannot be read.
     """
     component = _configured("weka.filters.unsupervised.instance.MultiLabelStratify", options)
     return wrapper("weka.filters").Filter(jobject=component)
 
 
 def meka_evaluator(name: str = "StratifiedCrossValidation", options: _Options = "") -> Any:
-    """``StratifiedCrossValidation`` or ``StratifiedPercentageSplit``, with its options.
+    """Make an evaluator for MEKA's Experimenter.
 
-    MEKA is not included: its jars must be in ``CLASSPATH`` before Java starts.
+    Args:
+        name: str, default "StratifiedCrossValidation". That, or "StratifiedPercentageSplit".
+        options: str or sequence of str, default "". The evaluator's flags, such as ``"-F 5"``.
+
+    Returns:
+        The Java evaluator. It calls this interpreter unless ``-python`` is given.
+
+    Raises:
+        InputError: If the name or a flag is unknown, or a flag's value cannot be read.
+        JavaError: If MEKA's jars were not in ``CLASSPATH`` when Java started.
     """
     names = ("StratifiedCrossValidation", "StratifiedPercentageSplit")
     if name not in names:

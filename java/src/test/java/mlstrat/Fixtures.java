@@ -67,7 +67,7 @@ public final class Fixtures {
 
   /** A stand-in for Python that gives these parts. */
   public static String answering(Path folder, String parts) throws IOException {
-    return script(folder, "echo 'mlstrat-worker 1 0.0'; echo 'parts: " + parts + "'");
+    return script(folder, "echo 'mlstrat-worker 2 0.0'; echo 'parts: " + parts + "'");
   }
 
   /** Asserts that the call throws, with a message that holds all the texts. */

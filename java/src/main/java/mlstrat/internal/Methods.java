@@ -8,7 +8,7 @@ import weka.core.Tag;
 /** The drop-down of methods. A test holds it equal to Python's table. */
 public final class Methods {
   static final String DEFAULT = "optimized";
-  static final List<String> NAMES =
+  public static final List<String> NAMES =
       List.of(DEFAULT, "iterative", "hybrid", "labelset", "pairwise", "random");
 
   private Methods() {}

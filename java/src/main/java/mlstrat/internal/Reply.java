@@ -8,7 +8,7 @@ import mlstrat.SplitException;
 
 /** Reads what the worker printed, and accepts nothing but a whole, valid split. */
 final class Reply {
-  static final String PROTOCOL = "1";
+  static final String PROTOCOL = "2";
   private static final String GREETING = "mlstrat-worker";
 
   private Reply() {}

@@ -45,7 +45,8 @@ public final class Splitter implements Serializable {
     }
     String request =
         String.format(
-            "{\"protocol\":%s,\"method\":%s,\"seed\":%s,\"parts\":%s,\"rows\":%s,\"labels\":%s}",
+            "{\"protocol\":%s,\"options\":{\"method\":%s},\"seed\":%s,\"parts\":%s,\"rows\":%s,"
+                + "\"labels\":%s}",
             Reply.PROTOCOL,
             Json.quote(method),
             seed,

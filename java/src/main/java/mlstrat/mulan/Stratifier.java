@@ -3,6 +3,7 @@ package mlstrat.mulan;
 import java.io.Serializable;
 import java.util.Objects;
 import mlstrat.SplitException;
+import mlstrat.SplitOptions;
 import mlstrat.internal.Parts;
 import mlstrat.internal.Rows;
 import mlstrat.internal.Splitter;
@@ -18,7 +19,7 @@ import weka.core.Instances;
  * <p>Each split runs Python once. It throws {@link IllegalArgumentException} for faults in the data
  * or the settings, and {@link SplitException} if Python fails or the thread is interrupted.
  */
-public final class Stratifier implements Stratification, Serializable {
+public final class Stratifier implements Stratification, SplitOptions, Serializable {
   private static final long serialVersionUID = 1L;
 
   private final Splitter splitter = new Splitter();
@@ -36,19 +37,9 @@ public final class Stratifier implements Stratification, Serializable {
     splitter.seed = seed;
   }
 
-  /** Sets whether a missing label counts as negative. By default it is an error. */
-  public void setMissingAsNegative(boolean missingAsNegative) {
-    splitter.missingAsNegative = missingAsNegative;
-  }
-
-  /** Names the Python that has mlstrat-weka. If empty, as by default, it is searched for. */
-  public void setPython(String python) {
-    splitter.python = Objects.requireNonNull(python, "python");
-  }
-
-  /** Sets the seconds to wait for a split: 600 by default, and 0 for no limit. */
-  public void setTimeLimit(int seconds) {
-    splitter.timeLimit = seconds;
+  @Override
+  public Splitter splitter() {
+    return splitter;
   }
 
   /** Returns equal folds. */

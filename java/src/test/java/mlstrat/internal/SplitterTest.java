@@ -92,8 +92,8 @@ class SplitterTest {
 
   @Test
   void versionMismatchSaysToInstallAgain() throws Exception {
-    usePython("echo 'mlstrat-worker 2 7.1'; echo 'whatever protocol 2 says'");
-    assertFails(SplitException.class, this::split, "7.1", "protocol 2", "install-plugin");
+    usePython("echo 'mlstrat-worker 3 7.1'; echo 'whatever protocol 3 says'");
+    assertFails(SplitException.class, this::split, "7.1", "protocol 3", "install-plugin");
   }
 
   @Test

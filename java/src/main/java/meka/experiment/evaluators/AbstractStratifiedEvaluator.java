@@ -1,8 +1,5 @@
 package meka.experiment.evaluators;
 
-import static mlstrat.internal.SplitterOptions.option;
-import static mlstrat.internal.SplitterOptions.take;
-
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Enumeration;
@@ -13,16 +10,16 @@ import meka.classifiers.multilabel.MultiLabelClassifier;
 import meka.core.Result;
 import meka.experiment.evaluationstatistics.EvaluationStatistics;
 import mlstrat.SplitException;
-import mlstrat.internal.Methods;
+import mlstrat.SplitOptions;
+import mlstrat.internal.Flag;
+import mlstrat.internal.Flags;
 import mlstrat.internal.Parts;
 import mlstrat.internal.Rows;
 import mlstrat.internal.Splitter;
-import mlstrat.internal.SplitterOptions;
 import weka.classifiers.AbstractClassifier;
 import weka.core.Instances;
 import weka.core.Option;
 import weka.core.Randomizable;
-import weka.core.SelectedTag;
 import weka.core.Utils;
 
 /**
@@ -32,19 +29,19 @@ import weka.core.Utils;
  * tab silently replaces their subclasses with the random originals.
  */
 public abstract class AbstractStratifiedEvaluator extends AbstractEvaluator
-    implements Randomizable {
+    implements Randomizable, SplitOptions {
   private static final long serialVersionUID = 1L;
-  private static final String DEFAULT_THRESHOLD = "PCut1";
-  private static final String DEFAULT_VERBOSITY = "3";
 
   private Splitter splitter = new Splitter();
-  private String threshold = DEFAULT_THRESHOLD;
-  private String verbosity = DEFAULT_VERBOSITY;
+  private String threshold = "PCut1";
+  private String verbosity = "3";
 
   /** MEKA's own flag is not volatile, and another thread sets it. */
   private transient volatile boolean stopped;
 
   AbstractStratifiedEvaluator() {}
+
+  abstract Flags flags();
 
   abstract Parts parts();
 
@@ -120,33 +117,28 @@ public abstract class AbstractStratifiedEvaluator extends AbstractEvaluator
     }
   }
 
-  final Enumeration<Option> listOptionsWith(Option... own) {
-    List<Option> options =
-        SplitterOptions.describe(
-            option("T", "threshold", thresholdTipText(), DEFAULT_THRESHOLD),
-            option("V", "verbosity", verbosityTipText(), DEFAULT_VERBOSITY));
-    options.addAll(0, List.of(own));
-    return Collections.enumeration(options);
-  }
-
-  final String[] getOptionsWith(String... own) {
-    List<String> options = new ArrayList<>(List.of(own));
-    options.addAll(SplitterOptions.format(splitter));
-    options.addAll(List.of("-T", threshold, "-V", verbosity));
-    return options.toArray(new String[0]);
+  @Override
+  public Enumeration<Option> listOptions() {
+    return flags().describe(Collections.emptyEnumeration());
   }
 
   @Override
   public void setOptions(String[] options) throws Exception {
-    splitter = SplitterOptions.parse(options);
-    if (splitter.seed != getSeed()) {
-      throw new IllegalArgumentException("MEKA's seeds end at " + Integer.MAX_VALUE + ".");
-    }
-    threshold = take(options, "T", String::valueOf, DEFAULT_THRESHOLD);
-    verbosity = take(options, "V", String::valueOf, DEFAULT_VERBOSITY);
+    flags().parse(this, options);
     Utils.checkForRemainingOptions(options);
   }
 
+  @Override
+  public String[] getOptions() {
+    return flags().format(this);
+  }
+
+  @Override
+  public Splitter splitter() {
+    return splitter;
+  }
+
+  @Flag(value = "T", always = true)
   public String getThreshold() {
     return threshold;
   }
@@ -160,6 +152,7 @@ public abstract class AbstractStratifiedEvaluator extends AbstractEvaluator
     return "MEKA's threshold option: PCut1, PCutL or a number.";
   }
 
+  @Flag(value = "V", always = true)
   public String getVerbosity() {
     return verbosity;
   }
@@ -173,20 +166,8 @@ public abstract class AbstractStratifiedEvaluator extends AbstractEvaluator
     return "MEKA's verbosity option, which decides the measures that are reported.";
   }
 
-  public SelectedTag getMethod() {
-    return Methods.select(splitter.method);
-  }
-
-  public void setMethod(SelectedTag value) {
-    splitter.method = value.getSelectedTag().getReadable();
-  }
-
-  /** Help for the dialog. */
-  public String methodTipText() {
-    return SplitterOptions.METHOD;
-  }
-
   @Override
+  @Flag(value = "S", always = true)
   public int getSeed() {
     return (int) splitter.seed;
   }
@@ -194,49 +175,5 @@ public abstract class AbstractStratifiedEvaluator extends AbstractEvaluator
   @Override
   public void setSeed(int value) {
     splitter.seed = value;
-  }
-
-  /** Help for the dialog. */
-  public String seedTipText() {
-    return SplitterOptions.SEED;
-  }
-
-  public boolean getMissingAsNegative() {
-    return splitter.missingAsNegative;
-  }
-
-  public void setMissingAsNegative(boolean value) {
-    splitter.missingAsNegative = value;
-  }
-
-  /** Help for the dialog. */
-  public String missingAsNegativeTipText() {
-    return SplitterOptions.MISSING_AS_NEGATIVE;
-  }
-
-  public String getPython() {
-    return splitter.python;
-  }
-
-  public void setPython(String value) {
-    splitter.python = value;
-  }
-
-  /** Help for the dialog. */
-  public String pythonTipText() {
-    return SplitterOptions.PYTHON;
-  }
-
-  public int getTimeLimit() {
-    return splitter.timeLimit;
-  }
-
-  public void setTimeLimit(int value) {
-    splitter.timeLimit = value;
-  }
-
-  /** Help for the dialog. */
-  public String timeLimitTipText() {
-    return SplitterOptions.TIME_LIMIT;
   }
 }

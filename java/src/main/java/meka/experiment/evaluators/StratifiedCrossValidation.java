@@ -1,10 +1,6 @@
 package meka.experiment.evaluators;
 
-import static mlstrat.internal.SplitterOptions.option;
-import static mlstrat.internal.SplitterOptions.take;
-
 import java.util.ArrayList;
-import java.util.Enumeration;
 import java.util.List;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
@@ -14,23 +10,29 @@ import meka.classifiers.multilabel.MultiLabelClassifier;
 import meka.core.ThreadLimiter;
 import meka.core.ThreadUtils;
 import meka.experiment.evaluationstatistics.EvaluationStatistics;
+import mlstrat.internal.Flag;
+import mlstrat.internal.Flags;
 import mlstrat.internal.Parts;
 import weka.core.Instances;
-import weka.core.Option;
 
 /** Cross-validation for the MEKA Experimenter, on folds that are stratified over all labels. */
 public class StratifiedCrossValidation extends AbstractStratifiedEvaluator
     implements ThreadLimiter {
   private static final long serialVersionUID = 1L;
-  private static final int DEFAULT_FOLDS = 10;
+  private static final Flags FLAGS = new Flags(new StratifiedCrossValidation());
 
-  private int numFolds = DEFAULT_FOLDS;
+  private int numFolds = 10;
   private int numThreads = ThreadUtils.ALL;
 
   @Override
   public String globalInfo() {
     return "Evaluates the classifier by cross-validation, on folds in which every label keeps its"
         + " share of positive rows. The folds are made by the Python package mlstrat-weka.";
+  }
+
+  @Override
+  Flags flags() {
+    return FLAGS;
   }
 
   @Override
@@ -76,26 +78,7 @@ public class StratifiedCrossValidation extends AbstractStratifiedEvaluator
     return statistics;
   }
 
-  @Override
-  public Enumeration<Option> listOptions() {
-    return listOptionsWith(
-        option("F", "number of folds", numFoldsTipText(), DEFAULT_FOLDS),
-        option("num-threads", "number", numThreadsTipText(), ThreadUtils.ALL));
-  }
-
-  @Override
-  public void setOptions(String[] options) throws Exception {
-    numFolds = take(options, "F", Integer::valueOf, DEFAULT_FOLDS);
-    numThreads = take(options, "num-threads", Integer::valueOf, ThreadUtils.ALL);
-    super.setOptions(options);
-  }
-
-  @Override
-  public String[] getOptions() {
-    return getOptionsWith(
-        "-F", Integer.toString(numFolds), "-num-threads", Integer.toString(numThreads));
-  }
-
+  @Flag(value = "F", always = true)
   public int getNumFolds() {
     return numFolds;
   }
@@ -110,6 +93,7 @@ public class StratifiedCrossValidation extends AbstractStratifiedEvaluator
   }
 
   @Override
+  @Flag(value = "num-threads", always = true)
   public int getNumThreads() {
     return numThreads;
   }

@@ -1,29 +1,31 @@
 package meka.experiment.evaluators;
 
-import static mlstrat.internal.SplitterOptions.option;
-import static mlstrat.internal.SplitterOptions.take;
-
 import java.util.ArrayList;
-import java.util.Enumeration;
 import java.util.List;
 import meka.classifiers.multilabel.MultiLabelClassifier;
 import meka.experiment.evaluationstatistics.EvaluationStatistics;
+import mlstrat.internal.Flag;
+import mlstrat.internal.Flags;
 import mlstrat.internal.Parts;
 import weka.core.Instances;
-import weka.core.Option;
 
 /** A train and test split for the MEKA Experimenter that is stratified over all labels. */
 public class StratifiedPercentageSplit extends AbstractStratifiedEvaluator {
   private static final long serialVersionUID = 1L;
-  private static final double DEFAULT_PERCENTAGE = 67;
+  private static final Flags FLAGS = new Flags(new StratifiedPercentageSplit());
   private static final int TEST_PART = 1;
 
-  private double trainPercentage = DEFAULT_PERCENTAGE;
+  private double trainPercentage = 67;
 
   @Override
   public String globalInfo() {
     return "Evaluates the classifier on a percentage split in which every label keeps its share of"
         + " positive rows. The split is made by the Python package mlstrat-weka.";
+  }
+
+  @Override
+  Flags flags() {
+    return FLAGS;
   }
 
   @Override
@@ -42,22 +44,7 @@ public class StratifiedPercentageSplit extends AbstractStratifiedEvaluator {
     }
   }
 
-  @Override
-  public Enumeration<Option> listOptions() {
-    return listOptionsWith(option("P", "percentage", trainPercentageTipText(), DEFAULT_PERCENTAGE));
-  }
-
-  @Override
-  public void setOptions(String[] options) throws Exception {
-    trainPercentage = take(options, "P", Double::valueOf, DEFAULT_PERCENTAGE);
-    super.setOptions(options);
-  }
-
-  @Override
-  public String[] getOptions() {
-    return getOptionsWith("-P", Double.toString(trainPercentage));
-  }
-
+  @Flag(value = "P", always = true)
   public double getTrainPercentage() {
     return trainPercentage;
   }

@@ -29,12 +29,15 @@ import weka.core.SerializedObject;
 import weka.core.Utils;
 
 class StratifiedEvaluatorsTest {
-  private static final String COMMON =
-      " -M hybrid -S 7 -missing-negative -python \"my envs/python\" -time-limit 5 -T 0.4 -V 5";
+  private static final String PYTHON = " -python \"my envs/python\" -time-limit 5";
   private static final String CROSS_VALIDATION =
-      "meka.experiment.evaluators.StratifiedCrossValidation -F 4 -num-threads 2" + COMMON;
+      "meka.experiment.evaluators.StratifiedCrossValidation -F 4 -M hybrid -S 7 -T 0.4 -V 5"
+          + " -missing-negative -num-threads 2"
+          + PYTHON;
   private static final String PERCENTAGE_SPLIT =
-      "meka.experiment.evaluators.StratifiedPercentageSplit -P 80.0" + COMMON;
+      "meka.experiment.evaluators.StratifiedPercentageSplit -M hybrid -P 80.0 -S 7 -T 0.4 -V 5"
+          + " -missing-negative"
+          + PYTHON;
 
   private final Instances data = Fixtures.labelsLast();
   private final StratifiedCrossValidation folds = new StratifiedCrossValidation();

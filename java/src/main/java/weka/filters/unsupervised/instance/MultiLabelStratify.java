@@ -1,28 +1,21 @@
 package weka.filters.unsupervised.instance;
 
-import static mlstrat.internal.SplitterOptions.addIf;
-import static mlstrat.internal.SplitterOptions.flag;
-import static mlstrat.internal.SplitterOptions.option;
-import static mlstrat.internal.SplitterOptions.take;
-
 import java.io.File;
-import java.util.Collections;
 import java.util.Enumeration;
-import java.util.List;
+import mlstrat.SplitOptions;
+import mlstrat.internal.Flag;
+import mlstrat.internal.Flags;
 import mlstrat.internal.FoldAttribute;
 import mlstrat.internal.LabelRange;
 import mlstrat.internal.MekaRelation;
-import mlstrat.internal.Methods;
 import mlstrat.internal.MulanXml;
 import mlstrat.internal.Parts;
 import mlstrat.internal.Rows;
 import mlstrat.internal.Splitter;
-import mlstrat.internal.SplitterOptions;
 import weka.core.Capabilities;
 import weka.core.Instance;
 import weka.core.Instances;
 import weka.core.Option;
-import weka.core.SelectedTag;
 import weka.core.Utils;
 import weka.core.WeightedAttributesHandler;
 import weka.core.WeightedInstancesHandler;
@@ -37,12 +30,15 @@ import weka.filters.UnsupervisedFilter;
  * #setInputFormat} checks the settings.
  */
 public class MultiLabelStratify extends Filter
-    implements UnsupervisedFilter, WeightedAttributesHandler, WeightedInstancesHandler {
+    implements SplitOptions,
+        UnsupervisedFilter,
+        WeightedAttributesHandler,
+        WeightedInstancesHandler {
   private static final long serialVersionUID = 1L;
-  private static final int DEFAULT_FOLDS = 10;
+  private static final Flags FLAGS = new Flags(new MultiLabelStratify());
 
   private Splitter splitter = new Splitter();
-  private int numFolds = DEFAULT_FOLDS;
+  private int numFolds = 10;
   private int fold = 1;
   private double percentage;
   private boolean invertSelection;
@@ -158,46 +154,27 @@ public class MultiLabelStratify extends Filter
 
   @Override
   public Enumeration<Option> listOptions() {
-    List<Option> options =
-        SplitterOptions.describe(
-            option("N", "number of folds", numFoldsTipText(), DEFAULT_FOLDS),
-            option("F", "fold", foldTipText(), 1),
-            option("P", "percentage", percentageTipText(), 0),
-            flag("V", invertSelectionTipText()),
-            flag("A", addFoldAttributeTipText()),
-            option("R", "range", labelIndicesTipText(), "none"),
-            option("X", "file", "A Mulan XML file that names the labels.", "none"));
-    options.addAll(Collections.list(super.listOptions()));
-    return Collections.enumeration(options);
+    return FLAGS.describe(super.listOptions());
   }
 
   @Override
   public void setOptions(String[] options) throws Exception {
-    splitter = SplitterOptions.parse(options);
-    numFolds = take(options, "N", Integer::valueOf, DEFAULT_FOLDS);
-    fold = take(options, "F", Integer::valueOf, 1);
-    percentage = take(options, "P", Double::valueOf, 0.0);
-    invertSelection = Utils.getFlag('V', options);
-    addFoldAttribute = Utils.getFlag('A', options);
-    labelIndices = Utils.getOption('R', options);
-    labelsXml = new File(Utils.getOption('X', options));
+    FLAGS.parse(this, options);
     super.setOptions(options);
     Utils.checkForRemainingOptions(options);
   }
 
   @Override
   public String[] getOptions() {
-    List<String> options = SplitterOptions.format(splitter);
-    options.addAll(List.of("-N", Integer.toString(numFolds), "-F", Integer.toString(fold)));
-    addIf(options, percentage != 0, "-P", Double.toString(percentage));
-    addIf(options, invertSelection, "-V");
-    addIf(options, addFoldAttribute, "-A");
-    addIf(options, !labelIndices.isEmpty(), "-R", labelIndices);
-    addIf(options, !labelsXml.getPath().isEmpty(), "-X", labelsXml.getPath());
-    options.addAll(List.of(super.getOptions()));
-    return options.toArray(new String[0]);
+    return FLAGS.format(this, super.getOptions());
   }
 
+  @Override
+  public Splitter splitter() {
+    return splitter;
+  }
+
+  @Flag(value = "N", always = true)
   public int getNumFolds() {
     return numFolds;
   }
@@ -211,6 +188,7 @@ public class MultiLabelStratify extends Filter
     return "The number of folds.";
   }
 
+  @Flag(value = "F", always = true)
   public int getFold() {
     return fold;
   }
@@ -224,6 +202,7 @@ public class MultiLabelStratify extends Filter
     return "The fold to output, from 1.";
   }
 
+  @Flag("P")
   public double getPercentage() {
     return percentage;
   }
@@ -237,6 +216,7 @@ public class MultiLabelStratify extends Filter
     return "The percentage of rows to output in place of a fold, or 0 to use folds.";
   }
 
+  @Flag("V")
   public boolean getInvertSelection() {
     return invertSelection;
   }
@@ -250,6 +230,7 @@ public class MultiLabelStratify extends Filter
     return "Whether to output all the other rows instead.";
   }
 
+  @Flag("A")
   public boolean getAddFoldAttribute() {
     return addFoldAttribute;
   }
@@ -264,6 +245,7 @@ public class MultiLabelStratify extends Filter
         + " before training.";
   }
 
+  @Flag("R")
   public String getLabelIndices() {
     return labelIndices;
   }
@@ -278,6 +260,7 @@ public class MultiLabelStratify extends Filter
         + " relation name's -C is used.";
   }
 
+  @Flag("X")
   public File getLabelsXml() {
     return labelsXml;
   }
@@ -292,68 +275,12 @@ public class MultiLabelStratify extends Filter
     return "A Mulan XML file that names the labels. Choose a folder to clear it.";
   }
 
-  public SelectedTag getMethod() {
-    return Methods.select(splitter.method);
-  }
-
-  public void setMethod(SelectedTag value) {
-    splitter.method = value.getSelectedTag().getReadable();
-  }
-
-  /** Help for the dialog. */
-  public String methodTipText() {
-    return SplitterOptions.METHOD;
-  }
-
+  @Flag(value = "S", always = true)
   public long getSeed() {
     return splitter.seed;
   }
 
   public void setSeed(long value) {
     splitter.seed = value;
-  }
-
-  /** Help for the dialog. */
-  public String seedTipText() {
-    return SplitterOptions.SEED;
-  }
-
-  public boolean getMissingAsNegative() {
-    return splitter.missingAsNegative;
-  }
-
-  public void setMissingAsNegative(boolean value) {
-    splitter.missingAsNegative = value;
-  }
-
-  /** Help for the dialog. */
-  public String missingAsNegativeTipText() {
-    return SplitterOptions.MISSING_AS_NEGATIVE;
-  }
-
-  public String getPython() {
-    return splitter.python;
-  }
-
-  public void setPython(String value) {
-    splitter.python = value;
-  }
-
-  /** Help for the dialog. */
-  public String pythonTipText() {
-    return SplitterOptions.PYTHON;
-  }
-
-  public int getTimeLimit() {
-    return splitter.timeLimit;
-  }
-
-  public void setTimeLimit(int value) {
-    splitter.timeLimit = value;
-  }
-
-  /** Help for the dialog. */
-  public String timeLimitTipText() {
-    return SplitterOptions.TIME_LIMIT;
   }
 }

@@ -26,8 +26,8 @@ import weka.filters.Filter;
 
 class MultiLabelStratifyTest {
   private static final String ALL_OPTIONS =
-      "-M hybrid -S 7 -missing-negative -python \"my envs/python\" -time-limit 5 -N 4 -F 3 -P 12.5"
-          + " -V -A -R 2-last -X \"my labels.xml\"";
+      "-A -F 3 -M hybrid -N 4 -P 12.5 -R 2-last -S 7 -V -X \"my labels.xml\" -missing-negative"
+          + " -python \"my envs/python\" -time-limit 5";
 
   private final MultiLabelStratify filter = new MultiLabelStratify();
   private Instances data = Fixtures.labelsLast();
@@ -124,7 +124,7 @@ class MultiLabelStratifyTest {
         "-R , | not a range",
         "-R 2 -X a.xml | not both",
         "-X absent.xml | absent.xml",
-        "-X . | Cannot read labels",
+        "-X . | not the folder",
         "-N ten | -N",
         "-time-limit -1 | 0 or more",
         "-Z | -Z"
@@ -146,7 +146,7 @@ class MultiLabelStratifyTest {
     filter.setFold(0);
     filter.setLabelIndices("7-");
     filter.setLabelsXml(folder.toFile());
-    assertEquals("-M optimized -S 0 -N 1 -F 0 -R 7-", Utils.joinOptions(filter.getOptions()));
+    assertEquals("-F 0 -M optimized -N 1 -R 7- -S 0", Utils.joinOptions(filter.getOptions()));
     assertEquals(new File(""), filter.getLabelsXml());
   }
 
@@ -155,7 +155,7 @@ class MultiLabelStratifyTest {
     filter.setOptions(Utils.splitOptions(ALL_OPTIONS));
     assertEquals(ALL_OPTIONS, Utils.joinOptions(Filter.makeCopy(filter).getOptions()));
     filter.setOptions(new String[0]);
-    assertEquals("-M optimized -S 0 -N 10 -F 1", Utils.joinOptions(filter.getOptions()));
+    assertEquals("-F 1 -M optimized -N 10 -S 0", Utils.joinOptions(filter.getOptions()));
   }
 
   @Test
