@@ -98,7 +98,6 @@ def run(args: argparse.Namespace) -> None:
         data,
         learners if len(learners) > 1 else learners[0],
         _folds(args, data),
-        groups=data_options.groups_from(args, data),
         repeats=args.repeats,
         holdout=args.holdout,
         measures=args.measures,
@@ -107,7 +106,7 @@ def run(args: argparse.Namespace) -> None:
         time_limit=args.time_limit,
         heap=args.heap,
         scheduler=args.scheduler,
-        **split_options.method_options_from(args),
+        **split_options.options_from(args, data),
     )
     print(to_json(result.to_dict()) if args.json else result)
     if args.per_label and not args.json:

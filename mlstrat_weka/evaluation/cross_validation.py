@@ -1,6 +1,7 @@
 """``cross_validate``: stratified folds from Python, trained and scored by Mulan."""
 
 import os
+import secrets
 from collections.abc import Iterable, Mapping
 from contextlib import closing
 from typing import Any
@@ -14,8 +15,9 @@ from mlstrat_weka.errors import InputError, JavaError
 from mlstrat_weka.evaluation.result import Evaluation, Key
 from mlstrat_weka.evaluation.runner import run_tasks
 from mlstrat_weka.evaluation.task import Task
+from mlstrat_weka.options import changed, split_options
 from mlstrat_weka.parts import PartsRequest
-from mlstrat_weka.split import Split, stratify
+from mlstrat_weka.split import Split, Splitter
 from mlstrat_weka.storage.stored_split import read_stored
 
 Folds = PartsRequest | Split | str | os.PathLike[str]
@@ -74,13 +76,14 @@ def cross_validate(
     Returns:
         An ``Evaluation``.
     """
+    options = split_options(locals())
     if not isinstance(data, Dataset):
         raise InputError(f"data must come from load(), and this is a {type(data).__name__}")
     check_mulan_labels(data.labels)
     learners, names = _named(learner), measure_names(measures)
-    options = {"method": method, "groups": groups, "effort": effort, "cover": cover, "pairs": pairs}
     if isinstance(folds, Split | str | os.PathLike):
-        _refuse_split_options(options | {"repeats": repeats})
+        for name in changed(options) + ["repeats"] * (repeats != 1):
+            raise InputError(f"the folds are given already, so {name} cannot apply")
         splits, seeds = [_ready_split(data, folds)], [seed or 0]
         lopsided = splits[0].n_parts <= 3 and len(set(splits[0].proportions)) > 1
     else:
@@ -134,9 +137,8 @@ def _new_splits(
 ) -> list[Split]:
     if repeats < 1:
         raise InputError(f"repeats must be 1 or more, not {repeats}")
-    first = stratify(data.labels, parts, seed=seed, **options)
-    later_seeds = ((first.seed or 0) + repeat for repeat in range(1, repeats))
-    return [first, *(stratify(data.labels, parts, seed=later, **options) for later in later_seeds)]
+    first = secrets.randbits(32) if seed is None else seed
+    return list(Splitter(data.labels, parts, **options).repeats(first + r for r in range(repeats)))
 
 
 def _ready_split(data: Dataset, given: Split | str | os.PathLike[str]) -> Split:
@@ -144,10 +146,3 @@ def _ready_split(data: Dataset, given: Split | str | os.PathLike[str]) -> Split:
         check_split_fits(data, given)
         return given
     return Split.from_assignment(data.labels, *read_stored(given, data.labels))
-
-
-def _refuse_split_options(options: dict[str, Any]) -> None:
-    defaults = cross_validate.__kwdefaults__ or {}
-    for name, value in options.items():
-        if (value is not None) if name == "groups" else (value != defaults[name]):
-            raise InputError(f"the folds are given already, so {name} cannot apply")
