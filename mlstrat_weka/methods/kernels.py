@@ -24,18 +24,22 @@ _ENTRIES_AHEAD = 64
 signed = cast(Callable[[Any], int], np.int64)
 
 
+# Kernels allocate nothing. Without numba's reference counts (_nrt), passing a tuple of arrays to a
+# helper is free, and compiling is quicker.
+_OPTIONS = {"error_model": "numpy", "no_cfunc_wrapper": True, "_nrt": False}
+
+
 def kernel(function: Function) -> Function:
     """Compile on first use, and cache the result wherever a folder is writable."""
-    options = {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
     try:
-        return cast(Function, numba.njit(cache=True, **options)(function))
+        return cast(Function, numba.njit(cache=True, nogil=True, **_OPTIONS)(function))
     except RuntimeError:
-        return cast(Function, numba.njit(**options)(function))
+        return cast(Function, numba.njit(nogil=True, **_OPTIONS)(function))
 
 
 def helper(function: Function) -> Function:
     """A function that only kernels call. It compiles faster for having no way in from Python."""
-    options = {"error_model": "numpy", "no_cfunc_wrapper": True, "no_cpython_wrapper": True}
+    options = {"no_cpython_wrapper": True, "forceinline": True, **_OPTIONS}
     return cast(Function, numba.njit(**options)(function))
 
 
