@@ -30,7 +30,7 @@ class Options:
         if not isinstance(effort, numbers.Real) or not 0 < effort <= _MOST_EFFORT:
             raise InputError(f"effort must be a number above 0, up to a million, not {effort!r}")
         object.__setattr__(self, "effort", float(effort))
-        for name in (field.name for field in fields(self) if field.type is bool):
+        for name in _SWITCHES:
             object.__setattr__(self, name, _switch(name, getattr(self, name)))
 
 
@@ -46,14 +46,16 @@ class Constraints:
         return cls(None if groups is None else as_groups(groups, n_rows, n_parts))
 
 
-DEFAULTS = {field.name: field.default for field in (*fields(Options), *fields(Constraints))}
+_OPTIONS = {field.name: field.default for field in fields(Options)}
+_SWITCHES = [name for name, default in _OPTIONS.items() if isinstance(default, bool)]
+DEFAULTS = _OPTIONS | {field.name: None for field in fields(Constraints)}
 
 
 def as_options(given: Mapping[str, Any]) -> Options:
     """The options among ``given``, whose other keys must be row constraints."""
     for name in given.keys() - DEFAULTS.keys():
         raise InputError(f"unknown option {name!r}. The options are {', '.join(DEFAULTS)}")
-    return Options(**{one.name: given[one.name] for one in fields(Options) if one.name in given})
+    return Options(**{name: value for name, value in given.items() if name in _OPTIONS})
 
 
 def split_options(arguments: Mapping[str, Any]) -> dict[str, Any]:
@@ -63,12 +65,10 @@ def split_options(arguments: Mapping[str, Any]) -> dict[str, Any]:
 
 def changed(arguments: Mapping[str, Any]) -> list[str]:
     """The names of the options and row constraints that are not at their default."""
-    given = split_options(arguments)
-    given |= vars(as_options(given))
     return [
         name
-        for name, value in given.items()
-        if (value is not None if DEFAULTS[name] is None else value != DEFAULTS[name])
+        for name, value in split_options(arguments).items()
+        if value is not None and (DEFAULTS[name] is None or value != DEFAULTS[name])
     ]
 
 

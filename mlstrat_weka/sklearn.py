@@ -15,7 +15,7 @@ from sklearn.utils import _safe_indexing, check_random_state
 from mlstrat_weka.errors import InputError
 from mlstrat_weka.labels import Labels, Missing
 from mlstrat_weka.methods.kernels import generator, permutation
-from mlstrat_weka.options import split_options
+from mlstrat_weka.options import as_options, split_options
 from mlstrat_weka.parts import PartsRequest, row_count
 from mlstrat_weka.split import Rows, Split, Splitter, read_labels
 
@@ -45,7 +45,7 @@ class _StratifiedSplitter(model_selection.BaseCrossValidator):  # type: ignore[m
         if y is None:
             raise InputError("a stratified split needs the labels: call split(X, y)")
         options = split_options(vars(self) | {"groups": groups})
-        labels = read_labels(y, options)
+        labels = read_labels(y, as_options(options))
         if X is not None:
             _check_length("X", X, labels.n_rows)
         splits = Splitter(labels, self._parts(labels.n_rows), **options).repeats(self._seeds())
@@ -230,7 +230,8 @@ def train_test_split(
         )
     if not arrays:
         raise InputError("train_test_split needs at least one array to split")
-    labels = read_labels([set()] * len(groups) if stratify is None else stratify, options)
+    Y = [set()] * len(groups) if stratify is None else stratify
+    labels = read_labels(Y, as_options(options))
     for number, array in enumerate(arrays):
         _check_length(f"array {number}", array, labels.n_rows)
     parts = _hold_out_sizes(labels.n_rows, train_size, test_size, default_test_size=0.25)

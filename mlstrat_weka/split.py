@@ -3,7 +3,7 @@
 import numbers
 import secrets
 import warnings
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 from typing import Any
 
@@ -15,7 +15,7 @@ from mlstrat_weka.errors import InputError, RareLabelWarning
 from mlstrat_weka.labels import Labels, Missing, as_labels
 from mlstrat_weka.methods import METHODS, method_for
 from mlstrat_weka.methods.kernels import generator
-from mlstrat_weka.options import Constraints, as_options, split_options
+from mlstrat_weka.options import Constraints, Options, as_options, split_options
 from mlstrat_weka.parts import Parts, PartsRequest, as_parts, row_count
 from mlstrat_weka.quality import Quality
 
@@ -165,8 +165,8 @@ class Splitter:
 
     def __init__(self, Y: Any, parts: PartsRequest, /, **given: Any) -> None:
         self._options = options = as_options(given)
-        self._labels = labels = read_labels(Y, given)
-        method = method_for(given)
+        self._labels = labels = read_labels(Y, options)
+        method = method_for(given | vars(options))
         self._parts = as_parts(parts, labels.n_rows)
         self._constraints = Constraints.of(given, labels.n_rows, len(self._parts))
         stated = {name: value is not None for name, value in vars(self._constraints).items()}
@@ -212,18 +212,18 @@ def sample(Y: Any, size: float, *, method: str = "optimized", **options: Any) ->
     """
     seed = _seed(options.pop("seed", 0))
     options["method"] = method
-    method_for(options)
     require_exact_sizes(method)
-    labels = read_labels(Y, options)
+    labels = read_labels(Y, as_options(options))
+    method_for(options)
     count = row_count("size", size, labels.n_rows, round_up=True)
     if count == labels.n_rows:
         return np.arange(count)
     return Splitter(labels, (count, labels.n_rows - count), **options).split(seed).parts()[0]
 
 
-def read_labels(Y: Any, given: Mapping[str, Any]) -> Labels:
+def read_labels(Y: Any, options: Options) -> Labels:
     """Y as the options say to read it."""
-    return as_labels(Y, as_options(given).missing)
+    return as_labels(Y, options.missing)
 
 
 def require_exact_sizes(method: str) -> None:

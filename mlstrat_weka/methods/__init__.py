@@ -12,7 +12,7 @@ from mlstrat_weka.methods.labelset import labelset
 from mlstrat_weka.methods.optimized import optimized
 from mlstrat_weka.methods.pairwise import pairwise
 from mlstrat_weka.methods.random import random
-from mlstrat_weka.options import as_options, changed
+from mlstrat_weka.options import changed
 
 
 @dataclass(frozen=True)
@@ -43,7 +43,7 @@ METHODS = {
 
 def method_for(given: Mapping[str, Any]) -> Method:
     """The method that the options name. It must take them all: none is ignored."""
-    name = as_options(given).method
+    name = given["method"]
     if not isinstance(name, str) or name not in METHODS:
         raise InputError(f"unknown method {name!r}. The methods are {', '.join(METHODS)}")
     for option in changed(given):
