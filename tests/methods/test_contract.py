@@ -33,12 +33,20 @@ def test_a_seed_repeats_and_the_input_is_unchanged(method, asked, seed):
 
 
 @given(requests())
-def test_promised_sizes_hold(method, asked):
+def test_sizes_are_within_rounding_or_drift_only_for_the_labels_sake(method, asked):
     Y, parts, proportions = asked
+    if not METHODS[method].keeps_sizes:
+        # These place rows with no label by size alone, so such rows show that sizes count.
+        Y = np.zeros_like(Y)
     sizes = ms.stratify(Y, parts, method=method).sizes
     off = [outside_rounding(size, r * len(Y)) for size, r in zip(sizes, proportions, strict=True)]
-    assert sum(sizes) == len(Y)
-    assert not any(off) or method in ("iterative", "hybrid", "pairwise")
+    assert not any(off)
+
+
+@pytest.mark.parametrize("proportions", [(0.25,) * 4, (0.7, 0.2, 0.1)])
+def test_sizes_stay_near_their_shares(method, proportions):
+    sizes = ms.stratify(long_tailed(2000, 12), proportions, method=method).sizes
+    assert sizes == pytest.approx([2000 * r for r in proportions], rel=0.03)
 
 
 def test_seeds_give_different_splits(method):
