@@ -1,24 +1,31 @@
 """Output that appears whole or not at all."""
 
 import os
+import secrets
 import shutil
 import signal
-import tempfile
 import threading
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from mlstrat_weka._text import first_few
 from mlstrat_weka.errors import InputError
 
 _StrPath = str | os.PathLike[str]
+
+# `kill`, a closed terminal, and Ctrl-Break on Windows. No system has all three.
+_ENDING_SIGNALS = [
+    getattr(signal, n) for n in ("SIGTERM", "SIGHUP", "SIGBREAK") if hasattr(signal, n)
+]
 
 
 def require_free(
     paths: Collection[Path], *, force: bool = False, inputs: Collection[_StrPath] = ()
 ) -> None:
-    """Refuse to write over an input or a folder, and over any other file unless forced."""
+    """Refuse to write over an input or a folder, and over any other file unless forced.
+
+    The paths share a folder. The refusal names every file that forcing would cost.
+    """
     taken = [path for path in paths if os.path.lexists(path)]
     for path in taken:
         if path.exists() and any(Path(i).exists() and path.samefile(i) for i in inputs):
@@ -27,7 +34,8 @@ def require_free(
             raise InputError(f"{path} is a folder. Choose another --out")
     if taken and not force:
         verb = "exists" if len(taken) == 1 else "exist"
-        raise InputError(f"{first_few(taken, 3)} {verb} already. Pass --force to replace")
+        names = ", ".join([str(taken[0]), *(path.name for path in taken[1:])])
+        raise InputError(f"{names} {verb} already. Pass --force to replace")
     for folder in {path.parent for path in paths}:
         _nearest_folder(folder)
 
@@ -46,11 +54,9 @@ def new_files(
     """
     folder = Path(folder).resolve() if ".." in Path(folder).parts else Path(folder)
     base = _nearest_folder(folder)
-    try:
-        # On the same file system as the result, so that moving is only renaming.
-        scratch = Path(tempfile.mkdtemp(prefix=".mlstrat-", dir=base))
-    except OSError as error:
-        raise _write_error(folder, error) from None
+    # On the same file system as the result, so that moving is only renaming. Not from mkdtemp:
+    # on Windows, files keep that folder's private access rights after they have left it.
+    scratch = base / f".mlstrat-{secrets.token_hex(8)}"
     try:
         with _termination_as_interrupt():
             absent = folder.relative_to(base).parts
@@ -67,7 +73,8 @@ def new_files(
                 aside = [(p, scratch / "old" / p.name) for p in replaced if os.path.lexists(p)]
                 _move_all([*aside, *((staged / name, folder / name) for name in names)])
     except OSError as error:
-        raise _write_error(folder, error) from None
+        reason = error.strerror or error
+        raise OSError(f"cannot write to {folder}: {reason}. Nothing was written") from None
     finally:
         shutil.rmtree(scratch, ignore_errors=True)
 
@@ -104,19 +111,15 @@ def _move_all(moves: list[tuple[Path, Path]]) -> None:
         raise
 
 
-def _write_error(folder: Path, error: OSError) -> OSError:
-    return OSError(f"cannot write to {folder}: {error.strerror or error}. Nothing was written")
-
-
 @contextmanager
 def _termination_as_interrupt() -> Iterator[None]:
-    """Clean up after ``kill`` or a scheduler's time limit as after Ctrl-C."""
+    """Clean up after a signal that ends the process, as after Ctrl-C. ``nohup`` still holds."""
     is_main = threading.current_thread() is threading.main_thread()
-    if not is_main or signal.getsignal(signal.SIGTERM) != signal.SIG_DFL:
-        yield
-        return
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    caught = [n for n in _ENDING_SIGNALS if is_main and signal.getsignal(n) == signal.SIG_DFL]
+    for number in caught:
+        signal.signal(number, signal.default_int_handler)
     try:
         yield
     finally:
-        signal.signal(signal.SIGTERM, signal.SIG_DFL)
+        for number in caught:
+            signal.signal(number, signal.SIG_DFL)

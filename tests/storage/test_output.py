@@ -1,4 +1,6 @@
+import os
 import signal
+from contextlib import contextmanager
 from pathlib import Path
 
 import pytest
@@ -44,7 +46,7 @@ def test_force_replaces_and_other_files_stay(tmp_path):
 
 
 def test_an_input_is_never_replaced_under_any_name(tmp_path):
-    (tmp_path / "link").symlink_to(old_file(tmp_path / "b"))
+    (tmp_path / "link").hardlink_to(old_file(tmp_path / "b"))
     with pytest.raises(InputError, match="is an input"):
         write_both(tmp_path, force=True, inputs=[tmp_path / "link"])
     assert contents(tmp_path) == {"b": "old", "link": "old"}
@@ -57,16 +59,41 @@ def test_a_file_is_no_folder_and_a_folder_is_no_file(tmp_path):
         pass
 
 
-@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
-def test_a_signal_leaves_nothing(tmp_path, number):
-    handler = signal.signal(signal.SIGINT, signal.default_int_handler)
+@contextmanager
+def handled(name, handler):
+    if not hasattr(signal, name):
+        pytest.skip(f"this system has no {name}")
+    number = getattr(signal, name)
+    earlier = signal.signal(number, handler)
     try:
-        with pytest.raises(KeyboardInterrupt):
-            write_both(tmp_path / "deep" / "out", lambda: signal.raise_signal(number))
+        yield number
+        assert signal.getsignal(number) == handler
     finally:
-        signal.signal(signal.SIGINT, handler)
+        signal.signal(number, earlier or signal.SIG_DFL)
+
+
+@pytest.mark.parametrize(
+    "name", ["SIGINT", "SIGTERM", "SIGHUP" if os.name == "posix" else "SIGBREAK"]
+)
+def test_a_signal_leaves_nothing(tmp_path, name):
+    usual = signal.default_int_handler if name == "SIGINT" else signal.SIG_DFL
+    with handled(name, usual) as number, pytest.raises(KeyboardInterrupt):
+        write_both(tmp_path / "deep" / "out", lambda: signal.raise_signal(number))
     assert contents(tmp_path) == {}
-    assert signal.getsignal(signal.SIGTERM) == signal.SIG_DFL
+
+
+def test_writing_goes_on_under_nohup(tmp_path):
+    with handled("SIGHUP", signal.SIG_IGN) as number:
+        write_both(tmp_path, lambda: signal.raise_signal(number))
+    assert contents(tmp_path) == {"a": "new", "b": "new"}
+
+
+def test_no_folder_that_files_are_staged_in_is_private(tmp_path):
+    """On Windows a file takes its access rights from the folder in which it was made."""
+    (tmp_path / "plain").mkdir()
+    with new_files(tmp_path / "out") as staged:
+        modes = {p.stat().st_mode for p in (staged, *staged.parents) if tmp_path in p.parents}
+    assert modes == {(tmp_path / "plain").stat().st_mode}
 
 
 @pytest.mark.parametrize("after", range(1, 5))
