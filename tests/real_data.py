@@ -4,6 +4,8 @@ import os
 from functools import cache
 from pathlib import Path
 
+import pandas as pd
+
 import mlstrat_weka as ms
 
 DATASETS = Path(
@@ -26,3 +28,10 @@ def files_of(name):
 @cache
 def load_set(name):
     return ms.load(files_of(name))
+
+
+@cache
+def patients(name):
+    """The table of NIH chest images, and its findings as a 0/1 frame."""
+    frame = pd.read_csv(DATASETS / "grouped" / name, keep_default_na=False)
+    return frame, frame["findings"].str.get_dummies("|")

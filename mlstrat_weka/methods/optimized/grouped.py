@@ -73,7 +73,8 @@ def _anneal(
     part_of: Assignment,
 ) -> None:
     starts, labels, times = contents
-    n_groups, n_parts, size = len(part_of), len(cells), len(weights) - 1
+    n_groups, size = len(part_of), len(weights) - 1
+    n_rows = cells[:, size, _HIGH].sum()
     _fill(contents, cells, rng, part_of)
 
     work = checked_at = 0
@@ -93,7 +94,11 @@ def _anneal(
         source, partner = part_of[group], -1
         way = below(rng, 8)
         if way == 0:
-            target = below(rng, n_parts)
+            # Proposing each part equally often would fill the small parts with small groups.
+            target, row = 0, below(rng, n_rows)
+            while row >= cells[target, size, _HIGH]:
+                row -= cells[target, size, _HIGH]
+                target += 1
         else:
             near = min(n_groups, 8 + n_groups // 16) if way > 2 else n_groups
             partner = min(max(group - near // 2, 0), n_groups - near) + below(rng, near)
