@@ -51,18 +51,23 @@ class Statistics:
         )
 
 
-def describe(Y: Any, *, missing: Missing = "error") -> Statistics:
+def describe(
+    Y: Any, *, missing: Missing = "error", counts: bool = False, tag_separator: str | None = None
+) -> Statistics:
     """The statistics of Y, such as its cardinality and its number of labelsets.
 
     Args:
         Y: labels of shape (n_rows, n_labels), in any form that ``stratify`` takes.
-        missing: "error" or "negative", default "error". Whether a missing label is refused, or
-            read as negative.
+        missing: "error", "negative" or "unknown", default "error". Whether a missing label is
+            refused, is negative, or was not measured. The statistics count known positives.
+        counts: bool, default False. Reads Y as whole counts. A row has a label if its count is
+            above 0.
+        tag_separator: str, default None. Reads one column of texts as tags with this between them.
 
     Returns:
         The statistics as attributes. They print as a table, and ``to_dict()`` gives them by name.
     """
-    labels = as_labels(Y, missing)
+    labels = as_labels(Y, missing, counts=counts, tag_separator=tag_separator)
     class_sizes = np.bincount(labels.labelset_ids())
     cardinality = len(labels.indices) / labels.n_rows
     return Statistics(

@@ -14,7 +14,7 @@ def add_data_options(parser: argparse.ArgumentParser) -> None:
         "files",
         nargs="+",
         metavar="FILE",
-        help="an ARFF, CSV, TSV or Parquet file, or several with one header",
+        help="an ARFF, CSV, TSV, JSON Lines, LibSVM or Parquet file, or several with one header",
     )
     add_reading_options(parser)
 
@@ -35,9 +35,27 @@ def add_reading_options(parser: argparse.ArgumentParser) -> None:
     )
     group.add_argument(
         "--missing",
-        choices=["error", "negative"],
+        choices=["error", "negative", "unknown"],
         default="error",
-        help="what a missing label value means (default: error)",
+        help="a missing label is refused, is negative, or was not measured (default: error)",
+    )
+    group.add_argument(
+        "--counts",
+        action="store_true",
+        help="labels are whole counts, such as boxes per class; a repeated tag counts each time",
+    )
+    group.add_argument(
+        "--no-header",
+        action="store_true",
+        help="a text table starts with a row; its columns are named 1, 2 and so on",
+    )
+    group.add_argument(
+        "--header-row", type=int, metavar="N", help="the line of a text table's header, from 1"
+    )
+    group.add_argument(
+        "--delimiter",
+        metavar="D",
+        help="between a text table's cells: one character, or 'tab' (default: what fits the rows)",
     )
     group.add_argument("--encoding", default="utf-8", help="of text files (default: utf-8)")
     parser.set_defaults(ignore=None)  # Only the commands that train offer --ignore.
@@ -65,6 +83,10 @@ def load_from(args: argparse.Namespace) -> Dataset:
         missing=args.missing,
         tag_separator=args.tag_separator,
         encoding=args.encoding,
+        counts=args.counts,
+        no_header=args.no_header,
+        header_row=args.header_row,
+        delimiter=args.delimiter,
     )
 
 

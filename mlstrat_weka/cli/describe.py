@@ -23,8 +23,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> None:
     data = load_from(args)
-    statistics = describe(data.labels)
-    positives = dict(zip(data.labels.names, data.labels.counts.tolist(), strict=True))
+    labels = data.labels
+    statistics = describe(labels)
+    more = {} if labels.amounts is None else {"totals": labels.totals}
+    more |= {} if labels.unknown is None else {"unknown": labels.unknown.counts}
+    positives = dict(zip(labels.names, labels.counts.tolist(), strict=True))
     rare = [
         name
         for name in sorted(positives, key=positives.__getitem__)
@@ -32,10 +35,18 @@ def run(args: argparse.Namespace) -> None:
     ]
     if args.json:
         details = {"positives": positives, "rare_labels": rare}
+        details |= {
+            key: dict(zip(labels.names, v.tolist(), strict=True)) for key, v in more.items()
+        }
         print(to_json({"name": data.name, **statistics.to_dict(), **details}))
         return
     print(f"{data.name}\n{statistics}\n")
-    if data.labels.multiclass:
-        print(f"Multi-class, with a label per value: {first_few(data.labels.multiclass)}.")
+    print(f"Labels: {first_few(labels.names)}.")
+    if "totals" in more:
+        print(f"The counts sum to {sum(labels.totals.tolist()):,}.")
+    if "unknown" in more:
+        print(f"Cells that were not measured: {more['unknown'].sum():,}.")
+    if labels.multiclass:
+        print(f"Multi-class, with a label per value: {first_few(labels.multiclass)}.")
     shown = first_few([f"{name} ({positives[name]})" for name in rare], _MOST_SHOWN)
     print(f"Labels with fewer than {args.folds} positive rows: {len(rare)}. {shown}".rstrip())

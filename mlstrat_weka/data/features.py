@@ -9,7 +9,7 @@ import scipy.sparse
 from numpy.typing import NDArray
 
 from mlstrat_weka._text import shorten
-from mlstrat_weka.data.table import Attribute, Table, compress_rows
+from mlstrat_weka.data.table import Attribute, Table, compress_rows, label_cells
 from mlstrat_weka.errors import InputError
 from mlstrat_weka.labels import Labels
 
@@ -69,7 +69,7 @@ def _encode_vectors(
     except (TypeError, ValueError):
         raise InputError(
             f"column {shorten(name)} holds collections that are not vectors of one length, "
-            "so it cannot be a feature"
+            "so it cannot be a feature. Leave it out with --ignore (ignore= in Python)"
         ) from None
     return [(Attribute(f"{name}{i}", "numeric"), values) for i, values in enumerate(matrix.T)]
 
@@ -78,15 +78,18 @@ def _with_labels(
     name: str, features: Sequence[Attribute], pieces: list[_Piece], labels: Labels, sparse: bool
 ) -> Table:
     targets, target_of_label, value_of_label = _label_attributes(labels)
-    rows = labels.entry_rows()
-    columns, values = target_of_label[labels.indices], value_of_label[labels.indices]
+    rows, label_numbers, ones = label_cells(labels)
+    columns, values = target_of_label[label_numbers], value_of_label[label_numbers] * ones
+    # A class column is missing in the rows that have none of its classes, which are added below.
+    is_class = np.array([target.name in labels.multiclass for target in targets], bool)
+    known = ~(np.isnan(ones) & is_class[columns])
+    rows, columns, values = rows[known], columns[known], values[known]
     stored = values != 0
     pieces = [*pieces, (rows[stored], columns[stored] + len(features), values[stored])]
-    for column, target in enumerate(targets):
-        if target.name in labels.multiclass:
-            unset = np.setdiff1d(np.arange(labels.n_rows), rows[columns == column])
-            position = np.full(len(unset), len(features) + column)
-            pieces.append((unset, position, np.full(len(unset), np.nan)))
+    for column in np.flatnonzero(is_class):
+        unset = np.setdiff1d(np.arange(labels.n_rows), rows[columns == column])
+        position = np.full(len(unset), len(features) + column)
+        pieces.append((unset, position, np.full(len(unset), np.nan)))
     # Weka wants distinct names, and a tag may well be called "text" like a feature.
     taken = {target.name for target in targets}
     attributes = []
@@ -122,4 +125,5 @@ def _label_attributes(labels: Labels) -> tuple[list[Attribute], NDArray[Any], ND
             values[name] = ["0", "1"]
         places.append((len(values) - 1, len(values[name]) - 1))
     attributes = [Attribute(name, "nominal", tuple(texts)) for name, texts in values.items()]
-    return attributes, np.array(places)[:, 0], np.array(places)[:, 1]
+    target_of_label, value_of_label = np.array(places, np.int64).reshape(-1, 2).T
+    return attributes, target_of_label, value_of_label

@@ -11,10 +11,12 @@ import zlib
 from collections.abc import Callable, Generator
 from contextlib import closing
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import IO, Any
 
 from mlstrat_weka.data import limits
+from mlstrat_weka.data.streams import open_streams
 from mlstrat_weka.errors import InputError
 
 BOM = "\ufeff"
@@ -23,8 +25,8 @@ BLOCK_CHARACTERS = 2**17
 
 _DECOMPRESSORS: dict[str, Callable[..., IO[Any]]] = {
     ".gz": gzip.open,
-    ".bz2": bz2.open,
-    ".xz": lzma.open,
+    ".bz2": partial(open_streams, new_decompressor=bz2.BZ2Decompressor),
+    ".xz": partial(open_streams, new_decompressor=lzma.LZMADecompressor),
 }
 
 
@@ -110,6 +112,15 @@ class InputFile:
         with closing(self.chunks(advance)) as chunks:
             for _, text in chunks:
                 yield from lines_of(text)
+
+    def numbered_lines(
+        self, advance: Callable[[int], object] = int
+    ) -> Generator[tuple[int, str], None, None]:
+        """From 1, and without a BOM."""
+        with closing(self.lines(advance)) as lines:
+            if first := next(lines, "").removeprefix(BOM):
+                yield 1, first
+            yield from enumerate(lines, 2)
 
     def _text(self, stored: IO[bytes]) -> IO[str]:
         decompress = _DECOMPRESSORS.get(self.path.suffix.lower())

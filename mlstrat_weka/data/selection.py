@@ -10,6 +10,8 @@ from mlstrat_weka._text import first_few, shorten
 from mlstrat_weka.errors import InputError
 
 Selection = int | str | Sequence[str]
+NO_COLUMNS: Selection = []
+"""This very object chooses no labels, for rows that have none. Any other empty list is refused."""
 
 
 class ColumnNames:
@@ -37,6 +39,8 @@ class ColumnNames:
 
     def select(self, selection: Selection | None) -> list[int]:
         """The chosen positions, in the columns' own order."""
+        if selection is NO_COLUMNS:
+            return []
         if selection is None:
             raise InputError(
                 f"name the label columns of {self.owner} with --labels (labels= in Python). "

@@ -1,25 +1,29 @@
-"""What every kind of input can do once its labels are read."""
+"""What every kind of input can do. A format's reader is a subclass."""
 
+import re
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Sequence
-from contextlib import ExitStack
-from itertools import compress
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from contextlib import ExitStack, closing
+from functools import cached_property
+from itertools import compress, islice
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
 from mlstrat_weka._text import shorten
-from mlstrat_weka.data.files import InputFile
+from mlstrat_weka.data.files import BLOCK_CHARACTERS, InputFile
 from mlstrat_weka.data.selection import ColumnNames, Selection
 from mlstrat_weka.data.table import Table
 from mlstrat_weka.errors import InputError
-from mlstrat_weka.labels import Labels, Missing
+from mlstrat_weka.labels import Labels, Reading
+from mlstrat_weka.labels.reading import LabelError
 
 Advance = Callable[[int], object]
 Target = tuple[Path, NDArray[np.bool_]]
 """A file to write, and which rows go into it."""
+_Row = TypeVar("_Row")
 
 
 class Source(ABC):
@@ -29,9 +33,13 @@ class Source(ABC):
     def table(self, labels: Labels) -> Table:
         """Every cell."""
 
-    @abstractmethod
-    def column(self, name: str) -> NDArray[Any]:
-        """For each row, a value that is equal where the column's are. None may be missing."""
+    def columns(self, selection: Selection) -> dict[str, NDArray[Any]]:
+        """Each row's value in some columns, with None or NaN where it has none."""
+        raise InputError("for data in memory, pass the column's values instead of its name")
+
+    def place_of(self, row: int) -> str:
+        """Where a row is, for a message."""
+        return f"row {row} (from 0)"
 
 
 class FileSource(Source):
@@ -40,14 +48,33 @@ class FileSource(Source):
     files: Sequence[InputFile]
     sizes: list[int]
     """The rows in each file, once the labels are read."""
-    _names: Sequence[str]
-    _label_columns: list[int]
-    """The labels' positions in ``_names``. Both are known once the labels are read."""
+    names: Sequence[str]
+    label_columns: list[int]
+    """The labels' positions in ``names``. Both are known once the labels are read."""
     ignored: frozenset[int] = frozenset()
-    """The positions in ``_names`` that are no features."""
+    """The positions in ``names`` that are no features."""
     label_path: Path | None = None
     label_xml: bytes | None = None
     """What Mulan needs beside a copy of the rows."""
+
+    def read_labels(self, reading: Reading, advance: Advance) -> Labels:
+        try:
+            return self._read_labels(reading, advance)
+        except LabelError as error:
+            if error.row is None:
+                raise InputError(f"{self.files[0].shown}: {error}") from None
+            raise InputError(error.at(self.place_of(error.row))) from None
+
+    def place_of(self, row: int) -> str:
+        for file, size in zip(self.files, self.sizes, strict=True):
+            if row < size:
+                return f"{file.shown}: {super().place_of(row)}"
+            row -= size
+        raise IndexError(row)
+
+    def columns(self, selection: Selection) -> dict[str, NDArray[Any]]:
+        chosen = self._column_names().select(selection)
+        return {self.names[c]: cells for c, cells in zip(chosen, self._cells(chosen), strict=True)}
 
     def input_paths(self) -> list[Path]:
         """What no output may replace: the files, their XML files, and the one that was used."""
@@ -56,37 +83,117 @@ class FileSource(Source):
         return [*paths, self.label_path] if self.label_path else paths
 
     def ignore(self, selection: Selection) -> None:
-        """Keep these columns out of the table. Copies of the rows still have them."""
-        self.ignored = frozenset(self._columns().select(selection))
-        if both := sorted(self.ignored.intersection(self._label_columns)):
-            raise InputError(f"{shorten(self._names[both[0]])} is a label, so it cannot be ignored")
+        """Keep these columns too out of the table. Copies of the rows still have them."""
+        self.ignored = self.ignored.union(self._column_names().select(selection))
+        if both := sorted(self.ignored.intersection(self.label_columns)):
+            raise InputError(f"{shorten(self.names[both[0]])} is a label, so it cannot be ignored")
 
-    def _columns(self) -> ColumnNames:
-        return ColumnNames(self._names, self.files[0].shown)
+    def expect(self, features: Collection[str], texts: Collection[str]) -> None:
+        """Read only a model's features. ``texts`` are categories, even if they are digits."""
+        # A column of vectors, v, gives the features v0, v1 and so on.
+        wanted = {*features, *(name[:-1] for name in features if name.endswith("0"))}
+        self.ignored = frozenset(c for c, name in enumerate(self.names) if name not in wanted)
+
+    def _column_names(self) -> ColumnNames:
+        return ColumnNames(self.names, self.files[0].shown)
+
+    def _label_names(self) -> list[str]:
+        return [self.names[column] for column in self.label_columns]
+
+    def _feature_columns(self) -> list[int]:
+        left_out = self.ignored.union(self.label_columns)
+        return [column for column in range(len(self.names)) if column not in left_out]
 
     @abstractmethod
-    def read_labels(self, missing: Missing, advance: Advance) -> Labels: ...
+    def _read_labels(self, reading: Reading, advance: Advance) -> Labels: ...
+
+    @abstractmethod
+    def _cells(self, columns: list[int]) -> Iterable[NDArray[Any]]:
+        """The values in each of these columns."""
 
     @abstractmethod
     def write_rows(self, targets: Sequence[Target], advance: Advance) -> None:
         """Copy the header and the chosen rows, in their order, in one pass over the input."""
 
 
+class TextSource(FileSource):
+    """Files whose rows are lines of text, which are copied as they are."""
+
+    @abstractmethod
+    def header_text(self, n_rows: int) -> str:
+        """All that precedes the rows, in a file that has so many."""
+
+    @abstractmethod
+    def _texts(self, number: int, advance: Advance) -> Iterator[tuple[int, str]]:
+        """Each row's first line and its text, in the file of this number."""
+
+    @cached_property
+    def newline(self) -> str:
+        with closing(self.files[0].lines()) as lines:
+            ending = re.search(r"[\r\n]+$", next(lines, ""))
+        return ending[0] if ending else "\n"
+
+    def row_blocks(self, advance: Advance) -> Iterator[list[str]]:
+        """The rows' texts, each with a line ending."""
+        block, length = [], 0
+        for number in range(len(self.files)):
+            for _, text in self._texts(number, advance):
+                block.append(text if text.endswith(("\n", "\r")) else text + self.newline)
+                length += len(text)
+                if length > BLOCK_CHARACTERS:
+                    yield block
+                    block, length = [], 0
+        yield block
+
+    def write_rows(self, targets: Sequence[Target], advance: Advance) -> None:
+        copy_text_rows(self.header_text, self.row_blocks(advance), targets, self.files[0].encoding)
+
+    def place_of(self, row: int) -> str:
+        files = enumerate(self.files)
+        places = ((file, line) for number, file in files for line, _ in self._texts(number, int))
+        file, line = next(islice(places, row, None))
+        return f"{file.shown}, line {line}"
+
+    def _through_files(self, rows_of: Callable[[int], Iterable[_Row]]) -> Iterator[_Row]:
+        """The rows of each file's number, which are counted on the way."""
+        sizes = [0] * len(self.files)
+        for number in range(len(self.files)):
+            for row in rows_of(number):
+                sizes[number] += 1
+                yield row
+        require_rows(self.files, sum(sizes))
+        self.sizes = sizes
+
+
+def require_rows(files: Sequence[InputFile], n_rows: int) -> None:
+    if not n_rows:
+        raise InputError(f"{files[0].shown} has no rows")
+
+
+def object_columns(rows: Iterable[Sequence[Any]], width: int) -> list[NDArray[Any]]:
+    """The columns of some rows. A list among the cells stays one cell."""
+    columns: list[list[Any]] = [[] for _ in range(width)]
+    for row in rows:
+        for column, cell in zip(columns, row, strict=True):
+            column.append(cell)
+    return [np.fromiter(column, object, len(column)) for column in columns]
+
+
 def copy_text_rows(
-    header: str, blocks: Iterable[list[str]], targets: Sequence[Target], encoding: str
+    header_text: Callable[[int], str],
+    blocks: Iterable[list[str]],
+    targets: Sequence[Target],
+    encoding: str,
 ) -> None:
-    newline = header[len(header.rstrip("\r\n")) :]
     with ExitStack() as stack:
         outputs = [
             stack.enter_context(path.open("w", encoding=encoding, newline=""))
             for path, _ in targets
         ]
-        for output in outputs:
-            output.write(header)
+        for output, (_, chosen) in zip(outputs, targets, strict=True):
+            output.write(header_text(int(chosen.sum())))
         start = 0
         for rows in blocks:
-            if rows and not rows[-1].endswith(("\n", "\r")):
-                rows[-1] += newline
             for output, (_, chosen) in zip(outputs, targets, strict=True):
                 output.write("".join(compress(rows, chosen[start : start + len(rows)].tolist())))
             start += len(rows)

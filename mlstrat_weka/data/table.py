@@ -1,10 +1,12 @@
 """A whole data set in Weka's terms, as plain arrays that can be pickled and handed to Java."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import NDArray
+
+from mlstrat_weka.labels.matrix import Labels, row_entries
 
 
 @dataclass(frozen=True)
@@ -38,6 +40,26 @@ class Table:
     """The positions of the label attributes, in ascending order."""
     label_parents: dict[str, str]
     """Each nested label's parent. Empty where the labels have no hierarchy."""
+
+    def take(self, rows: NDArray[np.int64]) -> "Table":
+        """These rows, under the same attributes."""
+        indptr, entries = row_entries(self.indptr, rows)
+        return replace(
+            self,
+            indptr=indptr,
+            indices=self.indices[entries],
+            values=self.values[entries],
+            weights=self.weights[rows],
+            sparse_rows=self.sparse_rows[rows],
+        )
+
+
+def label_cells(labels: Labels) -> tuple[NDArray[Any], NDArray[Any], NDArray[np.float64]]:
+    """The rows, labels and values that a table stores: 1 for a positive and NaN for an unknown."""
+    parts = [labels] if labels.unknown is None else [labels, labels.unknown]
+    rows = np.concatenate([part.entry_rows() for part in parts])
+    values = np.where(np.arange(len(rows)) < len(labels.indices), 1.0, np.nan)
+    return rows, np.concatenate([part.indices for part in parts]), values
 
 
 def compress_rows(

@@ -2,7 +2,8 @@
 
 import os
 import re
-from collections.abc import Sequence
+import warnings
+from collections.abc import Collection, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -10,16 +11,23 @@ from mlstrat_weka._progress import progress
 from mlstrat_weka._text import first_few
 from mlstrat_weka.data.dataset import Dataset
 from mlstrat_weka.data.files import InputFile
-from mlstrat_weka.data.selection import Selection
+from mlstrat_weka.data.selection import NO_COLUMNS, Selection
 from mlstrat_weka.data.source import FileSource
+from mlstrat_weka.data.table import Table
 from mlstrat_weka.errors import InputError
+from mlstrat_weka.formats.arff.header import KEEL
 from mlstrat_weka.formats.arff.reader import ArffSource
+from mlstrat_weka.formats.csv.reader import CsvSource, TableLayout
+from mlstrat_weka.formats.json_lines import JsonLinesSource
+from mlstrat_weka.formats.libsvm import LibSvmSource, is_libsvm
 from mlstrat_weka.formats.mulan_xml import read_label_file
-from mlstrat_weka.labels.missing import Missing, require_policy
+from mlstrat_weka.labels import Labels, Missing, Reading
 
 _FORMATS = {
     ".arff": "ARFF",
-    **dict.fromkeys([".csv", ".tsv", ".tab", ".txt"], "text"),
+    **dict.fromkeys([".csv", ".tsv", ".tab", ".txt"], "a text table"),
+    **dict.fromkeys([".jsonl", ".ndjson", ".json"], "JSON Lines"),
+    **dict.fromkeys([".svm", ".libsvm", ".svmlight"], "LibSVM"),
     **dict.fromkeys([".parquet", ".pq"], "Parquet"),
 }
 
@@ -32,25 +40,37 @@ def load(
     missing: Missing = "error",
     tag_separator: str | None = None,
     encoding: str = "utf-8",
+    counts: bool = False,
+    no_header: bool = False,
+    header_row: int | None = None,
+    delimiter: str | None = None,
 ) -> Dataset:
     """Read a data set's labels, and remember where its features are.
 
     Args:
-        source: path, list of paths, or X of shape (n_rows, n_features). An ARFF, CSV, TSV or
-            Parquet file, or several with one header, whose rows follow each other. X may be an
-            array, a sparse matrix or a DataFrame.
+        source: path, list of paths, or X of shape (n_rows, n_features). An ARFF, CSV, TSV,
+            JSON Lines, LibSVM or Parquet file, or several with one header, whose rows follow each
+            other. X may be an array, a sparse matrix or a DataFrame.
         labels: path, int, str, list of str, or Y of n_rows rows, default None. A Mulan XML file;
             a count, ``6`` for the first six columns and ``-6`` for the last six; a list of names;
             or one text of names, ranges (``"a:f"``, ``"3-8"``) and patterns (``"tag_*"``) with
             commas between. An ARFF file needs none if an XML file beside it fits, or its relation
-            name has MEKA's ``-C n``. With X, it may be Y itself.
+            name has MEKA's ``-C n``. A LibSVM file takes none. With X, it may be Y itself.
         ignore: int, str or list of str, default None. A file's columns that learners must not get
             as features, such as an identifier. They are written as for ``labels``.
-        missing: "error" or "negative", default "error". Whether a missing label is refused, or
-            read as negative.
+        missing: "error", "negative" or "unknown", default "error". Whether a missing label is
+            refused, is negative, or was not measured.
         tag_separator: str, default None. Reads the one label column as tags with this text
             between them, such as ``cat|dog``.
         encoding: str, default "utf-8". The encoding of text files.
+        counts: bool, default False. Reads the labels as whole counts, such as boxes per class. A
+            tag counts as often as its row repeats it.
+        no_header: bool, default False. Says that a text table starts with a row. Its columns are
+            then named 1, 2 and so on.
+        header_row: int, default None. The line of a text table's header, from 1. By default, it
+            is the first line that is no title or comment.
+        delimiter: str, default None. The character between a text table's cells. By default, it
+            is a comma, semicolon, tab or ``|``, whichever gives the rows one width.
 
     Returns:
         A ``Dataset``, whose ``labels`` have the shape (n_rows, n_labels).
@@ -58,9 +78,8 @@ def load(
     Raises:
         InputError: With the file and the line, where a file is at fault.
     """
-    require_policy(missing)
-    if tag_separator == "":
-        raise InputError("the tag separator is empty")
+    reading = Reading(missing, counts, tag_separator, is_strict=True)
+    layout = TableLayout(no_header, header_row, delimiter)
     if not isinstance(ignore, str | int | None):
         ignore = [str(name) for name in ignore]
     paths = [source] if isinstance(source, str | os.PathLike) else source
@@ -69,16 +88,33 @@ def load(
 
         if ignore:
             raise InputError("ignore applies to files. For data in memory, drop the columns from X")
-        return Dataset("data", *read_memory("data", source, labels, missing, tag_separator))
+        _refuse_layout(layout, "data in memory")
+        return Dataset("data", *read_memory("data", source, labels, reading))
     if not paths:
         raise InputError("no files were given")
     files = [InputFile.at(path, encoding) for path in paths]
-    opened = _open(files, _choice(labels), tag_separator)
+    opened = _open(files, _choice(labels), reading, layout)
     with progress("reading", sum(file.size for file in files), "B") as advance:
-        found = opened.read_labels(missing, advance)
+        found = opened.read_labels(reading, advance)
+    if found.multiclass and not isinstance(opened, ArffSource):
+        _announce_classes(found, len(opened.label_columns))
     if ignore:
         opened.ignore(ignore)
     return Dataset(_shared_name(files), found, opened)
+
+
+def load_features(
+    source: Any, *, only: Collection[str] = (), as_text: Collection[str] = (), **options: Any
+) -> Table:
+    """The columns of rows that need no labels, from anything that ``load`` reads with ``options``.
+
+    Of a file, ``only`` the columns for these features are read, and those named in ``as_text`` are
+    categories even where they look like numbers.
+    """
+    data = load(source, NO_COLUMNS, **options)
+    if only and isinstance(data._source, FileSource):
+        data._source.expect(only, as_text)
+    return data._table()
 
 
 def has_data_suffix(path: str | os.PathLike[str]) -> bool:
@@ -101,7 +137,7 @@ def _choice(labels: Any) -> Selection | Path | None:
         isinstance(labels, str) and labels.lower().endswith(".xml")
     ):
         return Path(labels)
-    if labels is None or isinstance(labels, str):
+    if labels is None or labels is NO_COLUMNS or isinstance(labels, str):
         return labels
     if hasattr(labels, "__index__") and not getattr(labels, "ndim", 0):
         return int(labels)
@@ -111,40 +147,78 @@ def _choice(labels: Any) -> Selection | Path | None:
 
 
 def _open(
-    files: Sequence[InputFile], labels: Selection | Path | None, tag_separator: str | None
+    files: Sequence[InputFile],
+    labels: Selection | Path | None,
+    reading: Reading,
+    layout: TableLayout,
 ) -> FileSource:
-    kinds = {_format_of(file) for file in files}
+    kinds = {_format_of(file, layout) for file in files}
     if len(kinds) > 1:
         raise InputError(f"{first_few([file.shown for file in files])} are in different formats")
     if len({file.path.resolve() for file in files}) < len(files):
         raise InputError("a file is given twice, so its rows would land in different parts")
-    if kinds == {"ARFF"}:
-        if tag_separator is not None:
-            raise InputError("a tag separator applies to CSV, TSV and Parquet files, not to ARFF")
+    kind = kinds.pop()
+    if kind != "a text table":
+        _refuse_layout(layout, kind)
+    if reading.tag_separator is not None and kind in ("ARFF", "LibSVM"):
+        raise InputError(f"a tag separator applies to a table's column, not to {kind}")
+    if kind == "ARFF":
         return ArffSource(files, labels)
     if isinstance(labels, Path):
         labels = read_label_file(labels).names
-    if kinds == {"text"}:
-        from mlstrat_weka.formats.csv.reader import CsvSource
-
-        return CsvSource(files, labels, tag_separator)
+    if kind == "a text table":
+        return CsvSource(files, labels, layout)
+    if kind == "JSON Lines":
+        return JsonLinesSource(files, labels)
+    if kind == "LibSVM":
+        return LibSvmSource(files, labels)
     try:
         from mlstrat_weka.formats.parquet import ParquetSource
     except ImportError as error:
         raise InputError(f"Parquet needs pyarrow ({error}). Run: pip install pyarrow") from None
-    return ParquetSource(files, labels, tag_separator)
+    return ParquetSource(files, labels)
 
 
-def _format_of(file: InputFile) -> str:
+def _refuse_layout(layout: TableLayout, kind: str) -> None:
+    if layout != TableLayout():
+        raise InputError(
+            f"--no-header, --header-row and --delimiter apply to CSV and TSV files, not to {kind}"
+        )
+
+
+def _format_of(file: InputFile, layout: TableLayout) -> str:
     suffix = file.plain_name.suffix.lower()
+    # LibSVM's files are published as .txt, or with any other extension or none.
+    may_be_libsvm = suffix == ".txt" or suffix not in _FORMATS
+    if may_be_libsvm and layout == TableLayout() and is_libsvm(file):
+        return "LibSVM"
     if suffix in _FORMATS:
         return _FORMATS[suffix]
     hint = {
         ".xml": "Give the ARFF file, and the XML file with --labels",
         ".xlsx": "Save the sheet as CSV",
         ".xls": "Save the sheet as CSV",
+        ".dat": f"If it starts with @relation, {KEEL}",
     }.get(suffix, f"Its name must end in one of {' '.join(_FORMATS)}")
     raise InputError(f"cannot tell the format of {file.shown}. {hint}")
+
+
+def _announce_classes(labels: Labels, n_columns: int) -> None:
+    """No header declares a table's classes, so they may as well be counts or an item's tags."""
+    in_order = dict.fromkeys(labels.indices.tolist())
+    found = []
+    for column in labels.multiclass[:3]:
+        value_of = {label: value for value, label in labels.classes_of(column).items()}
+        found.append(f"{column} ({first_few([value_of[n] for n in in_order if n in value_of])})")
+    message = (
+        "read as multi-class, with a label for each value: "
+        f"{first_few([*found, *labels.multiclass[3:]], 3)}"
+    )
+    if labels.hides_counts:
+        message += ". If the values are counts, pass --counts (counts=True)"
+    if n_columns == len(labels.multiclass) == 1:
+        message += ". If an item has a row for each of its labels, name its id with --groups"
+    warnings.warn(message, stacklevel=3)
 
 
 def _shared_name(files: Sequence[InputFile]) -> str:

@@ -6,15 +6,15 @@ from typing import Any
 import numpy as np
 import pandas as pd
 import scipy.sparse
-from numpy.typing import NDArray
 
 from mlstrat_weka.data.features import table_of_columns, table_of_matrix
-from mlstrat_weka.data.selection import ColumnNames
+from mlstrat_weka.data.selection import NO_COLUMNS, ColumnNames
 from mlstrat_weka.data.source import Source
 from mlstrat_weka.data.table import Table
 from mlstrat_weka.errors import InputError
-from mlstrat_weka.labels import Labels, Missing, as_labels
-from mlstrat_weka.labels.tag_text import labels_of_columns
+from mlstrat_weka.labels import Labels, Reading
+from mlstrat_weka.labels.convert import read_labels
+from mlstrat_weka.labels.tables import from_columns
 
 
 @dataclass(frozen=True)
@@ -26,28 +26,22 @@ class MemorySource(Source):
     def table(self, labels: Labels) -> Table:
         return self.cells
 
-    def column(self, name: str) -> NDArray[Any]:
-        raise InputError("for data in memory, pass the column's values instead of its name")
 
-
-def read_memory(
-    name: str, X: Any, Y: Any, missing: Missing, tag_separator: str | None
-) -> tuple[Labels, MemorySource]:
+def read_memory(name: str, X: Any, Y: Any, reading: Reading) -> tuple[Labels, MemorySource]:
     """``Y`` holds the labels, or chooses them among the columns of the frame ``X``."""
     if Y is None:
         raise InputError("data in memory needs its labels: load(X, Y) or load(frame, labels=[...])")
     X, Y = _features(X), int(Y) if isinstance(Y, np.integer) else Y
-    if isinstance(X, pd.DataFrame) and (chosen := _label_columns(X, Y)):
+    if Y is NO_COLUMNS:
+        labels = Labels.from_pairs([], [], X.shape[0], [])
+    elif isinstance(X, pd.DataFrame) and (chosen := _label_columns(X, Y)):
         names = [str(X.columns[column]) for column in chosen]
-        columns = (X.iloc[:, column].to_numpy() for column in chosen)
-        labels = labels_of_columns(names, columns, missing, tag_separator)
+        labels = from_columns(names, (X.iloc[:, column] for column in chosen), reading)
         X = X.iloc[:, np.delete(np.arange(X.shape[1]), chosen)]
     elif isinstance(Y, str | int):
         raise InputError(f"labels={Y!r} chooses columns, which needs a DataFrame. Pass load(X, Y)")
-    elif tag_separator is not None:
-        labels = labels_of_columns(["Y"], [np.asarray(Y, object)], missing, tag_separator)
     else:
-        labels = as_labels(Y, missing)
+        labels = read_labels(Y, reading)
     if X.shape[0] != labels.n_rows:
         raise InputError(f"X has {X.shape[0]:,} rows, but Y has {labels.n_rows:,}")
     if not isinstance(X, pd.DataFrame):

@@ -12,21 +12,18 @@ from numpy.typing import NDArray
 from mlstrat_weka._text import shorten
 from mlstrat_weka.data.files import InputFile
 from mlstrat_weka.data.selection import ColumnNames, Selection
-from mlstrat_weka.data.source import Advance, FileSource, Target
+from mlstrat_weka.data.source import Advance, FileSource, Target, require_rows
 from mlstrat_weka.data.table import Table
 from mlstrat_weka.errors import InputError
-from mlstrat_weka.formats.cells import require_rows
-from mlstrat_weka.labels import Labels, Missing
-from mlstrat_weka.labels.tag_text import labels_of_columns
+from mlstrat_weka.labels import Labels, Reading
+from mlstrat_weka.labels.tables import cells_of, from_columns
 
 _BATCH_BYTES = 2**25
 
 
 class ParquetSource(FileSource):
-    def __init__(
-        self, files: Sequence[InputFile], labels: Selection | None, tag_separator: str | None
-    ) -> None:
-        self.files, self._tag_separator = files, tag_separator
+    def __init__(self, files: Sequence[InputFile], labels: Selection | None) -> None:
+        self.files = files
         self.sizes, schemas = [], []
         for file in files:
             with _opened(file) as opened:
@@ -38,44 +35,39 @@ class ParquetSource(FileSource):
                     f"{files[0].shown} and {file.shown} have different columns or types"
                 )
         require_rows(files, sum(self.sizes))
-        self._schema = schemas[0]
-        self._names = [name for name in self._schema.names if name not in index]
-        self._label_columns = self._columns().select(labels)
-        self._label_names = [self._names[column] for column in self._label_columns]
+        self.schema = schemas[0]
+        self.names = [name for name in self.schema.names if name not in index]
+        self.label_columns = self._column_names().select(labels)
 
-    def read_labels(self, missing: Missing, advance: Advance) -> Labels:
-        arrays = (_to_numpy(column) for column in self._read(self._label_names))
+    def columns(self, selection: Selection) -> dict[str, NDArray[Any]]:
         try:
-            return labels_of_columns(self._label_names, arrays, missing, self._tag_separator)
-        except InputError as error:
-            raise InputError(f"{self.files[0].shown}: {error}") from None
-
-    def column(self, name: str) -> NDArray[Any]:
-        names = self._schema.names
-        (column,) = self._read([names[ColumnNames(names, self.files[0].shown).position(name)]])
-        return _to_numpy(column)
+            return super().columns(selection)
+        except InputError:
+            # The index of pandas is no label or feature, but it may name the rows' groups.
+            names = self.schema.names
+            chosen = [names[c] for c in ColumnNames(names, self.files[0].shown).select(selection)]
+            return dict(zip(chosen, map(_to_numpy, self._read(chosen)), strict=True))
 
     def table(self, labels: Labels) -> Table:
         from mlstrat_weka.data.features import table_of_columns
 
-        left_out = self.ignored.union(self._label_columns)
-        names = [name for column, name in enumerate(self._names) if column not in left_out]
+        names = [self.names[column] for column in self._feature_columns()]
         features = zip(names, (column.to_pandas() for column in self._read(names)), strict=True)
         return table_of_columns(self.files[0].plain_name.stem, features, labels)
 
     def write_rows(self, targets: Sequence[Target], advance: Advance) -> None:
         with ExitStack() as stack:
             writers = [
-                stack.enter_context(pq.ParquetWriter(path, self._schema)) for path, _ in targets
+                stack.enter_context(pq.ParquetWriter(path, self.schema)) for path, _ in targets
             ]
             start = 0
-            for batch in self._batches(advance):
+            for batch in self.batches(advance):
                 for writer, (_, chosen) in zip(writers, targets, strict=True):
                     if (rows := chosen[start : start + len(batch)]).any():
-                        writer.write_batch(batch.filter(rows))
+                        writer.write_batch(take_rows(batch, np.flatnonzero(rows)))
                 start += len(batch)
 
-    def _batches(self, advance: Advance) -> Iterator[Any]:
+    def batches(self, advance: Advance) -> Iterator[Any]:
         for file in self.files:
             with _opened(file) as opened:
                 for number in range(opened.num_row_groups):
@@ -85,6 +77,14 @@ class ParquetSource(FileSource):
                         min(max(n_rows, 1), 2**16), [number], use_threads=False
                     )
             advance(file.size)
+
+    def _read_labels(self, reading: Reading, advance: Advance) -> Labels:
+        if not (names := self._label_names()):
+            return Labels.from_pairs([], [], sum(self.sizes), [])
+        return from_columns(names, self._read(names), reading)
+
+    def _cells(self, columns: list[int]) -> Iterator[NDArray[Any]]:
+        return map(_to_numpy, self._read([self.names[column] for column in columns]))
 
     def _read(self, names: list[str]) -> Iterator[Any]:
         """Whole columns, a few at a time, so that memory never holds rows × labels."""
@@ -102,10 +102,23 @@ class ParquetSource(FileSource):
                 yield table[name]
 
 
+def take_rows(rows: Any, positions: NDArray[Any]) -> Any:
+    """Some rows of a batch or a table."""
+    try:
+        return rows.take(positions)
+    except pa.ArrowNotImplementedError:
+        # pyarrow takes nothing from string_view columns, in which polars keeps its texts.
+        columns = [
+            pa.array([cells[position] for position in positions.tolist()], column.type)
+            for column in rows.columns
+            for cells in [column.to_pylist()]
+        ]
+        return type(rows).from_arrays(columns, schema=rows.schema)
+
+
 def _to_numpy(column: Any) -> NDArray[Any]:
-    if pa.types.is_dictionary(column.type):
-        column = column.cast(column.type.value_type)
-    return np.asarray(column.to_numpy())
+    cells = cells_of(column)
+    return cells if isinstance(cells, np.ndarray) else np.fromiter(cells, object, len(cells))
 
 
 @contextmanager

@@ -1,6 +1,7 @@
-"""Recognises the container that Y comes in. pandas and SciPy are never imported for it."""
+"""Recognises the container that Y comes in. No library is imported for it but NumPy."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from itertools import pairwise
 from typing import Any
 
@@ -8,41 +9,59 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mlstrat_weka.errors import InputError
-from mlstrat_weka.labels.columns import Column, from_columns, join_columns, read_column
+from mlstrat_weka.labels.cells import from_cells
+from mlstrat_weka.labels.columns import join_columns, read_numbers
 from mlstrat_weka.labels.matrix import Labels
-from mlstrat_weka.labels.missing import Missing, is_missing, require_policy
-from mlstrat_weka.labels.tags import COLLECTIONS, are_tags, from_tags
+from mlstrat_weka.labels.reading import Missing, Reading
+from mlstrat_weka.labels.tables import from_columns, require_one_for_tags
 
 # A dense Y is scanned this many cells at a time, so that no copy has its size.
 _BLOCK_CELLS = 1 << 22
 
 
-def as_labels(Y: Any, missing: Missing = "error") -> Labels:
-    """Validate Y and return its label matrix. Y itself is left as it is."""
-    require_policy(missing)
-    labels = _convert(Y, missing)
+def as_labels(
+    Y: Any, missing: Missing = "error", *, counts: bool = False, tag_separator: str | None = None
+) -> Labels:
+    """Validate Y and return its label matrix. Y itself is left as it is.
+
+    Labels that were loaded already keep their counts and unknown cells with the default options.
+    """
+    return read_labels(Y, Reading(missing, counts, tag_separator))
+
+
+def read_labels(Y: Any, reading: Reading) -> Labels:
+    labels = _convert(Y, reading)
     if labels.n_rows == 0:
         raise InputError("the labels have no rows")
     return labels
 
 
-def _convert(Y: Any, missing: Missing) -> Labels:
+def _convert(Y: Any, reading: Reading) -> Labels:
     if isinstance(Y, Labels):
-        return Y
+        return _from_loaded(Y, reading)
+    if isinstance(Y, np.ndarray) and Y.dtype.names:
+        fields = (Y[name].tolist() for name in Y.dtype.names)
+        return from_columns(Y.dtype.names, fields, reading)
     if isinstance(Y, np.ma.MaskedArray):
-        return _from_array(np.where(np.ma.getmaskarray(Y), np.array(None), Y.data), missing)
+        return _from_array(np.where(np.ma.getmaskarray(Y), np.array(None), Y.data), reading)
     if isinstance(Y, np.ndarray):
-        return _from_array(np.asarray(Y), missing)
+        return _from_array(np.asarray(Y), reading)
     if hasattr(Y, "iloc"):
-        return _from_frame(Y if Y.ndim == 2 else Y.to_frame(Y.name or "y"), missing)
+        return _from_frame(Y if Y.ndim == 2 else Y.to_frame(Y.name or "y"), reading)
     if isinstance(getattr(Y, "labels", None), Labels):
-        return _convert(Y.labels, missing)
+        return _from_loaded(Y.labels, reading)
     if hasattr(Y, "tocsr"):
-        return _from_sparse(Y, missing)
+        return _from_sparse(Y, reading)
+    # A polars frame, an Arrow table or a Hugging Face data set; then one of their columns.
+    names = Y.columns if hasattr(Y, "get_column") else getattr(Y, "column_names", None)
+    if isinstance(names, list):
+        return from_columns(_some(names), (Y[name] for name in names), reading)
+    if hasattr(Y, "null_count") and hasattr(Y, "__len__"):
+        return from_columns([getattr(Y, "name", None) or "y"], [Y], reading)
     if hasattr(Y, "__array__"):
-        return _from_array(np.asarray(Y), missing)
+        return _from_array(np.asarray(Y), reading)
     if isinstance(Y, Sequence) and not isinstance(Y, str | bytes | Mapping):
-        return _from_rows(list(Y), missing)
+        return from_cells("y", Y, reading, is_column=not isinstance(Y, list | tuple))
     hint = ". To read a file, call load() first" if isinstance(Y, str) else ""
     raise InputError(
         "the labels must be a list, an array, a DataFrame or a sparse matrix, "
@@ -50,22 +69,50 @@ def _convert(Y: Any, missing: Missing) -> Labels:
     )
 
 
+def _from_loaded(labels: Labels, reading: Reading) -> Labels:
+    """What an earlier reading left out cannot be brought back, so asking for it is refused."""
+    separator = reading.tag_separator
+    lacking = None
+    if reading.counts and (labels.multiclass or labels.hides_counts):
+        lacking = "counts=True"
+    elif reading.missing == "unknown" and labels.hides_unknown:
+        lacking = 'missing="unknown"'
+    elif separator and labels.multiclass:
+        classes = (name.partition("=")[2] for name in labels.names)
+        lacking = f"tag_separator={separator!r}" * any(separator in name for name in classes)
+    if lacking:
+        raise InputError(f"these labels were read without {lacking}. Pass it to load() too")
+    if reading.missing == "negative" and labels.unknown is not None:
+        labels = replace(labels, unknown=None, hides_unknown=True)
+    return _counted(labels, reading)
+
+
+def _counted(labels: Labels, reading: Reading) -> Labels:
+    """Zeros and ones are counts too."""
+    if reading.counts and labels.amounts is None:
+        return replace(labels, amounts=np.ones(len(labels.indices), np.int64))
+    return labels
+
+
+def _some(names: Sequence[str]) -> Sequence[str]:
+    if not names:
+        raise InputError("the labels have no columns")
+    return names
+
+
 def _numbered(count: int) -> tuple[str, ...]:
     return tuple(map(str, range(count)))
 
 
-def _from_array(Y: NDArray[Any], missing: Missing, names: Sequence[str] | None = None) -> Labels:
+def _from_array(Y: NDArray[Any], reading: Reading, names: Sequence[str] | None = None) -> Labels:
     if Y.ndim == 1:
-        if Y.dtype == object:
-            return _from_rows(list(Y), missing)
-        return from_columns(["y"], [Y], missing)
+        return from_columns(["y"], [Y], reading)
     if Y.ndim != 2:
         raise InputError(f"the labels must have one or two dimensions, not the shape {Y.shape}")
-    if Y.shape[1] == 0:
-        raise InputError("the labels have no columns")
-    names = names or _numbered(Y.shape[1])
-    indicator = _from_indicator(Y, names) if Y.dtype.kind in "biuf" and len(Y) else None
-    return from_columns(names, Y.T, missing) if indicator is None else indicator
+    names = _some(names or _numbered(Y.shape[1]))
+    is_numeric = Y.dtype.kind in "biuf" and len(Y) and reading.tag_separator is None
+    indicator = _from_indicator(Y, names) if is_numeric else None
+    return from_columns(names, Y.T, reading) if indicator is None else _counted(indicator, reading)
 
 
 def _from_indicator(Y: NDArray[Any], names: Sequence[str]) -> Labels | None:
@@ -86,59 +133,31 @@ def _from_indicator(Y: NDArray[Any], names: Sequence[str]) -> Labels | None:
     return Labels(indptr.cumsum(), np.concatenate(indices), names)
 
 
-def _from_sparse(Y: Any, missing: Missing, names: Sequence[str] | None = None) -> Labels:
+def _from_sparse(Y: Any, reading: Reading, names: Sequence[str] | None = None) -> Labels:
     if Y.ndim != 2:
-        return _from_array(Y.toarray(), missing)
+        return _from_array(Y.toarray(), reading)
     matrix = Y.tocsr(copy=True)
     matrix.sum_duplicates()
     matrix.eliminate_zeros()
-    names = names or _numbered(matrix.shape[1])
+    n_rows, names = matrix.shape[0], names or _numbered(matrix.shape[1])
+    require_one_for_tags(names, reading)
     if (matrix.data == 1).all():
-        return Labels(matrix.indptr.astype(np.int64), matrix.indices.astype(np.int32), names)
-
+        labels = Labels(matrix.indptr.astype(np.int64), matrix.indices.astype(np.int32), names)
+        return _counted(labels, reading)
     matrix = matrix.tocsc()
-    columns = []
-    for name, (start, end) in zip(names, pairwise(matrix.indptr), strict=True):
-        rows, values = matrix.indices[start:end].astype(np.int64), matrix.data[start:end]
-        gaps = rows[np.isnan(values)]
-        if len(gaps) + np.count_nonzero(values == 1) == len(rows):
-            first_missing = int(gaps[0]) if len(gaps) else None
-            columns.append(Column(name, rows[values == 1], first_missing=first_missing))
-        else:
-            dense = np.zeros(matrix.shape[0], values.dtype)
-            dense[rows] = values
-            columns.append(read_column(name, dense))
-    return join_columns(columns, matrix.shape[0], missing)
+    columns = [
+        read_numbers(name, matrix.indices[a:b], matrix.data[a:b], n_rows, reading.counts)
+        for name, (a, b) in zip(names, pairwise(matrix.indptr), strict=True)
+    ]
+    return join_columns(columns, n_rows, reading.missing)
 
 
-def _from_frame(frame: Any, missing: Missing) -> Labels:
+def _from_frame(frame: Any, reading: Reading) -> Labels:
     names = tuple(map(str, frame.columns))
     dtypes = set(frame.dtypes)
     if all(isinstance(dtype, np.dtype) and dtype.kind in "biuf" for dtype in dtypes):
         values = frame.to_numpy(np.result_type(*dtypes, bool))
-        return _from_array(values, missing, names)
+        return _from_array(values, reading, names)
     if all(getattr(dtype, "fill_value", None) in (0,) for dtype in dtypes):
-        return _from_sparse(frame.sparse.to_coo(), missing, names)
-    if len(names) == 1:
-        return _from_rows(frame.iloc[:, 0].tolist(), missing, names[0])
-    return from_columns(names, (column.to_numpy() for _, column in frame.items()), missing)
-
-
-def _from_rows(rows: list[Any], missing: Missing, name: str = "y") -> Labels:
-    first = next((row for row in rows if isinstance(row, COLLECTIONS)), None)
-    if first is None:
-        if any(isinstance(row, Mapping) for row in rows):
-            raise InputError("the labels are dictionaries. Make a DataFrame of them first")
-        return from_columns([name], [rows], missing)
-    if are_tags(rows):
-        return from_tags(rows, missing)
-    for number, row in enumerate(rows):
-        if not isinstance(row, COLLECTIONS) and is_missing(row):
-            rows[number] = [None] * len(first)
-        elif np.size(row) != len(first):
-            raise InputError(
-                f"row {number} (from 0) of the labels has {np.size(row)} values, but the first "
-                f"has {len(first)}. If rows list the ids of their labels, make each a set"
-            )
-    values = np.array(rows)
-    return _from_array(values if values.dtype.kind in "biuf" else np.array(rows, object), missing)
+        return _from_sparse(frame.sparse.to_coo(), reading, names)
+    return from_columns(names, (column for _, column in frame.items()), reading)

@@ -2,7 +2,7 @@
 
 import hashlib
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import compress, pairwise
 from typing import Any
@@ -16,13 +16,23 @@ class Labels:
     """Binary labels in compressed sparse rows.
 
     Row ``i`` has the labels ``indices[indptr[i]:indptr[i + 1]]``, in ascending order.
-    ``multiclass`` names the source columns that became one label per value, ``column=value``.
+
+    Attributes:
+        multiclass: The source columns that became one label per value, ``column=value``.
+        amounts: Beside ``indices``, how many of each label a row has. None unless read as counts.
+        unknown: The cells that were not measured, in the same shape. None if there are none.
+        hides_counts: Whether ``counts=True`` would have read the source differently.
+        hides_unknown: Whether the source had missing cells, which were read as negative.
     """
 
     indptr: NDArray[np.int64]
     indices: NDArray[np.int32]
     names: Sequence[str]
     multiclass: tuple[str, ...] = ()
+    amounts: NDArray[np.int64] | None = None
+    unknown: "Labels | None" = None
+    hides_counts: bool = False
+    hides_unknown: bool = False
 
     @classmethod
     def from_pairs(
@@ -31,13 +41,22 @@ class Labels:
         columns: ArrayLike,
         n_rows: int,
         names: Sequence[str],
-        multiclass: tuple[str, ...] = (),
+        amounts: NDArray[np.int64] | None = None,
     ) -> "Labels":
-        """From the row and column of each positive, in any order. Repeats count once."""
-        cells = np.sort(np.asarray(rows, np.int64) * len(names) + np.asarray(columns, np.int64))
-        cells = cells[np.diff(cells, prepend=-1) > 0]
-        indptr = np.searchsorted(cells, np.arange(n_rows + 1) * len(names)).astype(np.int64)
-        return cls(indptr, (cells % max(len(names), 1)).astype(np.int32), tuple(names), multiclass)
+        """From the row and column of each positive, in any order.
+
+        Repeats count once, but their amounts add up.
+        """
+        cells = np.asarray(rows, np.int64) * len(names) + np.asarray(columns, np.int64)
+        if amounts is not None:
+            amounts = amounts[np.argsort(cells)]
+        cells.sort()
+        firsts = np.flatnonzero(np.diff(cells, prepend=-1))
+        cells = cells[firsts]
+        indptr = np.searchsorted(cells, _range(n_rows + 1) * len(names)).astype(np.int64)
+        indices = (cells % max(len(names), 1)).astype(np.int32)
+        amounts = None if amounts is None else np.add.reduceat(amounts, firsts)
+        return cls(indptr, indices, tuple(names), amounts=amounts)
 
     @property
     def n_rows(self) -> int:
@@ -56,32 +75,61 @@ class Labels:
         """The positive rows of each label."""
         return np.bincount(self.indices, minlength=self.n_labels)
 
+    @cached_property
+    def totals(self) -> NDArray[np.int64]:
+        """The sum of each label's amounts, or else its positive rows."""
+        if self.amounts is None:
+            return self.counts
+        totals = np.zeros(self.n_labels, np.int64)
+        np.add.at(totals, self.indices, self.amounts)
+        return totals
+
+    def classes_of(self, column: str) -> dict[str, int]:
+        """From each value of a multi-class column to its label."""
+        start = f"{column}="
+        return {n[len(start) :]: label for label, n in enumerate(self.names) if n.startswith(start)}
+
     def entry_rows(self) -> NDArray[np.int64]:
         """The row of each entry of ``indices``."""
-        return np.repeat(np.arange(self.n_rows), np.diff(self.indptr))
+        return np.repeat(_range(self.n_rows), np.diff(self.indptr))
 
-    def take(self, rows: ArrayLike) -> "Labels":
-        """The given rows, by position."""
-        chosen = np.arange(self.n_rows)[np.asarray(rows)]
-        lengths = np.diff(self.indptr)[chosen]
-        indptr = np.concatenate(([0], np.cumsum(lengths)))
-        entries = np.repeat(self.indptr[chosen] - indptr[:-1], lengths) + np.arange(indptr[-1])
-        return Labels(indptr, self.indices[entries], self.names, self.multiclass)
+    def take(self, rows: ArrayLike | slice) -> "Labels":
+        """The given rows: positions, a mask or a slice."""
+        chosen = row_positions(rows, self.n_rows)
+        indptr, entries = row_entries(self.indptr, chosen)
+        return replace(
+            self,
+            indptr=indptr,
+            indices=self.indices[entries],
+            amounts=None if self.amounts is None else self.amounts[entries],
+            unknown=None if self.unknown is None else self.unknown.take(chosen),
+        )
 
     def only(self, keep: NDArray[np.bool_]) -> "Labels":
         """The labels that the mask marks."""
-        indptr, indices = self.indptr, self.indices
+        indptr, indices, amounts = self.indptr, self.indices, self.amounts
         if self.counts[~keep].any():
             kept = keep[indices]
-            indptr, indices = np.concatenate(([0], kept.cumsum()))[indptr], indices[kept]
-        indices = (keep.cumsum(dtype=np.int32) - 1)[indices]
-        return Labels(indptr, indices, tuple(compress(self.names, keep.tolist())))
+            indptr, indices = _offsets(kept)[indptr], indices[kept]
+            amounts = None if amounts is None else amounts[kept]
+        return Labels(
+            indptr,
+            (keep.cumsum(dtype=np.int32) - 1)[indices],
+            tuple(compress(self.names, keep.tolist())),
+            amounts=amounts,
+            unknown=None if self.unknown is None else self.unknown.only(keep),
+        )
 
     def beside(self, other: "Labels") -> "Labels":
-        """These labels followed by others of the same rows."""
+        """These labels followed by others of the same rows. Unknown cells are not carried over."""
         ends = self.indptr[1:].repeat(np.diff(other.indptr))
         indices = np.insert(self.indices, ends, other.indices + self.n_labels)
-        return Labels(self.indptr + other.indptr, indices, (*self.names, *other.names))
+        amounts = None
+        if self.amounts is not None or other.amounts is not None:
+            ours = np.ones(len(self.indices), np.int64) if self.amounts is None else self.amounts
+            amounts = np.insert(ours, ends, 1 if other.amounts is None else other.amounts)
+        names = (*self.names, *other.names)
+        return Labels(self.indptr + other.indptr, indices, names, amounts=amounts)
 
     def labelset_ids(self) -> NDArray[np.int64]:
         """For each row, the number of its labelset, in order of first appearance."""
@@ -92,10 +140,17 @@ class Labels:
         return np.fromiter(ids, np.int64, self.n_rows)
 
     def digest(self) -> str:
-        """SHA-256 of the shape and the positives. Stored reports hold it, so it never changes."""
+        """SHA-256 of the shape, the positives, and any counts above 1 and unknown cells.
+
+        Stored reports hold it, so it never changes.
+        """
         digest = hashlib.sha256(np.array(self.shape, "<i8").tobytes())
         digest.update(self.indptr.astype("<i8").tobytes())
         digest.update(self.indices.astype("<i4").tobytes())
+        if self.amounts is not None and (self.amounts > 1).any():
+            digest.update(b"amounts" + self.amounts.astype("<i8").tobytes())
+        if self.unknown is not None and len(self.unknown.indices):
+            digest.update(b"unknown" + self.unknown.digest().encode())
         return digest.hexdigest()
 
     def toarray(self) -> NDArray[np.int8]:
@@ -115,10 +170,35 @@ class Labels:
         return np.asarray(self.toarray(), dtype)
 
     def __getitem__(self, rows: Any) -> "Labels":
-        return self.take(np.atleast_1d(np.arange(self.n_rows)[rows]))
+        return self.take(np.atleast_1d(_range(self.n_rows)[rows]))
 
     def __len__(self) -> int:
         return self.n_rows
 
     def __repr__(self) -> str:
         return f"<Labels: {self.n_rows} rows, {self.n_labels} labels>"
+
+
+def row_positions(rows: ArrayLike | slice, n_rows: int) -> NDArray[np.int64]:
+    """Positions from 0, for positions from either end, a mask or a slice."""
+    if not isinstance(rows, slice):
+        rows = np.asarray(rows, None if np.size(rows) else np.int64)
+    return np.atleast_1d(_range(n_rows)[rows])
+
+
+def row_entries(
+    indptr: NDArray[np.int64], rows: NDArray[np.int64]
+) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
+    """For some of a matrix's compressed rows, their own ``indptr`` and their entries' positions."""
+    lengths = np.diff(indptr)[rows]
+    taken = _offsets(lengths)
+    return taken, np.repeat(indptr[rows] - taken[:-1], lengths) + _range(taken[-1])
+
+
+def _range(end: int) -> NDArray[np.int64]:
+    """NumPy before 2.0 defaults to 32 bits on Windows, which rows × labels can overflow."""
+    return np.arange(end, dtype=np.int64)
+
+
+def _offsets(lengths: NDArray[Any]) -> NDArray[np.int64]:
+    return np.concatenate(([0], lengths.cumsum(dtype=np.int64)))

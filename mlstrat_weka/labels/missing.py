@@ -1,42 +1,31 @@
-"""What counts as a missing value, and what a missing label means."""
+"""The one rule for what is a missing value."""
 
-import math
-from contextlib import suppress
-from typing import Any, Literal, get_args
+from typing import Any
 
-from mlstrat_weka.errors import InputError
+import numpy as np
 
-Missing = Literal["error", "negative"]
-
-_MARKS = frozenset({"", "?"})
-_WORDS = frozenset({"na", "n/a", "#n/a", "nan", "null", "<na>", "\\n"})
-"""What programs write in a text table for a missing value, in lower case."""
+_MARKS = frozenset({"", "?", "nan", "-nan", "+nan"})
+_WORDS = frozenset({"na", "n/a", "#n/a", "null", "<na>", "\\n"})
+"""What programs write for a missing value, in lower case."""
 
 
 def is_missing(value: Any) -> bool:
-    """Whether a value is None, NaN, pandas' NA or NaT, an empty text or ``?``."""
+    """Whether a value is null, empty, ``?``, or a word such as ``NA`` or ``null``."""
     if isinstance(value, bytes):
-        value = value.decode(errors="backslashreplace")
-    if value is None or type(value).__name__ in ("NAType", "NaTType"):
+        value = value.decode(errors="replace")
+    if isinstance(value, str):
+        return (text := value.strip().lower()) in _MARKS or text in _WORDS
+    return is_null(value)
+
+
+def is_null(value: Any) -> bool:
+    """Whether it is None, NaN, or pandas' NA or NaT: missing whatever the texts beside it mean."""
+    if value is None or type(value).__name__ == "NAType":
         return True
-    text = str(value).strip()
-    with suppress(ValueError):
-        return math.isnan(float(text))
-    return text in _MARKS
+    differs = value != value
+    return isinstance(differs, bool | np.bool_) and bool(differs)
 
 
-def is_missing_text(cell: str) -> bool:
-    """The same for a cell of a text table, which has only words such as ``NA`` to say so."""
-    return (word := cell.strip().lower()) in _MARKS or word in _WORDS
-
-
-def require_policy(missing: Any) -> None:
-    if missing not in get_args(Missing):
-        raise InputError(f'missing must be "error" or "negative", not {missing!r}')
-
-
-def missing_error(place: str) -> InputError:
-    return InputError(
-        f"a label is missing at {place}. To treat missing labels as negative, pass "
-        'missing="negative" (--missing negative)'
-    )
+def could_be_a_name(text: str) -> bool:
+    """Whether it is one of the missing words that can also be meant, as NA for North America."""
+    return text.lower() in _WORDS

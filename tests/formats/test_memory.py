@@ -87,7 +87,7 @@ def test_texts_as_x_and_a_label_that_shares_a_features_name():
     }  # fmt: skip
 
 
-@pytest.mark.parametrize(("tags", "separator"), [(["a|b", None], "|"), ([["a", "b"], []], None)])
+@pytest.mark.parametrize(("tags", "separator"), [(["a|b", ""], "|"), ([["a", "b"], []], None)])
 def test_a_column_of_tags(tags, separator):
     frame = pd.DataFrame({"x": [1, 2], "tags": tags})
     expected = {"a": [1, 0], "b": [1, 0]}

@@ -40,11 +40,19 @@ def test_with_nothing_to_go_by_it_asks_and_tells_of_a_near_miss(write):
         ms.load(write("x-train.arff", arff()))
 
 
-@pytest.mark.filterwarnings("error")
 @pytest.mark.parametrize("name", ["x.arff", "x-fold0.arff"])
-def test_the_xml_wins_over_mekas_option(write, name):
+def test_the_xml_wins_over_mekas_option_and_a_warning_says_what_meka_would_do(write, name):
     write("x.xml", flat_xml("d", "e"))
-    assert names(write(name, arff("x: -C 2"))) == "de"
+    with pytest.warns(UserWarning, match="-C 2. MEKA would learn a, b instead") as seen:
+        assert names(write(name, arff("x: -C 2"))) == "de"
+    assert "--labels" not in str(seen[0].message)
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("labels", [None, -2, "e,d"])
+def test_a_relation_name_that_agrees_gives_no_warning(write, labels):
+    write("x.xml", flat_xml("e", "d"))
+    assert names(write("x.arff", arff("x: -C -2")), labels) == "de"
 
 
 def test_an_xml_of_an_unrelated_name_wins_with_a_warning(write):
@@ -85,7 +93,8 @@ def test_mekas_option(write, relation, expected):
 
 def test_the_users_choice_wins_over_both(write):
     write("x.xml", flat_xml("d", "e"))
-    assert names(write("x.arff", arff("x: -C 2")), "b:d") == "bcd"
+    with pytest.warns(UserWarning, match="your choice, which disagrees with its -C 2"):
+        assert names(write("x.arff", arff("x: -C 2")), "b:d") == "bcd"
 
 
 @pytest.mark.parametrize(

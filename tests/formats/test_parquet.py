@@ -62,7 +62,7 @@ def test_parts_keep_the_schema_and_every_cell(save, mlstrat, tmp_path, monkeypat
 
 @pytest.mark.parametrize(
     ("cells", "separator"),
-    [([["b", "a"], [], ["b"]], None), (["b|a", None, "b"], "|")],
+    [([["b", "a"], [], ["b"]], None), (["b|a", "", "b"], "|")],
 )
 def test_tags_as_lists_or_as_text(save, cells, separator):
     data = ms.load(save(pa.table({"tags": cells})), "tags", tag_separator=separator)

@@ -20,6 +20,11 @@ from mlstrat_weka.formats.arff.syntax import (
     unquote,
 )
 
+KEEL = (
+    "this is a file of KEEL, not Weka's ARFF. Export it from KEEL for Weka, or remove its @inputs "
+    "and @outputs lines and the ranges after its types, and name it .arff"
+)
+
 _KEYWORD = re.compile(r"""[\x00-\x20,]*+([^\x00-\x20,{%'"]*+)[\x00-\x20,]*+(.*)""", re.DOTALL)
 # Wider than Weka's rule: published files have unquoted names such as m\'usica.
 _NAME = re.compile(rf"({QUOTED})|[^\x00-\x20,{{]+")
@@ -92,6 +97,8 @@ class _Declarations:
             if holds_tokens(rest):
                 raise ArffSyntaxError("the first row must be on a new line after @data")
             return True
+        elif keyword in ("@inputs", "@input", "@outputs", "@output"):
+            raise ArffSyntaxError(KEEL)
         else:
             other = " or @end" if self.open_bags else " or @data" if self.attributes else ""
             raise ArffSyntaxError(f"expected @attribute{other}, found {shorten(line.strip())}")
@@ -132,6 +139,13 @@ def _attribute(name: str, kind: str, details: list[str]) -> Attribute:
         case "date":
             has_format = details and details[0] != "{"
             return Attribute(name, "date", date_format=unquote(details[0]) if has_format else None)
+        case "hierarchical" | "key":
+            raise ArffSyntaxError(
+                f"the type {shorten(kind)} makes this a file of CLUS, not Weka's ARFF. Save it as "
+                "CSV, with each row's classes and their ancestors as tags"
+            )
+    if kind.lower().startswith(("integer[", "real[")):
+        raise ArffSyntaxError(KEEL)
     raise ArffSyntaxError(
         f"attribute {shorten(name)} has the unknown type {shorten(kind)}. "
         "A name that holds spaces must be quoted"

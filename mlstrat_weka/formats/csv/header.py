@@ -1,17 +1,24 @@
-"""Finding a table's header, below any title, and the label columns in it."""
+"""Finding a table's header, below any title, and holding the rows to it."""
 
-from collections.abc import Callable, Iterator
+import re
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing
 from dataclasses import dataclass
 from itertools import islice
 from statistics import median_high
 
 from mlstrat_weka._text import shorten
 from mlstrat_weka.data import limits
-from mlstrat_weka.data.files import BOM, InputFile
+from mlstrat_weka.data.files import BOM, InputFile, lines_of
 from mlstrat_weka.data.selection import ColumnNames, Selection, is_positional
 from mlstrat_weka.errors import InputError
-from mlstrat_weka.formats.csv.records import Dialect, Record
-from mlstrat_weka.labels.columns import is_binary, meaning
+from mlstrat_weka.formats.csv.records import Dialect, QuotingError, Record
+from mlstrat_weka.labels.doubts import warn
+
+_SINGLE_QUOTES = (
+    "The file has cells in single quotes, as Weka saves them, but CSV has double quotes. Save it "
+    "from Weka as ARFF instead"
+)
 
 
 @dataclass(frozen=True)
@@ -21,80 +28,172 @@ class Header:
     text: str
     """With everything above it."""
     line: int
-    n_records: int
+    """0 where the file has no header."""
 
     def rows(
         self, file: InputFile, dialect: Dialect, advance: Callable[[int], object] = int
     ) -> Iterator[Record]:
         """The records below the header that are not blank, each checked against it."""
-        width = len(self.names)
-        for record in islice(dialect.records(file, advance), self.n_records, None):
-            if record.is_blank:
+        width, is_questioned = len(self.names), False
+        for record in dialect.records(file, advance):
+            if record.line <= self.line or record.is_blank:
                 continue
             found = len(record.cells)
             # Empty cells beyond the header are a spreadsheet's leftovers.
             if found < width or (found > width and record.filled_width > width):
-                hint = f". A cell that holds {dialect.delimiter!r} must be quoted" * (found > width)
-                cells = "1 cell" if found == 1 else f"{found:,} cells"
-                raise file.error(
-                    record.line, f"the row has {cells}, but the header has {width:,}{hint}"
-                )
+                raise file.error(record.line, self._wrong_width(record, file, dialect))
             if width > 1 and record.cells[1] == self.names[1] and self._is_repeated(record):
                 raise file.error(
                     record.line, "the header is repeated. Give each file by itself, not joined"
                 )
+            if record.n_lines > 1 and width > 1 and not is_questioned:
+                is_questioned = _question_quotes(file, dialect, record)
             yield record
 
     def _is_repeated(self, record: Record) -> bool:
-        return all(c.strip(f' "{BOM}') == n for c, n in zip(record.cells, self.names, strict=False))
+        cells = (cell.strip(f' "{BOM}') for cell in record.cells)
+        return self.line > 0 and all(c == n for c, n in zip(cells, self.names, strict=False))
+
+    def _wrong_width(self, record: Record, file: InputFile, dialect: Dialect) -> str:
+        found, width = len(record.cells), len(self.names)
+        problem = (
+            f"the row has {found:,} cell{'s' * (found != 1)}, but the "
+            f"{'header' if self.line else 'first'} has {width:,}"
+        )
+        if found < width:
+            return problem
+        if _has_single_quotes(record.text, dialect):
+            return f"{problem}. {_SINGLE_QUOTES}"
+        hint = f"A cell that holds {dialect.delimiter!r} must be quoted"
+        rows = [r for r in dialect.sample(file) if r.line > self.line and not r.is_blank]
+        if self.line and all(len(row.cells) == width + 1 for row in rows):
+            hint = (
+                "If each row starts with a row name, as R writes it, choose the labels by name and "
+                f"put one {dialect.delimiter!r} at the start of the header. {hint}"
+            )
+        return f"{problem}. {hint}"
 
 
 def read_header(file: InputFile, dialect: Dialect, labels: Selection | None) -> Header:
     """The first record that is not too narrow for a header, and that has the label columns."""
-    records = dialect.sample(file)
-    widths = [record.filled_width for record in records if not record.is_blank]
-    if not any(widths):
-        list(dialect.records(file))  # It may be a fault that left the sample empty.
-        raise InputError(f"{file.shown} is empty")
-    width = median_high(widths)
+    records = _sample(file, dialect)
+    width = median_high(record.filled_width for record in records if not record.is_blank)
     first_error = None
     for position, record in enumerate(records):
-        if _is_title(record, width):
+        if _is_title(record, width, records[position + 1 : position + 2]):
             continue
-        names = tuple(cell.strip() for cell in record.cells[: record.filled_width])
-        if len(names) > limits.COLUMNS:
-            raise file.error(record.line, f"more columns than the limit, {limits.COLUMNS:,}")
         try:
-            columns = ColumnNames(names, file.shown).select(labels)
+            return _header(file, dialect, record, records[position + 1 :], labels)
         except InputError as error:
             first_error = first_error or error
-            if len(names) >= width:
+            if record.filled_width >= width:
                 break
-            continue
-        if is_positional(labels) and _looks_like_data(names, columns):
-            raise missing_header(file, record.line)
-        _require_names(file, record.line, names, columns)
-        text = "".join(above.text for above in records[: position + 1])
-        return Header(names, columns, text, record.line, position + 1)
     raise first_error or InputError(f"{file.shown} has no header")
 
 
-def missing_header(file: InputFile, line: int) -> InputError:
-    return file.error(
-        line,
-        "this looks like a row of data, but the file needs a header. If it is the header, give "
-        "the label columns by name",
+def header_at(file: InputFile, dialect: Dialect, labels: Selection | None) -> Header:
+    """The record that starts after the lines that the dialect skips."""
+    record, *below = _sample(file, dialect)
+    if record.is_blank:
+        raise file.error(record.line, "this is given as the header row, but it is blank")
+    return _header(file, dialect, record, below, labels)
+
+
+def numbered_header(file: InputFile, dialect: Dialect, labels: Selection | None) -> Header:
+    """For a file that has none: the columns of its first row, named 1, 2 and so on."""
+    first = next(record for record in _sample(file, dialect) if not record.is_blank)
+    names = tuple(map(str, range(1, len(first.cells) + 1)))
+    return Header(names, ColumnNames(names, file.shown).select(labels), _above(file, 1), 0)
+
+
+def _sample(file: InputFile, dialect: Dialect) -> list[Record]:
+    records = dialect.sample(file)
+    if not any(record.filled_width for record in records):
+        list(dialect.records(file))  # It may be a fault that left the sample empty.
+        where = f" from line {dialect.skip + 1} on" * bool(dialect.skip)
+        raise InputError(f"{file.shown} is empty{where}")
+    return records
+
+
+def _header(
+    file: InputFile,
+    dialect: Dialect,
+    record: Record,
+    below: Sequence[Record],
+    labels: Selection | None,
+) -> Header:
+    names = tuple(cell.strip() for cell in record.cells[: record.filled_width])
+    if len(names) > limits.COLUMNS:
+        raise file.error(record.line, f"more columns than the limit, {limits.COLUMNS:,}")
+    if _has_row_names(record, below, dialect) and not is_positional(labels):
+        names = ("", *names)
+    try:
+        columns = ColumnNames(names, file.shown).select(labels)
+    except InputError:
+        if _has_single_quotes(record.text, dialect):
+            raise file.error(
+                record.line, f"the label columns are not found. {_SINGLE_QUOTES}"
+            ) from None
+        raise
+    _require_names(file, record.line, names, columns)
+    return Header(names, columns, _above(file, record.line) + record.text, record.line)
+
+
+def _above(file: InputFile, line: int) -> str:
+    """The text before a line, which for the first is the BOM or nothing."""
+    with closing(file.lines()) as lines:
+        return "".join(islice(lines, line - 1)) or BOM * next(lines, "").startswith(BOM)
+
+
+def _is_title(record: Record, width: int, following: Sequence[Record]) -> bool:
+    filled = sum(bool(cell.strip()) for cell in record.cells)
+    # A header may be the last of some comments, as in AudioSet's files.
+    is_comment = record.text.startswith("#") and (
+        len(record.cells) != width
+        or any(r.text.startswith("# ") and len(r.cells) == width for r in following)
+    )
+    return is_comment or not filled or (record.filled_width < width and 2 * filled <= width)
+
+
+def _has_row_names(header: Record, below: Sequence[Record], dialect: Dialect) -> bool:
+    """As R's ``write.table`` saves them: quoted, distinct, and with no cell in the header."""
+    rows = [record for record in below if not record.is_blank]
+    width = len(header.cells) + 1
+    return (
+        header.text.rstrip("\r\n") == dialect.delimiter.join(f'"{c}"' for c in header.cells)
+        and all(len(row.cells) == width and row.text.startswith('"') for row in rows)
+        and any(row.filled_width == width for row in rows)
+        and len({row.cells[0] for row in rows}) == len(rows)
     )
 
 
-def _looks_like_data(names: tuple[str, ...], columns: list[int]) -> bool:
-    return is_binary({meaning(names[column]) for column in columns} - {None})
+def _has_single_quotes(text: str, dialect: Dialect) -> bool:
+    edge = re.escape(dialect.delimiter)
+    return re.search(rf"(?:^|{edge})'(?:[^'\\]|\\.)++'(?:{edge}|\s*$)", text) is not None and (
+        '"' not in text
+    )
 
 
-def _is_title(record: Record, width: int) -> bool:
-    filled = sum(bool(cell.strip()) for cell in record.cells)
-    is_comment = record.text.startswith("#") and len(record.cells) != width
-    return is_comment or not filled or (record.filled_width < width and 2 * filled <= width)
+def _question_quotes(file: InputFile, dialect: Dialect, record: Record) -> bool:
+    """Two stray quotes make one cell of all the rows between them. Tells whether it warned."""
+    lines = [line for line in lines_of(record.text) if line.strip()]
+    gaps = len(record.cells) - 1
+    like_rows = sum(
+        line.count(dialect.delimiter) == gaps and not line[0].isspace() for line in lines
+    )
+    if len(lines) < 2 or like_rows < 0.9 * len(lines):
+        return False
+    problem = (
+        f"{file.shown}, line {record.line}: a quote opens a cell that ends on line "
+        f"{record.line + record.n_lines - 1}, though each of these lines looks like a row. A quote "
+        'inside a cell is written "", and the cell is quoted'
+    )
+    # Prose rarely has tabs, but a few of its lines may well have one comma each.
+    if dialect.delimiter == "\t" or len(lines) >= 10:
+        raise QuotingError(problem)
+    if is_doubtful := len(lines) * gaps > 2:
+        warn(f"{problem}. They are read as one row")
+    return is_doubtful
 
 
 def _require_names(file: InputFile, line: int, names: tuple[str, ...], columns: list[int]) -> None:

@@ -1,113 +1,139 @@
 """CSV and TSV files. Rows are copied as text, so ``007`` stays ``007``."""
 
-from collections.abc import Iterator, Sequence
-from itertools import islice, zip_longest
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import zip_longest
 from typing import Any
 
-import numpy as np
 from numpy.typing import NDArray
 
-from mlstrat_weka._text import first_few, shorten
-from mlstrat_weka.data.files import BLOCK_CHARACTERS, InputFile
+from mlstrat_weka._text import first_few
+from mlstrat_weka.data.files import InputFile
 from mlstrat_weka.data.selection import Selection, is_positional, name_key
-from mlstrat_weka.data.source import Advance, FileSource, Target, copy_text_rows
+from mlstrat_weka.data.source import Advance, TextSource, object_columns
 from mlstrat_weka.data.table import Table
 from mlstrat_weka.errors import InputError
-from mlstrat_weka.formats.csv.header import missing_header, read_header
-from mlstrat_weka.formats.csv.labels import read_label_columns
+from mlstrat_weka.formats.csv import doubts
+from mlstrat_weka.formats.csv.header import Header, header_at, numbered_header, read_header
 from mlstrat_weka.formats.csv.records import Dialect, QuotingError, Record, detect_delimiter
 from mlstrat_weka.formats.csv.values import typed_column
-from mlstrat_weka.labels import Labels, Missing
-from mlstrat_weka.labels import tag_text as tags
+from mlstrat_weka.labels import Labels, Reading
+from mlstrat_weka.labels.tables import from_rows
 
 
-class CsvSource(FileSource):
+@dataclass(frozen=True)
+class TableLayout:
+    """What the user says of a text table. ``load`` explains each field."""
+
+    no_header: bool = False
+    header_row: int | None = None
+    delimiter: str | None = None
+
+    def __post_init__(self) -> None:
+        row, delimiter = self.header_row, self.delimiter
+        if self.no_header not in (True, False):
+            raise InputError(f"no_header must be True or False, not {self.no_header!r}")
+        if row is not None and (not hasattr(row, "__index__") or row < 1):
+            raise InputError(f"the header row must be a line's number, from 1, not {row!r}")
+        if row is not None and self.no_header:
+            raise InputError("a file with no header has no header row. Give one of the two")
+        if delimiter in ("tab", "\\t"):  # A tab is hard to type in a shell.
+            object.__setattr__(self, "delimiter", "\t")
+        elif delimiter is not None and (
+            not isinstance(delimiter, str) or len(delimiter) != 1 or delimiter in '"\r\n\0'
+        ):
+            raise InputError(
+                "the delimiter must be 'tab', or one character that is no quote or line break, "
+                f"not {delimiter!r}"
+            )
+
+
+class CsvSource(TextSource):
     def __init__(
-        self, files: Sequence[InputFile], labels: Selection | None, tag_separator: str | None
+        self, files: Sequence[InputFile], labels: Selection | None, layout: TableLayout
     ) -> None:
-        self.files, self._selection, self._tag_separator = files, labels, tag_separator
-        delimiters = [detect_delimiter(file, tag_separator) for file in files]
-        if len(set(delimiters)) > 1:
-            found = [f"{d!r} in {file.shown}" for d, file in zip(delimiters, files, strict=True)]
-            raise InputError(f"the files have different delimiters: {first_few(found)}")
-        self._dialect = Dialect(delimiters[0])
+        self.files, self._selection, self._layout = files, labels, layout
+        self._text_columns: Collection[str] = ()
 
-    def read_labels(self, missing: Missing, advance: Advance) -> Labels:
-        try:
-            return self._read_labels(missing, advance)
-        except QuotingError:
-            if self._dialect != Dialect("\t"):
-                raise
-        # Spreadsheets quote the cells of a TSV file. Most programs do not, and a quote is text.
-        self._dialect = Dialect("\t", quoted=False)
-        return self._read_labels(missing, int)
+    def header_text(self, n_rows: int) -> str:
+        return self.header.text
 
-    def column(self, name: str) -> NDArray[Any]:
-        column = self._columns().position(name)
-        numbers: dict[str, int] = {}
-        values = []
-        for file, records in self._blocks():
-            for record in records:
-                if not (cell := record.cells[column].strip()):
-                    raise file.error(record.line, f"{shorten(name)} is missing")
-                values.append(numbers.setdefault(cell, len(numbers)))
-        return np.array(values)
+    def records(self, advance: Advance) -> Iterator[Record]:
+        return self._through_files(lambda number: self._records(number, advance))
+
+    def expect(self, features: Collection[str], texts: Collection[str]) -> None:
+        super().expect(features, texts)
+        self._text_columns = set(texts)
 
     def table(self, labels: Labels) -> Table:
         from mlstrat_weka.data.features import table_of_columns
 
-        rows = [record.cells for _, records in self._blocks() for record in records]
-        left_out = self.ignored.union(self._header.label_columns)
+        rows = [record.cells for record in self.records(int)]
         features = (
-            (name, typed_column(name, [row[column] for row in rows], self._dialect.delimiter))
-            for column, name in enumerate(self._header.names)
-            if name and column not in left_out  # pandas saves its index with no name.
+            (name, typed_column(name, cells, self.dialect.delimiter, name in self._text_columns))
+            for column in self._feature_columns()
+            if (name := self.names[column])  # pandas saves its index with no name.
+            for cells in [[row[column] for row in rows]]
         )
         return table_of_columns(self.files[0].plain_name.stem, features, labels)
 
-    def write_rows(self, targets: Sequence[Target], advance: Advance) -> None:
-        blocks = ([record.text for record in records] for _, records in self._blocks(advance))
-        copy_text_rows(self._header.text, blocks, targets, self.files[0].encoding)
+    def _read_labels(self, reading: Reading, advance: Advance) -> Labels:
+        self.dialect = self._find_dialect(reading.tag_separator)
+        try:
+            return self._read_in_dialect(reading, advance)
+        except QuotingError:
+            if self.dialect.delimiter != "\t":
+                raise
+        # Spreadsheets quote the cells of a TSV file. Most programs do not, and a quote is text.
+        self.dialect = replace(self.dialect, quoted=False)
+        return self._read_in_dialect(reading, int)
 
-    def _read_labels(self, missing: Missing, advance: Advance) -> Labels:
-        self._headers = [read_header(file, self._dialect, self._selection) for file in self.files]
-        self._header = self._headers[0]
-        self._names, self._label_columns = self._header.names, self._header.label_columns
+    def _find_dialect(self, tag_separator: str | None) -> Dialect:
+        layout = self._layout
+        skip = (layout.header_row or 1) - 1
+        if layout.delimiter:
+            return Dialect(layout.delimiter, skip=skip)
+        found = [detect_delimiter(f, tag_separator, skip, layout.no_header) for f in self.files]
+        if len(set(found)) > 1:
+            listed = [f"{d!r} in {file.shown}" for d, file in zip(found, self.files, strict=True)]
+            raise InputError(f"the files have different delimiters: {first_few(listed)}")
+        return Dialect(found[0], skip=skip)
+
+    def _read_in_dialect(self, reading: Reading, advance: Advance) -> Labels:
+        self._headers = [self._header_of(file, reading.tag_separator) for file in self.files]
+        self.header = self._headers[0]
+        self.names, self.label_columns = self.header.names, self.header.label_columns
         for file, header in zip(self.files[1:], self._headers[1:], strict=True):
-            pairs = zip_longest(map(name_key, self._header.names), map(name_key, header.names))
+            pairs = zip_longest(map(name_key, self.names), map(name_key, header.names))
             if different := [number for number, (a, b) in enumerate(pairs, 1) if a != b]:
                 raise InputError(
                     f"{self.files[0].shown} and {file.shown} have different headers, "
                     f"from column {different[0]} on"
                 )
-        columns = {self._header.names[column]: column for column in self._header.label_columns}
-        blocks = self._blocks(advance)
-        if self._tag_separator is None:
-            return read_label_columns(self.files, blocks, columns, missing, self._place_of_row)
-        tags.require_one_column(list(columns))
-        ((name, column),) = columns.items()
-        cells = (record.cells[column] for _, records in blocks for record in records)
-        labels = tags.labels_of_tags(cells, self._tag_separator)
-        name_holds_tags = not tags.tags_in(name, self._tag_separator).isdisjoint(labels.names)
-        if name_holds_tags and is_positional(self._selection):
-            raise missing_header(self.files[0], self._header.line)
+        rows = (list(map(r.cells.__getitem__, self.label_columns)) for r in self.records(advance))
+        labels = from_rows(self._label_names(), rows, replace(reading, has_nulls=False))
+        doubts.refuse_stray_cells(labels, self.place_of)
         return labels
 
-    def _place_of_row(self, row: int) -> tuple[InputFile, int]:
-        places = ((file, record.line) for file, records in self._blocks() for record in records)
-        return next(islice(places, row, None))
+    def _header_of(self, file: InputFile, tag_separator: str | None) -> Header:
+        if self._layout.header_row:
+            return header_at(file, self.dialect, self._selection)
+        if self._layout.no_header:
+            header = numbered_header(file, self.dialect, self._selection)
+            doubts.question_first_row(file, self.dialect, tag_separator)
+            return header
+        header = read_header(file, self.dialect, self._selection)
+        if is_positional(self._selection):
+            doubts.question_header(file, self.dialect, header, tag_separator)
+        return header
 
-    def _blocks(self, advance: Advance = int) -> Iterator[tuple[InputFile, list[Record]]]:
-        self.sizes = [0] * len(self.files)
-        for number, (file, header) in enumerate(zip(self.files, self._headers, strict=True)):
-            block: list[Record] = []
-            length = 0
-            for record in header.rows(file, self._dialect, advance):
-                block.append(record)
-                self.sizes[number] += 1
-                length += len(record.text)
-                if length > BLOCK_CHARACTERS:
-                    yield file, block
-                    block, length = [], 0
-            if block:
-                yield file, block
+    def _cells(self, columns: list[int]) -> Iterable[NDArray[Any]]:
+        shared: dict[str, str | None] = {"": None}  # One object for all cells of the same text.
+        cells = ([record.cells[c].strip() for c in columns] for record in self.records(int))
+        return object_columns((list(map(shared.setdefault, c, c)) for c in cells), len(columns))
+
+    def _records(self, number: int, advance: Advance) -> Iterator[Record]:
+        return self._headers[number].rows(self.files[number], self.dialect, advance)
+
+    def _texts(self, number: int, advance: Advance) -> Iterator[tuple[int, str]]:
+        return ((record.line, record.text) for record in self._records(number, advance))

@@ -9,7 +9,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from mlstrat_weka.data import limits
-from mlstrat_weka.data.files import BOM, InputFile
+from mlstrat_weka.data.files import InputFile
 from mlstrat_weka.errors import InputError
 
 _SAMPLE_RECORDS = 100
@@ -19,6 +19,7 @@ class Record(NamedTuple):
     line: int
     cells: list[str]
     text: str
+    n_lines: int
 
     @property
     def is_blank(self) -> bool:
@@ -41,16 +42,18 @@ class QuotingError(InputError):
 class Dialect:
     delimiter: str
     quoted: bool = True
+    skip: int = 0
+    """The lines at the start that are no records."""
 
     def records(
         self, file: InputFile, advance: Callable[[int], object] = int
     ) -> Generator[Record, None, None]:
         pending: list[str] = []
-        start = 1
+        start = self.skip + 1
 
         def lines() -> Generator[str, None, None]:
             length = 0
-            for line in file.lines(advance):
+            for _, line in islice(file.numbered_lines(advance), self.skip, None):
                 length = len(line) + (length if pending else 0)
                 if length > limits.LINE_CHARACTERS:
                     limit = f"the limit, {limits.LINE_CHARACTERS:,} characters"
@@ -58,7 +61,7 @@ class Dialect:
                         f"{file.shown}, line {start}: a quoted cell runs past {limit}"
                     )
                 pending.append(line)
-                yield line.removeprefix(BOM) if start == 1 else line
+                yield line
 
         csv.field_size_limit(max(csv.field_size_limit(), limits.LINE_CHARACTERS))
         try:
@@ -69,7 +72,7 @@ class Dialect:
                 skipinitialspace=True,
                 strict=True,
             ):
-                yield Record(start, cells, "".join(pending))
+                yield Record(start, cells, "".join(pending), len(pending))
                 start += len(pending)
                 pending.clear()
         except csv.Error:
@@ -91,16 +94,22 @@ class Dialect:
         return records
 
 
-def detect_delimiter(file: InputFile, tag_separator: str | None) -> str:
+def detect_delimiter(
+    file: InputFile, tag_separator: str | None, skip: int = 0, no_header: bool = False
+) -> str:
     """The delimiter that gives most records one width. The file's extension breaks a tie."""
     usual = "\t" if file.plain_name.suffix.lower() in (".tsv", ".tab") else ","
 
     def score(delimiter: str) -> tuple[int, bool, int]:
-        records = [record for record in Dialect(delimiter).sample(file) if not record.is_blank]
+        records = [
+            record for record in Dialect(delimiter, skip=skip).sample(file) if not record.is_blank
+        ]
         widths = Counter(len(record.cells) for record in records if len(record.cells) > 1)
         width, count = max(widths.items(), key=lambda item: (item[1], item[0]), default=(1, 0))
         # In a file with one column, another delimiter may be common, but the header lacks it.
-        splits_tags = delimiter == tag_separator and width > 1 and len(records[0].cells) == 1
+        splits_tags = (
+            delimiter == tag_separator and width > 1 and (no_header or len(records[0].cells) == 1)
+        )
         if delimiter != usual and (splits_tags or count * 2 <= len(records)):
             return 0, False, 0
         # The header has no decimal commas or tags, so the true delimiter fits one record more.

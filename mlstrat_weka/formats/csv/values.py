@@ -8,7 +8,7 @@ from unicodedata import normalize
 
 from mlstrat_weka._text import shorten
 from mlstrat_weka.errors import InputError
-from mlstrat_weka.labels.missing import is_missing_text
+from mlstrat_weka.labels.missing import is_missing
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -20,16 +20,17 @@ _FORMATTED = re.compile(r"[-+(]?[$€£¥]?\s?[-+]?\d[\d\s.,']*[-%$€£¥]?\)?"
 _CODE = re.compile(r"\d[\d. ]*")  # Such as a version, an address or a telephone number.
 
 
-def typed_column(name: str, cells: list[str], delimiter: str) -> "pd.Series[Any]":
+def typed_column(name: str, cells: list[str], delimiter: str, is_text: bool) -> "pd.Series[Any]":
     """Numbers if every cell is one or is missing, and otherwise text."""
     import pandas as pd
 
     cells = [cell.strip() for cell in cells]
+    as_text = pd.Series([None if cell in ("", "?") else cell for cell in cells], dtype=object)
+    if is_text:
+        return as_text
     counts = Counter(cells)
     plain = {
-        cell: normalize("NFKC", cell).replace("−", "-")
-        for cell in counts
-        if not is_missing_text(cell)
+        cell: normalize("NFKC", cell).replace("−", "-") for cell in counts if not is_missing(cell)
     }
     words = [cell for cell, text in plain.items() if not _NUMBER.fullmatch(text)]
     # Only where the decimal mark is a comma do spreadsheets put semicolons between cells.
@@ -50,4 +51,4 @@ def typed_column(name: str, cells: list[str], delimiter: str) -> "pd.Series[Any]
             "among its numbers",
             stacklevel=2,
         )
-    return pd.Series([None if cell in ("", "?") else cell for cell in cells], dtype=object)
+    return as_text

@@ -1,0 +1,150 @@
+"""LibSVM's multi-label form: ``0,2 1:0.5 4:1`` is a row with two labels and two features.
+
+The Extreme Classification Repository adds a first line with the numbers of rows, features and
+labels.
+"""
+
+import re
+from array import array
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from contextlib import closing, suppress
+from itertools import islice
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from mlstrat_weka._text import shorten
+from mlstrat_weka.data import limits
+from mlstrat_weka.data.files import InputFile
+from mlstrat_weka.data.selection import NO_COLUMNS, ColumnNames, Selection
+from mlstrat_weka.data.source import Advance, TextSource
+from mlstrat_weka.data.table import Table
+from mlstrat_weka.errors import InputError
+from mlstrat_weka.labels import Labels, Reading
+from mlstrat_weka.labels.cells import from_ids
+from mlstrat_weka.labels.tables import from_rows
+
+_ID = r"[+-]?\d{1,18}+(?:\.0*+)?+"
+_NUMBER = r"[+-]?+(?:(?:\d++\.?+\d*+|\.\d++)(?:[eE][+-]?+\d++)?+|(?i:nan|inf))"
+_ROW = re.compile(
+    rf"\s*+(?P<labels>{_ID}(?:,[ ]?{_ID})*+(?!\S))?\s*+(?:qid:\d++\s*+)?"
+    rf"(?P<features>(?:\d{{1,18}}+:{_NUMBER}(?:\s++|$))*+)(?:#.*\s*)?",
+    re.ASCII,
+)
+_SIZES = re.compile(r"\s*(\d{1,18})\s+(\d{1,18})\s+(\d{1,18})\s*", re.ASCII)
+
+
+class _Sizes(NamedTuple):
+    rows: int
+    features: int
+    labels: int
+
+
+def is_libsvm(file: InputFile) -> bool:
+    """Whether it starts with a row that has features, or with the line of sizes above one."""
+    with closing(file.numbered_lines()) as lines, suppress(InputError):
+        texts = (text for _, text in islice(lines, 1000) if text.lstrip()[:1] not in "#")
+        for position, text in enumerate(texts):
+            row = _ROW.fullmatch(text)
+            if row["features"] if row else position or not _SIZES.fullmatch(text):
+                return row is not None
+    return False
+
+
+class LibSvmSource(TextSource):
+    """The labels are the ids that occur. A feature is named by its index, as ``x4``."""
+
+    names = ()
+
+    def __init__(self, files: Sequence[InputFile], labels: Selection | None) -> None:
+        if labels is not None and labels is not NO_COLUMNS:
+            raise InputError(
+                f"{files[0].shown} is in LibSVM's form, where each row starts with its labels. "
+                "Leave out --labels (labels= in Python)"
+            )
+        self.files, self.label_columns, self._has_labels = files, [], labels is None
+        self._declared = list(map(_declared_sizes, files))
+        self._has_blank_rows = list(map(_has_blank_rows, files, self._declared))
+        self._width = max((sizes.features for sizes in self._declared if sizes), default=0)
+
+    def header_text(self, n_rows: int) -> str:
+        declared = [sizes for sizes in self._declared if sizes]
+        if not declared:
+            return ""
+        _, features, labels = map(max, zip(*declared, strict=True))
+        return f"{n_rows} {features} {labels}{self.newline}"
+
+    def expect(self, features: Collection[str], texts: Collection[str]) -> None:
+        """New rows may lack the last features, which are then 0."""
+        indices = [int(name[1:]) for name in features if re.fullmatch(r"x[0-9]{1,9}", name)]
+        self._width = max(self._width, max(indices, default=-1) + 1)
+
+    def table(self, labels: Labels) -> Table:
+        from scipy.sparse import csr_array
+
+        from mlstrat_weka.data.features import table_of_matrix
+
+        indptr, indices, values = array("q", [0]), array("q"), array("d")
+        for row in self._rows(int):
+            numbers = row["features"].replace(":", " ").split()
+            row_indices = list(map(int, numbers[::2]))
+            if len(set(row_indices)) < len(row_indices):
+                raise InputError(f"{self.place_of(len(indptr) - 1)}: a feature is given twice")
+            indices.extend(row_indices)
+            values.extend(map(float, numbers[1::2]))
+            indptr.append(len(indices))
+        width = max(self._width, int(np.max(indices, initial=-1)) + 1)
+        if width > limits.COLUMNS:
+            raise InputError(
+                f"{self.files[0].shown} has more features than the limit, {limits.COLUMNS:,}"
+            )
+        matrix = csr_array((values, indices, indptr), (labels.n_rows, width))
+        return table_of_matrix(self.files[0].plain_name.stem, matrix, labels)
+
+    def _read_labels(self, reading: Reading, advance: Advance) -> Labels:
+        texts = (row["labels"] for row in self._rows(advance))
+        ids = (
+            [int(i.partition(".")[0]) for i in text.split(",")] if text else [] for text in texts
+        )
+        labels = from_ids(ids, reading) if self._has_labels else from_rows([], ids, reading)
+        for file, declared, size in zip(self.files, self._declared, self.sizes, strict=True):
+            if declared and declared.rows != size:
+                raise file.error(1, f"{declared.rows:,} rows are declared, but there are {size:,}")
+        return labels
+
+    def _column_names(self) -> ColumnNames:
+        raise InputError(f"{self.files[0].shown} is in LibSVM's form, which names no columns")
+
+    def _cells(self, columns: list[int]) -> Iterable[NDArray[Any]]:
+        return []
+
+    def _texts(self, number: int, advance: Advance) -> Iterator[tuple[int, str]]:
+        lines = self.files[number].numbered_lines(advance)
+        for line, text in islice(lines, self._declared[number] is not None, None):
+            if (start := text.lstrip()[:1]) != "#" and (start or self._has_blank_rows[number]):
+                yield line, text
+
+    def _rows(self, advance: Advance) -> Iterator[re.Match[str]]:
+        def rows_of(number: int) -> Iterator[re.Match[str]]:
+            for line, text in self._texts(number, advance):
+                if not (row := _ROW.fullmatch(text)):
+                    raise self.files[number].error(
+                        line,
+                        f"{shorten(text.strip())} is not a row of LibSVM's form: whole numbers "
+                        "with commas for the labels, and then index:value for each feature",
+                    )
+                yield row
+
+        return self._through_files(rows_of)
+
+
+def _declared_sizes(file: InputFile) -> _Sizes | None:
+    with closing(file.numbered_lines()) as lines:
+        sizes = _SIZES.fullmatch(next(lines, (1, ""))[1])
+    return _Sizes(*map(int, sizes.groups())) if sizes else None
+
+
+def _has_blank_rows(file: InputFile, declared: _Sizes | None) -> bool:
+    """A row with no label and no feature is a blank line. Only the line of sizes can tell."""
+    return declared is not None and sum(1 for _ in file.lines()) - 1 == declared.rows

@@ -1,3 +1,0 @@
-"""Moved to ``data``."""
-
-from mlstrat_weka.data.source import *  # noqa: F403

@@ -1,0 +1,110 @@
+"""Rows of values, taken in one at a time and kept in memory that follows the positives."""
+
+from array import array
+from collections.abc import Collection, Iterable, Iterator
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from mlstrat_weka.labels.columns import Column, judge_cells, read_sparse
+from mlstrat_weka.labels.missing import is_null
+from mlstrat_weka.labels.reading import LabelError, Reading
+from mlstrat_weka.labels.values import is_binary, is_true, value_of
+
+_BLOCK_VALUES = 2**18
+
+
+class _Codes(dict[Any, int]):
+    """From a cell to its position in ``cells``. The first negative, such as 0 or no, gets 0."""
+
+    def __init__(self) -> None:
+        self.cells: list[Any] = [None]
+
+    def __missing__(self, cell: Any) -> int:
+        if cell is not None and is_null(cell):
+            return self[None]  # Each NaN would be a key of its own.
+        value = value_of(cell) if self.cells[0] is None else None
+        if value is not None and is_binary([value]) and not is_true(value):
+            self.cells[0], self[cell] = cell, 0
+        else:
+            self[cell] = len(self.cells)
+            self.cells.append(cell)
+        return self[cell]
+
+
+class CodedRows:
+    """Each value as a code, of which only those that are not 0 are stored.
+
+    Attributes:
+        cells: What each code stands for. The first is None if no value has that code.
+        lengths: The number of values in each row.
+    """
+
+    def __init__(self, rows: Iterable[Collection[Any]]) -> None:
+        coder, lengths, block = _Codes(), array("q"), array("i")
+        places: list[NDArray[np.int64]] = []
+        codes: list[NDArray[np.int32]] = []
+        start = 0
+
+        def store() -> None:
+            nonlocal start
+            dense = np.array(block, np.int32)
+            kept = np.flatnonzero(dense).astype(np.int64)
+            places.append(kept + start)
+            codes.append(dense[kept])
+            start += len(block)
+            del block[:]
+
+        for row in rows:
+            try:
+                block.extend(map(coder.__getitem__, row))
+            except TypeError:
+                raise LabelError(
+                    "there are lists or mappings at ",
+                    len(lengths),
+                    ", where single values should be. Labels have one or two dimensions: several "
+                    "columns of values, or one column of flat lists",
+                ) from None
+            lengths.append(len(row))
+            if len(block) > _BLOCK_VALUES:
+                store()
+        store()
+        self.cells, self.lengths = coder.cells, np.array(lengths, np.int64)
+        self._places, self._codes = np.concatenate(places), np.concatenate(codes)
+        self._ends = self.lengths.cumsum()
+        self._rows = self._ends.searchsorted(self._places, "right").astype(np.int64)
+
+    def flat(self) -> NDArray[np.int32]:
+        """Every value's code, row after row."""
+        codes = np.zeros(self.lengths.sum(), np.int32)
+        codes[self._places] = self._codes
+        return codes
+
+    def negatives(self) -> NDArray[np.int64]:
+        """How often each row has the value with the code 0."""
+        return self.lengths - np.bincount(self._rows, minlength=len(self.lengths))
+
+    def repeat_a_value(self) -> bool:
+        cells = np.sort(self._rows * len(self.cells) + self._codes)
+        return bool((self.negatives() > 1).any() or (np.diff(cells) == 0).any())
+
+    def columns(
+        self, names: Collection[str], reading: Reading, chosen: NDArray[np.bool_] | None = None
+    ) -> Iterator[Column]:
+        """A column for each place in the chosen rows, which have one value for each name."""
+        chosen = np.ones(len(self.lengths), bool) if chosen is None else chosen
+        kept, n_rows = chosen[self._rows], int(chosen.sum())
+        rows, codes = self._rows[kept], self._codes[kept]
+        columns = self._places[kept] - (self._ends - self.lengths)[rows]
+        rows = (chosen.cumsum(dtype=np.int64) - 1)[rows]
+        order = np.argsort(columns.astype(np.min_scalar_type(len(names))), kind="stable")
+        bounds = np.bincount(columns, minlength=len(names)).cumsum()[:-1]
+        for name, entries in zip(names, np.split(order, bounds), strict=True):
+            used, places = np.unique(codes[entries], return_inverse=True)
+            has_omitted = len(entries) < n_rows
+            cells = [self.cells[code] for code in [0] * has_omitted + used.tolist()]
+            values = judge_cells(name, cells, reading, is_alone=len(names) == 1)
+            yield read_sparse(
+                name, values, rows[entries], places + has_omitted, n_rows, reading.counts
+            )

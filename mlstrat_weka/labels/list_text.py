@@ -1,0 +1,96 @@
+"""Lists that were saved as text: by Python, NumPy, JSON, R, Spark or PostgreSQL."""
+
+import ast
+import json
+import re
+import warnings
+from collections.abc import Sequence
+from contextlib import suppress
+from functools import lru_cache
+from typing import Any
+
+_QUOTED = r"""[bu]?(?:'(?:[^'\\]++|\\.)*+'|"(?:[^"\\]++|\\.)*+")"""
+_LIST = re.compile(
+    r"(?P<call>array\(|tensor\(|frozenset\()?(?:\[(?P<square>.*)\]|\{(?P<curly>.*)\})"
+    r"(?(call)(?:,\s*dtype=[^)]*)?\))|c\((?P<r>.*)\)|\((?P<round>.*,.*|)\)"
+    r"|(?:frozen)?set\(\)|character\(0\)",
+    re.DOTALL,
+)
+_TOKEN = re.compile(rf"{_QUOTED}(?![^\s,])|[^\s,]+", re.DOTALL)
+_IS_QUOTED = re.compile(_QUOTED, re.DOTALL)
+_NUMPY_SCALAR = re.compile(rf"np\.\w+\(({_QUOTED}|[^)]*)\)|np\.(True|False)_")
+_MAPPING = re.compile(rf"(?:\w+\([^{{]*)?\{{\s*(?:(?:{_QUOTED}|\d+)\s*:|\w+(?:: |=| -> ))")
+_SURE_START = re.compile(r"""\[\s*(?:[\[{(]*\s*['"]|[\[{(]+\s*\d)|.*\d,? \.\.\.,? .*\]$""", re.S)
+_INTERVAL = re.compile(r"\([^,]+,[^,]+\]|\[[^,]+,[^,]+\)")
+_CONSTANTS = {"true": True, "false": False} | dict.fromkeys(("none", "null", "nan", "na", "<na>"))
+
+
+def is_mapping(text: str) -> bool:
+    return _MAPPING.match(text) is not None
+
+
+def is_interval(text: str) -> bool:
+    """Such as ``(0, 5]``, the name that pandas and R give to a bin."""
+    return _INTERVAL.fullmatch(text) is not None
+
+
+def starts_a_list(text: str) -> bool:
+    """Whether it can only be a list, though perhaps one that is nested or cut short."""
+    return _SURE_START.match(text) is not None
+
+
+def are_lists(texts: Sequence[str]) -> bool:
+    """Whether a column that starts with these cells holds lists, not classes such as ``[none]``."""
+    if any(map(is_interval, texts)):
+        return False
+    if any(literal_items(text) is not None for text in texts):
+        return True
+    are_bracketed = all(bare_items(text, None) is not None for text in texts)
+    return are_bracketed and any(re.search(r"[,;| ]", text) for text in texts)
+
+
+def literal_items(text: str, keep_digits: bool = False) -> list[Any] | None:
+    """The items of a list of numbers or quoted texts, with or without commas. Else None."""
+    if not (match := _LIST.fullmatch(text)):
+        return None
+    inner = match[match.lastgroup] if match.lastgroup else ""
+    if "np." in inner:
+        inner = _NUMPY_SCALAR.sub(r"\1\2", inner)
+    has_quotes = "'" in inner or '"' in inner
+    tokens = _TOKEN.findall(inner) if has_quotes else inner.replace(",", " ").split()
+    try:
+        items = list(map(_literal, tokens))
+    except ValueError:
+        return None
+    if keep_digits:
+        return [t if type(i) in (int, float) else i for t, i in zip(tokens, items, strict=True)]
+    return items
+
+
+def bare_items(text: str, separator: str | None) -> list[str] | None:
+    """The items of a list such as ``[cat, sea lion]`` or ``{cat,"sea lion"}``. Else None."""
+    inner = text[1:-1]
+    if text[:1] + text[-1:] not in ("[]", "{}") or re.search(r"[][{}]|\.\.\.", inner):
+        return None
+    between = re.escape(separator if separator and separator in inner else ",")
+    items = re.findall(rf"\s*({_QUOTED}|.+?)\s*(?:{between}|$)", inner, re.DOTALL)
+    return [_unquote(item) if _IS_QUOTED.fullmatch(item) else item for item in items]
+
+
+@lru_cache(maxsize=2**12)
+def _literal(token: str) -> Any:
+    if _IS_QUOTED.fullmatch(token):
+        return _unquote(token)
+    if token.lower() in _CONSTANTS:
+        return _CONSTANTS[token.lower()]
+    if not re.fullmatch(r"[-+.\deE]+", token, re.ASCII):
+        raise ValueError(token)
+    return int(token) if token.lstrip("+-").isdecimal() else float(token)
+
+
+def _unquote(token: str) -> Any:
+    if "\\" in token:
+        for parse in (json.loads, ast.literal_eval):
+            with suppress(ValueError, SyntaxError), warnings.catch_warnings(action="ignore"):
+                return parse(token)
+    return token.lstrip("bu")[1:-1]

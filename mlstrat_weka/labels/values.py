@@ -1,0 +1,64 @@
+"""What one value means: a number, a text or nothing, and which values are true and false."""
+
+import math
+import numbers
+from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
+
+from mlstrat_weka.labels.missing import could_be_a_name, is_missing
+
+Value = int | float | str | None
+
+_TRUE = frozenset({1, "yes", "y", "true", "t"})
+_PAIRS = ({0, 1}, {-1, 1}, {"no", "n", "yes", "y"}, {"false", "f", "true", "t"})
+_WHOLE_WORDS = frozenset({0, 1, "no", "yes", "false", "true"})
+
+
+def value_of(cell: Any) -> Value:
+    """The number or the trimmed text, or None. A word such as NA stays, for the column to judge."""
+    if isinstance(cell, int | np.integer | np.bool_):
+        return int(cell)
+    text = text_of(cell)
+    if is_missing(cell):
+        return text if isinstance(cell, str | bytes) and could_be_a_name(text) else None
+    try:
+        # Python reads 1_2 as twelve, but to a user it is a class name.
+        number = float(text.replace("_", " "))
+    except ValueError:
+        return text
+    if math.isinf(number) and isinstance(cell, str):
+        return text
+    return int(number) if number.is_integer() else number
+
+
+def text_of(cell: Any) -> str:
+    return (
+        cell.decode(errors="backslashreplace") if isinstance(cell, bytes) else str(cell)
+    ).strip()
+
+
+def is_binary(values: Iterable[Value]) -> bool:
+    """Whether those that are not None are one pair, such as 0/1 or yes/no.
+
+    Whole words of several pairs may mix, as in a sheet that was filled in by hand. Letters may
+    not: F and N, or T, Y and N, are classes.
+    """
+    words = {_folded(value) for value in values} - {None}
+    if any(words <= pair for pair in _PAIRS):
+        return True
+    return words <= _WHOLE_WORDS and bool(words & _TRUE) and bool(words - _TRUE)
+
+
+def is_true(value: Value) -> bool:
+    return _folded(value) in _TRUE
+
+
+def sort_key(value: Any) -> tuple[bool, Any]:
+    """Numbers by size, then everything else as text."""
+    return (False, value) if isinstance(value, numbers.Real) else (True, str(value))
+
+
+def _folded(value: Value) -> Value:
+    return value.lower() if isinstance(value, str) else value

@@ -1,0 +1,101 @@
+"""Whether lists have a value for every label, as ``[0, 1, 1]``, or name labels, as ``[2, 11]``."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from mlstrat_weka.labels import doubts
+from mlstrat_weka.labels.coded import CodedRows
+from mlstrat_weka.labels.missing import is_missing
+from mlstrat_weka.labels.reading import LabelError, Reading
+from mlstrat_weka.labels.values import Value, is_binary, value_of
+
+
+def are_vectors(
+    rows: CodedRows, present: NDArray[np.bool_], reading: Reading, is_column: bool
+) -> bool:
+    """Judge by the rows that are present. Vectors of which some are cut short are refused."""
+    values = {value_of(cell) for cell in rows.cells if not is_missing(cell)}
+    if not values:
+        return False
+    lengths = rows.lengths[present]
+    if lengths.min() < lengths.max():
+        _refuse_cut_vectors(rows, present, values, reading.counts)
+        return False
+    is_joined = reading.tag_separator is not None
+    if is_joined and lengths[0] == 1:
+        return False
+    if all(is_binary([value]) for value in values):
+        return True
+    numbers = [value for value in values if isinstance(value, int | float)]
+    if len(numbers) < len(values):
+        return not is_joined and not reading.counts and rows.repeat_a_value()
+    if any(isinstance(number, float) for number in numbers):
+        # Probabilities are refused as vectors, but a text such as "401.9" may well be a name.
+        return all(0 <= number <= 1 for number in numbers)
+    if is_joined:
+        are_sparse = _are_mostly_negative(rows, present)
+        if not are_sparse and (reading.counts or rows.repeat_a_value()):
+            doubts.warn(
+                f"every cell has {lengths[0]} numbers, which are read as the ids of labels. If "
+                "there is a number for each label, give each a column of its own"
+            )
+        return are_sparse
+    return reading.counts or rows.repeat_a_value() or not _are_ids(rows, present, is_column)
+
+
+def _are_ids(rows: CodedRows, present: NDArray[np.bool_], is_column: bool) -> bool:
+    """For equally many whole numbers in each row, none of them twice."""
+    matrix = _numbers(rows)[present.repeat(rows.lengths)].reshape(present.sum(), -1)
+    n_values = len(np.unique(matrix))
+    # Where each place has values of its own, both readings balance the same counts.
+    places_overlap = n_values < sum(len(np.unique(column)) for column in matrix.T)
+    if not places_overlap or (np.diff(matrix) > 0).all():
+        return is_column or places_overlap
+    if n_values == matrix.shape[1]:
+        return False  # Every row has every number, as in a ranking.
+    doubts.warn(
+        f"every row has {matrix.shape[1]} different numbers, which are read as "
+        + (
+            "the ids of its labels. If each place is a class, give each a column of its own"
+            if is_column
+            else "columns of classes. If they are the ids of labels, make each row a set"
+        )
+    )
+    return is_column
+
+
+def _refuse_cut_vectors(
+    rows: CodedRows, present: NDArray[np.bool_], values: set[Value], counts: bool
+) -> None:
+    lengths = rows.lengths[present]
+    are_mostly_full = 2 * (lengths == lengths.max()).sum() > len(lengths)
+    if is_binary(values):
+        # The ids of two labels are 0s and 1s too. They come in order, or repeat as counts.
+        is_cut = (are_mostly_full or not counts) and (rows.repeat_a_value() or not _ascend(rows))
+    else:
+        is_cut = are_mostly_full and _are_mostly_negative(rows, present)
+    if is_cut:
+        odd = (lengths != lengths[0]).argmax()
+        raise LabelError(
+            "",
+            int(np.flatnonzero(present)[odd]),
+            f" has {lengths[odd]} values, but the first has {lengths[0]}. Rows with "
+            "a value for each label must be equally long. Rows of ids must have each id once and "
+            "in order, or be sets",
+        )
+
+
+def _are_mostly_negative(rows: CodedRows, present: NDArray[np.bool_]) -> bool:
+    """Whether most rows have 0 more than once."""
+    return bool(2 * (rows.negatives() > 1).sum() > present.sum())
+
+
+def _ascend(rows: CodedRows) -> bool:
+    entry_rows = np.repeat(np.arange(len(rows.lengths)), rows.lengths)
+    return bool((np.diff(_numbers(rows)) > 0)[np.diff(entry_rows) == 0].all())
+
+
+def _numbers(rows: CodedRows) -> NDArray[np.float64]:
+    """Every value, row after row, with NaN for those that are no numbers."""
+    values = map(value_of, rows.cells)
+    return np.array([v if isinstance(v, int) else np.nan for v in values], float)[rows.flat()]
