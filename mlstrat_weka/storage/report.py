@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -17,6 +18,8 @@ from mlstrat_weka.parts import PartsRequest
 
 REPORT = "report.json"
 REPORT_VERSION = 1
+ROLES = {2: ("train", "test"), 3: ("train", "validation", "test")}
+"""What the parts of a hold-out are called, unless they are given names."""
 
 
 def report_text(labels: Labels, assignment: NDArray[np.intp], details: dict[str, Any]) -> str:
@@ -27,11 +30,16 @@ def report_text(labels: Labels, assignment: NDArray[np.intp], details: dict[str,
             "package_version": __version__,
             "rows": labels.n_rows,
             "labels": labels.n_labels,
-            "labels_digest": labels.digest(),
+            "labels_digest": labels_digest(labels),
             "assignment_digest": assignment_digest(assignment),
             **details,
         }
     )
+
+
+def labels_digest(labels: Labels) -> str:
+    """Unknown cells count as negative, so that a split still fits where they are read so."""
+    return replace(labels, unknown=None).digest()
 
 
 def assignment_digest(assignment: NDArray[np.intp]) -> str:
@@ -53,6 +61,9 @@ def read_report(folder: Path) -> dict[str, Any]:
         kinds = {"labels_digest": str, "assignment_digest": str, "proportions": list, "files": list}
         if not all(isinstance(report[key], kind) for key, kind in kinds.items()):
             raise TypeError
+        names = report.get("names")
+        if names and len(set(map(str.strip, names))) != len(report["proportions"]):
+            raise TypeError
     except InputError:
         raise
     except (OSError, ValueError, KeyError, TypeError, RecursionError):
@@ -63,5 +74,14 @@ def read_report(folder: Path) -> dict[str, Any]:
 def reported_parts(report: dict[str, Any]) -> PartsRequest:
     """What the reported split aimed at."""
     proportions: list[float] = report["proportions"]
+    if report.get("names"):
+        return dict(zip(report["names"], proportions, strict=True))
     is_equal = all(proportion == proportions[0] for proportion in proportions)
     return len(proportions) if is_equal else proportions
+
+
+def named_parts(report: dict[str, Any]) -> PartsRequest:
+    """The same, with the names that a hold-out of release 0.1.0 has only in its files' names."""
+    roles = ROLES.get(len(report["proportions"]), ())
+    endings = tuple(Path(str(file)).stem.rpartition("-")[2] for file in report["files"])
+    return reported_parts({"names": roles if endings == roles else None, **report})

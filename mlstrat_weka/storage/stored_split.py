@@ -2,8 +2,10 @@
 
 import os
 import re
+from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,9 +16,19 @@ from mlstrat_weka.data.selection import ColumnNames
 from mlstrat_weka.errors import InputError
 from mlstrat_weka.labels import Labels
 from mlstrat_weka.parts import PartsRequest
-from mlstrat_weka.storage.report import REPORT, assignment_digest, read_report, reported_parts
+from mlstrat_weka.storage.report import (
+    REPORT,
+    assignment_digest,
+    labels_digest,
+    named_parts,
+    read_report,
+    reported_parts,
+)
 
 ASSIGNMENT = "assignment.csv"
+
+_StrPath = str | os.PathLike[str]
+_Stored = tuple[NDArray[np.intp], PartsRequest | None]
 
 
 def write_assignment(folder: Path, assignment: NDArray[np.intp]) -> None:
@@ -25,23 +37,36 @@ def write_assignment(folder: Path, assignment: NDArray[np.intp]) -> None:
         output.writelines(f"{row},{part}\n" for row, part in enumerate(assignment.tolist()))
 
 
-def read_stored(
-    path: str | os.PathLike[str], labels: Labels
-) -> tuple[NDArray[np.intp], PartsRequest | None]:
+def assignment_path(path: _StrPath) -> Path:
+    """From an assignment, or the folder that has it."""
+    return Path(path, ASSIGNMENT) if Path(path).is_dir() else Path(path)
+
+
+def read_stored(path: _StrPath, labels: Labels) -> _Stored:
     """The part of each row, and what the split aimed at if the report beside it tells.
 
     ``path`` is an assignment, or the folder that has it. One made for other data is refused.
     """
-    file = InputFile.at(Path(path, ASSIGNMENT) if Path(path).is_dir() else path)
+    return _read(path, labels, is_whole=True)
+
+
+def read_first_rows(path: _StrPath, labels: Labels) -> _Stored:
+    """The same for a split of the first rows, made before the others were added."""
+    return _read(path, labels, is_whole=False)
+
+
+def _read(path: _StrPath, labels: Labels, *, is_whole: bool) -> _Stored:
+    file = InputFile.at(assignment_path(path))
     pairs = _read_pairs(file)
-    if len(pairs) != labels.n_rows:
+    n_rows = len(pairs)
+    if n_rows > labels.n_rows or n_rows < (labels.n_rows if is_whole else 1):
         raise InputError(
-            f"{file.shown} was made for other data: it has {len(pairs):,} rows, "
+            f"{file.shown} was made for other data: it has {n_rows:,} rows, "
             f"and the data has {labels.n_rows:,}"
         )
-    assignment = np.full(labels.n_rows, -1, np.intp)
+    assignment = np.full(n_rows, -1, np.intp)
     for line, row, part in pairs:
-        if row >= labels.n_rows:
+        if row >= n_rows:
             raise file.error(line, f"there is no row {row}. Rows are counted from 0")
         if assignment[row] >= 0:
             raise file.error(line, f"row {row} is assigned twice")
@@ -49,12 +74,29 @@ def read_stored(
     report = read_report(file.path.parent)
     is_unedited = report.get("assignment_digest") == assignment_digest(assignment)
     is_reported = is_unedited or (report and file.path.name == ASSIGNMENT)
-    if is_reported and report["labels_digest"] != labels.digest():
+    readings = [labels] if is_whole else _earlier_readings(labels.take(np.arange(n_rows)), report)
+    if is_reported and report["labels_digest"] not in map(labels_digest, readings):
         raise InputError(
             f"{file.shown} was made for other data: these labels, or the order of their rows, "
-            f"differ from those in the {REPORT} beside it"
+            f"differ from those in the {REPORT} beside it{_hint(report, labels, is_whole)}"
         )
-    return assignment, reported_parts(report) if is_unedited else None
+    if not is_unedited:
+        return assignment, None
+    return assignment, reported_parts(report) if is_whole else named_parts(report)
+
+
+def _earlier_readings(first: Labels, report: dict[str, Any]) -> Iterator[Labels]:
+    """The first rows' labels as they may have been read alone: new rows can bring new labels."""
+    yield first
+    yield first.only(first.counts > 0)  # New tags or classes, anywhere among the old.
+    yield first.only(np.arange(first.n_labels) < report.get("labels", 0))  # New last columns.
+
+
+def _hint(report: dict[str, Any], labels: Labels, is_whole: bool) -> str:
+    was_counted = bool(report.get("options", {}).get("counts"))
+    if was_counted != (labels.amounts is not None):
+        return f". It was made {'with' if was_counted else 'without'} --counts"
+    return "" if is_whole else ". The earlier rows must come first, in their earlier order"
 
 
 def _read_pairs(file: InputFile) -> list[tuple[int, int, int]]:
@@ -68,15 +110,19 @@ def _read_pairs(file: InputFile) -> list[tuple[int, int, int]]:
     columns = list(map(ColumnNames(header.names, file.shown).position, ["row", "part"]))
     pairs = []
     for record in header.rows(file, dialect):
-        row, part = (_whole_number(file, record.line, record.cells[column]) for column in columns)
+        cells = [record.cells[column] for column in columns]
+        row, part = map(whole_number, cells)
+        if row is None or part is None:
+            wrong = cells[row is not None]
+            raise file.error(record.line, f"{shorten(wrong)} is not a whole number from 0")
         pairs.append((record.line, row, part))
     return pairs
 
 
-def _whole_number(file: InputFile, line: int, cell: str) -> int:
+def whole_number(cell: str) -> int | None:
+    """The number from 0 that a cell holds, if any. Spreadsheets save 1,00 and NumPy 1.0e+00."""
     with suppress(ValueError):
-        # Spreadsheets save 1,00 and NumPy saves 1.0e+00.
         number = float(re.sub(r",00?\s*$", "", cell))
         if number.is_integer() and 0 <= number < 2**31:
             return int(number)
-    raise file.error(line, f"{shorten(cell)} is not a whole number from 0")
+    return None
