@@ -1,40 +1,80 @@
-"""What Java calls: ``python -m mlstrat_weka.worker`` reads one request and prints one reply.
+"""What Java calls: ``serve`` answers requests until its standard input ends.
 
-The request is JSON on standard input. It holds labels, never features::
+A request is one line of JSON. It holds labels, never features::
 
     {"protocol": 2, "options": {"method": "hybrid"}, "seed": 0, "parts": 2, "rows": 4,
      "labels": [{"name": "red", "values": ["no", "yes"], "rows": [0, 3], "cells": [1, null]}]}
 
-``options`` are those of ``stratify``, and an unknown one is refused.
-``parts`` is a number of folds or a list of proportions. A label comes as Weka stores it: ``cells``
-are positions in ``values``, or plain numbers if there are none, and every row that is not listed
-has 0. A null is a missing value that counts as negative; Java has refused any other.
+``options`` are those of ``stratify``, with a list for a column of values, and an unknown one is
+refused. ``parts`` is a number of folds or a list of proportions. A label comes as Weka stores it:
+``cells`` are positions in ``values``, or plain numbers if there are none, and every row that is not
+listed has 0. A null is a missing value.
 
-The reply is lines of UTF-8, so that Java needs no JSON parser::
+The reply is lines of UTF-8, so that Java needs no JSON parser. Empty lines mean nothing::
 
     mlstrat-worker PROTOCOL VERSION
     warning: TEXT                      (any number of them)
+    report: TEXT                       (likewise)
     parts: 0 1 1 0                     (or, for bad input, refused: TEXT)
 
 The first line keeps its form in every protocol, so that either side can name a mismatch.
 """
 
 import json
+import os
 import sys
+import threading
 import warnings
 from collections.abc import Iterator
-from contextlib import redirect_stdout
-from typing import Any
+from contextlib import contextmanager
+from typing import Any, TextIO
 
 import numpy as np
 
 from mlstrat_weka._version import __version__
-from mlstrat_weka.errors import InputError, RareLabelWarning
-from mlstrat_weka.formats.cells import label_column
-from mlstrat_weka.labels.columns import Column, join_columns
+from mlstrat_weka.errors import InputError
+from mlstrat_weka.formats.arff.labels import labels_of_attributes
+from mlstrat_weka.labels import Labels, Reading
 from mlstrat_weka.split import Splitter
 
 PROTOCOL = 2
+_SECONDS_BETWEEN_BEATS = 0.5
+
+
+def serve() -> None:
+    """Answer each line of standard input."""
+    with os.fdopen(os.dup(1), "w", encoding="utf-8", errors="backslashreplace") as replies:
+        # A library that prints would otherwise corrupt a reply.
+        os.dup2(2, 1)
+        for request in sys.stdin:
+            with _ending_with_java(replies):
+                lines = list(reply_to(json.loads(request)))
+            print(*lines, sep="\n", file=replies, flush=True)
+
+
+@contextmanager
+def _ending_with_java(replies: TextIO) -> Iterator[None]:
+    """End this process in mid-search if the JVM is killed, which makes writing to it fail.
+
+    A thread that waited for the input to end would be simpler, but on Windows it deadlocks with
+    the loading of native libraries.
+    """
+    done = threading.Event()
+
+    def beat() -> None:
+        try:
+            while not done.wait(_SECONDS_BETWEEN_BEATS):
+                print(file=replies, flush=True)
+        except OSError:
+            os._exit(1)
+
+    thread = threading.Thread(target=beat)
+    thread.start()
+    try:
+        yield
+    finally:
+        done.set()
+        thread.join()
 
 
 def reply_to(request: dict[str, Any]) -> Iterator[str]:
@@ -44,33 +84,33 @@ def reply_to(request: dict[str, Any]) -> Iterator[str]:
         if request["protocol"] != PROTOCOL:
             raise InputError(f"the request has protocol {request['protocol']}, not {PROTOCOL}")
         with warnings.catch_warnings(record=True) as caught:
-            warnings.simplefilter("always", RareLabelWarning)
-            columns = [_label(label, request["rows"]) for label in request["labels"]]
-            labels = join_columns(columns, request["rows"], "negative")
-            split = Splitter(labels, request["parts"], **request["options"]).split(request["seed"])
+            warnings.simplefilter("always", UserWarning)
+            splitter = Splitter(_labels(request), request["parts"], **request["options"])
+            split = splitter.split(request["seed"])
     except InputError as error:
         yield f"refused: {_one_line(error)}"
         return
     yield from (f"warning: {_one_line(warning.message)}" for warning in caught)
+    yield from (f"report: {line}" for line in str(split).splitlines())
     yield "parts: " + " ".join(map(str, split.assignment.tolist()))
 
 
-def _label(label: dict[str, Any], n_rows: int) -> Column:
+def _labels(request: dict[str, Any]) -> Labels:
     """Read by the ARFF reader's own rule, so that a file has the same labels on both sides."""
-    rows, cells = np.array(label["rows"], np.int64), np.array(label["cells"], float)
-    return label_column(label["name"], tuple(label["values"]), rows, cells, n_rows)
+    labels, options = request["labels"], request["options"]
+    return labels_of_attributes(
+        [label["name"] for label in labels],
+        [tuple(label["values"]) for label in labels],
+        [(np.array(label["rows"], np.int64), np.array(label["cells"], float)) for label in labels],
+        request["rows"],
+        Reading(options.get("missing", "error"), options.get("counts", False)),
+    )
 
 
 def _one_line(message: object) -> str:
     return " ".join(str(message).splitlines())
 
 
-def main() -> None:
-    # A library that prints would otherwise corrupt the reply.
-    with redirect_stdout(sys.stderr):
-        lines = list(reply_to(json.load(sys.stdin)))
-    print(*lines, sep="\n")
-
-
 if __name__ == "__main__":
-    main()
+    # The jar of 0.1.0 starts the worker in this way, and learns of the mismatch from the reply.
+    serve()

@@ -7,7 +7,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from mlstrat_weka import __version__, stratify
-from mlstrat_weka.labels import from_columns
+from mlstrat_weka.labels import Reading
+from mlstrat_weka.labels.tables import from_columns
 from mlstrat_weka.worker import reply_to
 
 GREETING = f"mlstrat-worker 2 {__version__}"
@@ -33,14 +34,15 @@ def request_for(columns, declared=(["0", "1"],), **changes):
         labels.append(
             {"name": name, "values": values, "rows": [*stored], "cells": [*stored.values()]}
         )
-    request = {"protocol": 2, "options": {"method": "iterative"}, "seed": 3, "parts": 2}
+    options = {"method": "iterative", "missing": "negative"}
+    request = {"protocol": 2, "options": options, "seed": 3, "parts": 2}
     return {**request, "rows": len(columns[0]), "labels": labels, **changes}
 
 
 @given(st.data(), st.lists(st.sampled_from(KINDS), min_size=1, max_size=4))
 def test_sparse_request_gives_the_split_of_the_plain_columns(data, kinds):
     columns = [data.draw(st.permutations((held * 5)[:9])) for _, held in kinds]
-    labels = from_columns([f"y{n}" for n in range(len(columns))], columns, "negative")
+    labels = from_columns([f"y{n}" for n in range(len(columns))], columns, Reading("negative"))
     expected = stratify(labels, 2, method="iterative", seed=3).assignment
 
     request = request_for(columns, [declared for declared, _ in kinds])
@@ -67,18 +69,22 @@ def test_bad_input_is_refused_in_one_line(column, changes, cause):
     assert "\n" not in refusal
 
 
-def test_the_process_prints_the_reply_alone_and_imports_nothing_heavy():
+def test_the_process_answers_each_line_with_the_reply_alone_and_imports_nothing_heavy():
+    # The last is as the jar of 0.1.0 asks, which takes a mismatch from the greeting.
+    requests = [request_for(["0100"]), {"protocol": 1, "method": "iterative"}]
     run = subprocess.run(
         [sys.executable, "-X", "importtime", "-m", "mlstrat_weka.worker"],
-        input=json.dumps(request_for(["0100"])),
+        input="\n".join(map(json.dumps, requests)),
         capture_output=True,
-        text=True,
+        encoding="utf-8",
         check=True,
     )
-    greeting, warning, parts = run.stdout.splitlines()
-    assert greeting == GREETING
+    greeting, warning, *report, parts, again, refusal = filter(None, run.stdout.splitlines())
+    assert greeting == again == GREETING
     assert warning.startswith("warning: 1 label has fewer")
+    assert {line.split()[0] for line in report} == {"report:"}
     assert sorted(parts.split()) == ["0", "0", "1", "1", "parts:"]
+    assert refusal.startswith("refused: ")
     imported = {line.split("|")[-1].strip() for line in run.stderr.splitlines()}
     assert "numpy" in imported
     assert not imported & {"sklearn", "pandas", "matplotlib", "jpype"}

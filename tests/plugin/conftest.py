@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 
 from mlstrat_weka.bridge.jars import classpath
+from tests.plugin.helpers import JAVA_OPTIONS
 
 ROOT = Path(__file__).parents[2]
 
@@ -50,11 +51,7 @@ def weka_home(tmp_path, monkeypatch):
     home = tmp_path / "weka files"
     home.mkdir()
     monkeypatch.setenv("WEKA_HOME", str(home))
-    options = (
-        "--add-opens=java.base/java.lang=ALL-UNNAMED -Dweka.packageManager.offline=true "
-        "-Djava.awt.headless=true -XX:TieredStopAtLevel=1 -XX:+UseSerialGC"
-    )
-    monkeypatch.setenv("JDK_JAVA_OPTIONS", options)
+    monkeypatch.setenv("JDK_JAVA_OPTIONS", JAVA_OPTIONS)
     monkeypatch.delenv("MLSTRAT_PYTHON", raising=False)
     monkeypatch.chdir(tmp_path)
     return home

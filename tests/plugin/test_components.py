@@ -3,11 +3,13 @@
 import os
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
 import mlstrat_weka as ms
 from mlstrat_weka.bridge import components
+from mlstrat_weka.bridge.jars import classpath
 from mlstrat_weka.bridge.jvm import java, wrapper
 from tests.plugin.helpers import write_data
 
@@ -63,3 +65,17 @@ def test_meka_evaluator_calls_this_python(maven_jars, monkeypatch):
     )
     output = subprocess.check_output([sys.executable, "-c", program], text=True)
     assert output.strip() == f"None 80.0 {sys.executable}"
+
+
+def test_the_evaluator_says_at_once_that_it_cannot_run_on_mulan_15():
+    # Maven Central lacks Mulan 1.5, whose Evaluator has no evaluate(learner, data) either.
+    Path("Evaluator.java").write_text("package mulan.evaluation; public class Evaluator {}")
+    subprocess.run(["javac", "-d", "newer", "Evaluator.java"], check=True)
+    folders = [java("java.io.File")(str(path.absolute())) for path in (Path("newer"), *classpath())]
+    loader = java("java.net.URLClassLoader")([f.toURI().toURL() for f in folders], None)
+
+    with pytest.raises(java("java.lang.reflect.InvocationTargetException")) as raised:
+        loader.loadClass("mlstrat.mulan.StratifiedEvaluator").getConstructor().newInstance()
+
+    assert "needs Mulan 1.4.0" in str(raised.value.getCause())
+    loader.close()

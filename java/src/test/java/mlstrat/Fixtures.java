@@ -1,15 +1,18 @@
 package mlstrat;
 
-import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import java.io.File;
 import java.io.IOException;
 import java.io.StringReader;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.concurrent.Callable;
+import java.util.concurrent.FutureTask;
+import java.util.function.IntFunction;
 import java.util.stream.Collectors;
 import org.junit.jupiter.api.function.Executable;
 import weka.core.Instances;
@@ -41,6 +44,18 @@ public final class Fixtures {
     return arff(text.toString());
   }
 
+  /** The same, with a first attribute whose value is a function of the id. */
+  public static Instances withAttribute(String declaration, IntFunction<Object> value) {
+    String[] text = labelsLast().toString().split("@attribute id|@data\n");
+    StringBuilder arff = new StringBuilder(text[0] + "@attribute " + declaration);
+    arff.append("\n@attribute id").append(text[1]).append("@data\n");
+    String[] rows = text[2].split("\n");
+    for (int id = 0; id < rows.length; id++) {
+      arff.append(value.apply(id)).append(',').append(rows[id]).append('\n');
+    }
+    return arff(arff.toString());
+  }
+
   /** The "id" of each row. */
   public static List<Integer> ids(Instances data) {
     return data.stream()
@@ -57,17 +72,48 @@ public final class Fixtures {
         .collect(Collectors.toList());
   }
 
-  /** A shell script to use as Python. Its path has spaces. */
-  public static String script(Path folder, String body) throws IOException {
-    Path file = Files.createTempFile(folder, "my python ", " 3");
-    Files.writeString(file, "#!/bin/sh\n" + body + "\n");
+  /** A program to use as Python, which runs this Python code instead. Its path has spaces. */
+  public static String script(Path folder, String code) throws IOException {
+    Path program = Files.createTempFile(folder, "code", ".py");
+    Files.writeString(
+        program,
+        "import os, subprocess, sys, time\n"
+            + "def note(name, text):\n"
+            + "    with open(os.path.join(os.path.dirname(__file__), name), 'a') as file:\n"
+            + "        print(text, file=file)\n"
+            + "note('pids', os.getpid())\n"
+            + code);
+    boolean isWindows = File.separatorChar == '\\';
+    String command = '"' + PYTHON + "\" -u \"" + program + "\"\n";
+    Path file = Files.createTempFile(folder, "my python ", isWindows ? ".cmd" : " 3");
+    Files.writeString(file, (isWindows ? "@" : "#!/bin/sh\nexec ") + command);
     assertTrue(file.toFile().setExecutable(true));
     return file.toString();
   }
 
-  /** A stand-in for Python that gives these parts. */
+  /** A stand-in for Python that gives these parts once. */
   public static String answering(Path folder, String parts) throws IOException {
-    return script(folder, "echo 'mlstrat-worker 2 0.0'; echo 'parts: " + parts + "'");
+    return script(folder, "input(); print('''mlstrat-worker 2 0.0\nparts: " + parts + "''')");
+  }
+
+  /** The processes that the stand-ins in this folder have been. */
+  public static List<Long> pids(Path folder) throws IOException {
+    Path file = folder.resolve("pids");
+    List<String> lines = Files.exists(file) ? Files.readAllLines(file) : List.of();
+    return lines.stream().map(Long::valueOf).collect(Collectors.toList());
+  }
+
+  /** Runs the action on another thread, as soon as a stand-in has started. */
+  public static void onceStarted(Path folder, Runnable action) {
+    Callable<Void> job =
+        () -> {
+          while (pids(folder).isEmpty()) {
+            Thread.sleep(10);
+          }
+          action.run();
+          return null;
+        };
+    new Thread(new FutureTask<>(job)).start();
   }
 
   /** Asserts that the call throws, with a message that holds all the texts. */
@@ -78,8 +124,14 @@ public final class Fixtures {
     }
   }
 
-  /** Asserts that this JVM has no child process. */
-  public static void assertNoProcessLeft() {
-    assertEquals(0, ProcessHandle.current().descendants().count());
+  /** Waits for the stand-ins in this folder to end, and fails if they do not. */
+  public static void assertEnded(Path folder) throws Exception {
+    for (long pid : pids(folder)) {
+      // An orphan that has ended stays listed, with no command, until the system collects it.
+      for (int tries = 0; ProcessHandle.of(pid).flatMap(p -> p.info().command()).isPresent(); ) {
+        assertTrue(tries++ < 3000, "The process " + pid + " is still running.");
+        Thread.sleep(10);
+      }
+    }
   }
 }

@@ -27,7 +27,7 @@ final class LabelColumn {
   }
 
   /** A JSON array of the attributes with the given indices. */
-  static String toJson(Instances data, int[] labels, boolean missingAsNegative) {
+  static String toJson(Instances data, int[] labels, boolean allowMissing) {
     LabelColumn[] byIndex = new LabelColumn[data.numAttributes()];
     for (int label : labels) {
       byIndex[label] = new LabelColumn(data.attribute(label));
@@ -37,7 +37,7 @@ final class LabelColumn {
       for (int stored = 0; stored < instance.numValues(); stored++) {
         LabelColumn column = byIndex[instance.index(stored)];
         if (column != null) {
-          column.add(row, instance.valueSparse(stored), missingAsNegative);
+          column.add(row, instance.valueSparse(stored), allowMissing);
         }
       }
     }
@@ -58,15 +58,15 @@ final class LabelColumn {
         Json.quote(attribute.name()), values, rows, cells);
   }
 
-  private void add(int row, double value, boolean missingAsNegative) {
-    if (Double.isNaN(value) && !missingAsNegative) {
+  private void add(int row, double value, boolean allowMissing) {
+    if (Double.isNaN(value) && !allowMissing) {
       throw new IllegalArgumentException(
           "The label '"
               + attribute.name()
               + "' is missing in row "
               + (row + 1)
-              + ". To treat missing labels as negative, set missingAsNegative"
-              + " (-missing-negative).");
+              + ". If that means negative, set missingAsNegative (-missing-negative). If it was not"
+              + " measured, set missingAsUnknown (-missing-unknown).");
     }
     if (value != 0) {
       rows.add(Integer.toString(row));

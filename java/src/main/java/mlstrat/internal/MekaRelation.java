@@ -1,5 +1,6 @@
 package mlstrat.internal;
 
+import java.util.function.Consumer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
@@ -43,6 +44,21 @@ public final class MekaRelation {
     }
     int first = labelsAreLast() ? attributes - size : 0;
     return IntStream.range(first, first + size).toArray();
+  }
+
+  /** Warns if MEKA, given this data, would learn other labels than these. */
+  public void question(int[] labels, Consumer<String> warn) {
+    int first = count < 0 && !looksMoved() ? header.numAttributes() + count : 0;
+    boolean agrees =
+        labels.length == Math.abs(count)
+            && IntStream.range(0, labels.length).allMatch(i -> labels[i] == first + i);
+    if (count != 0 && !agrees) {
+      warn.accept(
+          "warning: The relation name says -C "
+              + count
+              + ", so MEKA would learn other labels from the output. 'mlstrat convert --to meka'"
+              + " mends such a file.");
+    }
   }
 
   /** Whether the labels are counted from the end. */

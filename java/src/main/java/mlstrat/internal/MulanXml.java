@@ -5,8 +5,12 @@ import java.io.File;
 import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStream;
-import java.util.LinkedHashSet;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.LinkedHashMap;
+import java.util.Map;
 import java.util.Set;
+import javax.xml.XMLConstants;
 import javax.xml.parsers.ParserConfigurationException;
 import javax.xml.parsers.SAXParser;
 import javax.xml.parsers.SAXParserFactory;
@@ -16,13 +20,18 @@ import org.xml.sax.ext.DefaultHandler2;
 import weka.core.Attribute;
 import weka.core.Instances;
 
-/** Reads the label names in a Mulan XML file. It needs no Mulan, which Weka users lack. */
+/**
+ * Reads the label names in a Mulan XML file, accepting and refusing what Python's reader does. It
+ * needs no Mulan, which Weka users lack.
+ */
 public final class MulanXml extends DefaultHandler2 {
   static final int MAX_MEBIBYTES = 128;
   static final int MAX_DEPTH = 200;
 
-  private final Set<String> names = new LinkedHashSet<>();
-  private int depth;
+  /** The parent of each label, which is "" at the top. */
+  private final Map<String, String> parents = new LinkedHashMap<>();
+
+  private final Deque<String> open = new ArrayDeque<>();
 
   private MulanXml() {}
 
@@ -51,42 +60,57 @@ public final class MulanXml extends DefaultHandler2 {
       }
       SAXParserFactory factory = SAXParserFactory.newDefaultInstance();
       factory.setNamespaceAware(true);
+      factory.setFeature("http://apache.org/xml/features/nonvalidating/load-external-dtd", false);
       SAXParser parser = factory.newSAXParser();
-      parser.setProperty("http://xml.org/sax/properties/lexical-handler", handler);
+      parser.setProperty(XMLConstants.ACCESS_EXTERNAL_DTD, "");
+      parser.setProperty("http://xml.org/sax/properties/declaration-handler", handler);
       parser.parse(new ByteArrayInputStream(bytes), handler);
-      if (handler.names.isEmpty()) {
+      if (handler.parents.isEmpty()) {
         throw new SAXException("it has no <label name=\"...\"> element.");
       }
-      return handler.names;
+      return handler.parents.keySet();
     } catch (IOException | ParserConfigurationException | SAXException e) {
       throw new IllegalArgumentException(
           "Cannot read labels from " + file + ": " + e.getMessage(), e);
     }
   }
 
-  /** Stops before the DOCTYPE's content is read, so no entity is declared or fetched. */
+  /** Stops at the declaration, so no entity is ever expanded or fetched. */
   @Override
-  public void startDTD(String name, String publicId, String systemId) throws SAXException {
-    throw new SAXException("it has a DOCTYPE, which could declare entities. Remove it.");
+  public void internalEntityDecl(String name, String value) throws SAXException {
+    throw new SAXException("it declares XML entities, which are never expanded.");
+  }
+
+  @Override
+  public void externalEntityDecl(String name, String publicId, String url) throws SAXException {
+    internalEntityDecl(name, url);
   }
 
   @Override
   public void startElement(String uri, String element, String qualified, Attributes attributes)
       throws SAXException {
-    if (depth++ > MAX_DEPTH) {
+    String expected = open.isEmpty() ? "labels" : "label";
+    if (!element.equals(expected)) {
+      throw new SAXException("expected Mulan's <" + expected + ">, found <" + element + ">.");
+    }
+    if (open.size() > MAX_DEPTH) {
       throw new SAXException("it is nested deeper than the limit of " + MAX_DEPTH + " levels.");
     }
-    if (element.equals("label")) {
-      String name = attributes.getValue("name");
-      if (name == null) {
+    String name = open.isEmpty() ? "" : attributes.getValue("name");
+    if (!open.isEmpty()) {
+      if (name == null || name.isEmpty()) {
         throw new SAXException("a <label> has no name.");
       }
-      names.add(name);
+      // As in Mulan, a label may be repeated under one parent.
+      if (!parents.computeIfAbsent(name, label -> open.peek()).equals(open.peek())) {
+        throw new SAXException("'" + name + "' is in two places.");
+      }
     }
+    open.push(name);
   }
 
   @Override
   public void endElement(String uri, String element, String qualified) {
-    depth--;
+    open.pop();
   }
 }

@@ -6,11 +6,13 @@ import java.util.Arrays;
 /** How to divide the rows. */
 public final class Parts {
   private final int count;
-  final String json;
 
-  private Parts(int count, String json) {
+  /** Null for equal folds. */
+  private final double[] proportions;
+
+  private Parts(int count, double[] proportions) {
     this.count = count;
-    this.json = json;
+    this.proportions = proportions;
   }
 
   /** Equal parts. */
@@ -19,12 +21,12 @@ public final class Parts {
       throw new IllegalArgumentException(
           "The number of folds must be at least 2, not " + count + ".");
     }
-    return new Parts(count, Integer.toString(count));
+    return new Parts(count, null);
   }
 
   /** Parts of any proportions, which Python checks. */
   public static Parts proportions(double... proportions) {
-    return new Parts(proportions.length, Arrays.toString(proportions));
+    return new Parts(proportions.length, proportions);
   }
 
   /** The given percentage of the rows, then the rest. */
@@ -41,5 +43,24 @@ public final class Parts {
   /** The number of parts. */
   public int count() {
     return count;
+  }
+
+  boolean areFolds() {
+    return proportions == null;
+  }
+
+  double proportion(int part) {
+    return proportions[part];
+  }
+
+  String json() {
+    return areFolds() ? Integer.toString(count) : Arrays.toString(proportions);
+  }
+
+  /** The number of rows in each part. */
+  static int[] sizes(int[] assignment) {
+    int[] sizes = new int[Arrays.stream(assignment).max().orElse(-1) + 1];
+    Arrays.stream(assignment).forEach(part -> sizes[part]++);
+    return sizes;
   }
 }

@@ -1,51 +1,65 @@
 package mlstrat.internal;
 
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.function.Consumer;
-import java.util.stream.Collectors;
 import mlstrat.SplitException;
 
-/** Reads what the worker printed, and accepts nothing but a whole, valid split. */
+/** What the worker printed: a whole, valid split, or a refusal. Anything else throws. */
 final class Reply {
   static final String PROTOCOL = "2";
   private static final String GREETING = "mlstrat-worker";
 
-  private Reply() {}
+  final List<String> warnings = new ArrayList<>();
+  final List<String> report = new ArrayList<>();
+  int[] assignment;
+  String refusal;
 
-  static int[] read(
-      String reply, int rows, Parts parts, WorkerProcess worker, Consumer<String> warn)
+  Reply(List<String> lines, int rows, Parts parts, WorkerProcess worker)
       throws InterruptedException {
-    List<String> lines = reply.lines().collect(Collectors.toList());
-    String[] greeting = lines.isEmpty() ? new String[0] : lines.get(0).split(" ");
+    String[] greeting = lines.get(0).split(" ");
     if (greeting.length != 3 || !greeting[0].equals(GREETING)) {
-      throw worker.junk(excerpt(reply) + " in place of an answer");
+      throw worker.junk(excerpt(lines.get(0)) + " in place of an answer");
     }
     if (!greeting[1].equals(PROTOCOL)) {
-      throw new SplitException(
-          String.format(
-              "The versions do not match: %s has mlstrat-weka %s with protocol %s, and this jar"
-                  + " has protocol %s.%nRun 'mlstrat install-plugin' again with that Python and"
-                  + " restart, or use the jars from its 'mlstrat classpath'.",
-              worker.python, greeting[2], greeting[1], PROTOCOL),
-          null);
+      throw mismatch(worker.python, greeting[2], greeting[1]);
     }
-    int[] assignment = null;
     for (String line : lines.subList(1, lines.size())) {
+      String text = line.substring(line.indexOf(' ') + 1);
       if (line.startsWith("refused: ")) {
-        throw new IllegalArgumentException(line.substring("refused: ".length()));
+        refusal = text;
+        return;
       } else if (line.startsWith("warning: ")) {
-        warn.accept(line);
-      } else if (line.startsWith("parts: ") && assignment == null) {
-        assignment = numbers(line.substring("parts: ".length()));
+        warnings.add(line);
+      } else if (line.startsWith("report: ")) {
+        report.add(text);
+      } else if (line.startsWith("parts: ")) {
+        assignment = numbers(text);
       } else {
         throw worker.junk(excerpt(line) + " within its answer");
       }
     }
-    if (assignment == null || assignment.length != rows || !fills(assignment, parts)) {
+    if (assignment.length != rows || !fills(parts)) {
       throw worker.junk("no split of " + rows + " rows into " + parts.count() + " parts");
     }
-    return assignment;
+  }
+
+  /** Whether a reply goes on after these lines. It ends at its answer, or at what is no reply. */
+  static boolean continues(List<String> lines) {
+    String last = lines.get(lines.size() - 1);
+    return lines.size() == 1
+        ? last.matches(GREETING + " " + PROTOCOL + " \\S+")
+        : last.startsWith("warning: ") || last.startsWith("report: ");
+  }
+
+  static SplitException mismatch(Python python, String version, String protocol) {
+    return new SplitException(
+        String.format(
+            "The versions do not match: %s has mlstrat-weka %s with protocol %s, and this jar has"
+                + " protocol %s.%nUpgrade the older one. For the jar, run 'mlstrat install-plugin'"
+                + " with that Python and restart, or use the jars from its 'mlstrat classpath'.",
+            python, version, protocol, PROTOCOL),
+        null);
   }
 
   private static int[] numbers(String text) {
@@ -56,12 +70,12 @@ final class Reply {
     }
   }
 
-  private static boolean fills(int[] assignment, Parts parts) {
+  private boolean fills(Parts parts) {
     return Arrays.stream(assignment).allMatch(part -> part >= 0 && part < parts.count())
         && Arrays.stream(assignment).distinct().count() == parts.count();
   }
 
   private static String excerpt(String text) {
-    return text.isEmpty() ? "nothing" : Json.quote(text.substring(0, Math.min(text.length(), 100)));
+    return Json.quote(text.substring(0, Math.min(text.length(), 100)));
   }
 }

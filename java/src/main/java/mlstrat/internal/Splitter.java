@@ -1,62 +1,162 @@
 package mlstrat.internal;
 
+import java.io.File;
+import java.io.IOException;
+import java.io.ObjectInputStream;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
+import java.util.stream.Collectors;
 import weka.core.Attribute;
 import weka.core.DenseInstance;
 import weka.core.Instances;
 
 /**
- * The settings of a split, and the call that has Python make it. The protocol is described in
- * {@code mlstrat_weka/worker.py}. Saved filters and experiments hold this class, so its name and
- * fields must stay.
+ * The settings of a split, and the call that reads it or has Python make it. The protocol is
+ * described in {@code mlstrat_weka/worker.py}. Saved filters and experiments hold this class, so
+ * its name and fields must stay.
  */
 public final class Splitter implements Serializable {
   private static final long serialVersionUID = 1L;
 
+  /** For a component that has no log. */
+  public static final Consumer<String> STANDARD_ERROR =
+      text -> System.err.println("mlstrat: " + text);
+
   public String method = Methods.DEFAULT;
   public long seed;
   public boolean missingAsNegative;
+  public boolean missingAsUnknown;
   public String python = "";
   public int timeLimit = 600;
 
-  /** Throws what a split would throw for these settings, by splitting two rows. */
+  /** Options that go to Python as they are, under their names there. */
+  public HashMap<String, Object> options = new HashMap<>();
+
+  public SplitAttributes attributes = new SplitAttributes();
+  public File assignmentFile = new File("");
+
+  /** Throws what a split would throw for these options and this Python, by splitting two rows. */
   public void check(BooleanSupplier cancelled) throws InterruptedException {
-    Instances rows = new Instances("check", new ArrayList<>(List.of(new Attribute("label"))), 2);
-    rows.addAll(Collections.nCopies(2, new DenseInstance(1, new double[] {1})));
-    assign(rows, new int[] {0}, Parts.folds(2), warning -> {}, cancelled);
+    if (!isGiven()) {
+      Instances rows = new Instances("check", new ArrayList<>(List.of(new Attribute("label"))), 2);
+      rows.addAll(Collections.nCopies(2, new DenseInstance(1, new double[] {1})));
+      ask(rows, new int[] {0}, Parts.folds(2), Map.of(), cancelled);
+    }
   }
 
-  /** Returns each row's part, from 0, and prints any warnings. */
-  public int[] assign(Instances data, int[] labels, Parts parts) throws InterruptedException {
-    return assign(data, labels, parts, text -> System.err.println("mlstrat: " + text), () -> false);
-  }
-
-  /** Returns each row's part, from 0. Cancelling has the effect of an interrupt. */
-  public int[] assign(
+  /** Divides the rows. Cancelling has the effect of an interrupt. */
+  public Split split(
       Instances data, int[] labels, Parts parts, Consumer<String> warn, BooleanSupplier cancelled)
+      throws InterruptedException {
+    attributes.check(data, labels);
+    int[] assignment;
+    String report;
+    if (isGiven()) {
+      GivenParts given = readGiven(data, labels, warn);
+      given.require(parts);
+      if (!attributes.group.isEmpty()) {
+        given.requireWhole(SplitAttributes.cells(data, attributes.group));
+      }
+      assignment = given.assignment;
+      report = given.report();
+    } else {
+      Reply reply = ask(data, labels, parts, attributes.constraints(data, parts), cancelled);
+      reply.warnings.forEach(warn);
+      assignment = reply.assignment;
+      report = String.join("\n", reply.report);
+    }
+    Instances rest = attributes.forLearning(data);
+    String named = attributes.notFeatures().collect(Collectors.joining(", "));
+    if (rest != data) {
+      report += "\nRemoved, so that no learner trains on it: " + named + ".";
+    } else if (!named.isEmpty()) {
+      warn.accept("warning: Kept in the data, so a learner will train on it: " + named + ".");
+    }
+    if (rest.attribute(FoldAttribute.NAME) != null
+        && attributes.notFeatures().noneMatch(FoldAttribute.NAME::equals)) {
+      warn.accept(
+          "warning: A learner will train on the attribute 'fold'. If it holds folds, remove it or"
+              + " name it as foldAttribute (-fold-attribute).");
+    }
+    return new Split(rest, assignment, parts, report);
+  }
+
+  private boolean isGiven() {
+    return !attributes.fold.isEmpty() || !assignmentFile.getPath().isEmpty();
+  }
+
+  private GivenParts readGiven(Instances data, int[] labels, Consumer<String> warn) {
+    if (attributes.fold.isEmpty()) {
+      List<Object> cells = StoredSplit.read(assignmentFile, data, labels, warn);
+      return new GivenParts(cells, List.of(), assignmentFile.getPath());
+    }
+    if (!assignmentFile.getPath().isEmpty()) {
+      throw new IllegalArgumentException(
+          "Set foldAttribute (-fold-attribute) or assignmentFile (-assignment), not both.");
+    }
+    Attribute attribute = data.attribute(attributes.fold);
+    return new GivenParts(
+        SplitAttributes.cells(data, attributes.fold),
+        attribute.isNominal() ? Collections.list(attribute.enumerateValues()) : List.of(),
+        "the attribute '" + attributes.fold + "'");
+  }
+
+  private Reply ask(
+      Instances data,
+      int[] labels,
+      Parts parts,
+      Map<String, Object> constraints,
+      BooleanSupplier cancelled)
       throws InterruptedException {
     if (timeLimit < 0) {
       throw new IllegalArgumentException("The time limit must be 0 or more, not " + timeLimit);
     }
+    if (missingAsNegative && missingAsUnknown) {
+      throw new IllegalArgumentException(
+          "Set missingAsNegative (-missing-negative) or missingAsUnknown (-missing-unknown), not"
+              + " both.");
+    }
+    Map<String, Object> all = new HashMap<>(options);
+    // Left out, so that a Python which lacks an option serves those who do not use it.
+    all.values().removeIf(Boolean.FALSE::equals);
+    all.putAll(constraints);
+    all.put("method", method);
+    all.put("missing", missingAsUnknown ? "unknown" : missingAsNegative ? "negative" : "error");
     String request =
         String.format(
-            "{\"protocol\":%s,\"options\":{\"method\":%s},\"seed\":%s,\"parts\":%s,\"rows\":%s,"
-                + "\"labels\":%s}",
+            "{\"protocol\":%s,\"options\":%s,\"seed\":%s,\"parts\":%s,\"rows\":%s,\"labels\":%s}",
             Reply.PROTOCOL,
-            Json.quote(method),
+            Json.of(all),
             seed,
-            parts.json,
+            parts.json(),
             data.size(),
-            LabelColumn.toJson(data, labels, missingAsNegative));
-    int maxReplyBytes = (int) Math.min(Integer.MAX_VALUE - 8, (1 << 20) + 11L * data.size());
-    try (WorkerProcess worker = new WorkerProcess(Python.find(python))) {
-      String reply = worker.exchange(request, maxReplyBytes, timeLimit, cancelled);
-      return Reply.read(reply, data.size(), parts, worker, warn);
+            LabelColumn.toJson(data, labels, missingAsNegative || missingAsUnknown));
+    Reply reply =
+        Workers.use(
+            Python.find(python),
+            worker -> {
+              List<String> lines = worker.exchange(request, timeLimit, cancelled);
+              return new Reply(lines, data.size(), parts, worker);
+            });
+    if (reply.refusal != null) {
+      throw new IllegalArgumentException(reply.refusal);
+    }
+    return reply;
+  }
+
+  /** A set-up that 0.1.0 saved lacks these fields. */
+  private void readObject(ObjectInputStream stream) throws IOException, ClassNotFoundException {
+    stream.defaultReadObject();
+    if (options == null) {
+      options = new HashMap<>();
+      attributes = new SplitAttributes();
+      assignmentFile = new File("");
     }
   }
 }

@@ -4,10 +4,14 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
+import java.io.BufferedReader;
+import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStreamReader;
 import java.io.OutputStream;
 import java.io.Reader;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
@@ -16,20 +20,26 @@ import java.util.concurrent.TimeoutException;
 import java.util.function.BooleanSupplier;
 import mlstrat.SplitException;
 
-/** One run of the Python worker. Closing it ends the process and its children. */
-final class WorkerProcess implements AutoCloseable {
+/** A running Python worker. Closing it ends the process and its children. */
+final class WorkerProcess {
   private static final int ERROR_CHARACTERS_KEPT = 2000;
   private static final int POLL_MILLISECONDS = 50;
+  private static final int LAST_WORDS_MILLISECONDS = 5000;
+
+  /** Not {@code -m}, under which the worker of 0.1.0 would wait for ever for its input to end. */
+  private static final String PROGRAM = "from mlstrat_weka.worker import serve; serve()";
 
   final Python python;
   private final Process process;
   private final Thread shutdownHook = new Thread(this::kill);
   private final StringBuffer errors = new StringBuffer();
   private final Future<?> errorReader;
+  private final BufferedReader output;
+  private boolean endedByItself;
 
   WorkerProcess(Python python) {
     this.python = python;
-    ProcessBuilder builder = new ProcessBuilder(python.command, "-m", "mlstrat_weka.worker");
+    ProcessBuilder builder = new ProcessBuilder(python.command, "-c", PROGRAM);
     builder.environment().put("PYTHONIOENCODING", "utf-8");
     // Otherwise a random.py among the user's files would be imported in place of the real one.
     builder.environment().put("PYTHONSAFEPATH", "1");
@@ -39,18 +49,29 @@ final class WorkerProcess implements AutoCloseable {
       throw new SplitException("Cannot start " + python + ".\n" + Python.REMEDY, e);
     }
     Runtime.getRuntime().addShutdownHook(shutdownHook);
+    output = new BufferedReader(new InputStreamReader(process.getInputStream(), UTF_8));
     errorReader = inBackground(this::drainErrors);
   }
 
-  /** Sends the request and returns what the worker printed, once it has ended well. */
-  String exchange(String request, int maxReplyBytes, int timeLimit, BooleanSupplier cancelled)
+  /** Sends the request and returns the lines of the reply, of which there is at least one. */
+  List<String> exchange(String request, int timeLimit, BooleanSupplier cancelled)
       throws InterruptedException {
+    errors.setLength(0);
     inBackground(() -> send(request));
-    Future<byte[]> reply = inBackground(() -> readReply(maxReplyBytes));
+    Future<List<String>> reply = inBackground(this::readReply);
     long start = System.nanoTime();
-    while (!process.waitFor(POLL_MILLISECONDS, MILLISECONDS)) {
-      if (cancelled.getAsBoolean()) {
-        throw new InterruptedException("The split was cancelled.");
+    while (!Thread.interrupted() && !cancelled.getAsBoolean()) {
+      // Asked first, so that a worker which has ended still has time for its output to be read.
+      boolean isAlive = process.isAlive();
+      try {
+        return reply.get(isAlive ? POLL_MILLISECONDS : LAST_WORDS_MILLISECONDS, MILLISECONDS);
+      } catch (ExecutionException e) {
+        throw exitFailure();
+      } catch (TimeoutException e) {
+        if (!isAlive) {
+          // A stray child of the worker holds the pipe open.
+          throw exitFailure();
+        }
       }
       if (timeLimit > 0 && System.nanoTime() - start > SECONDS.toNanos(timeLimit)) {
         throw failure(
@@ -59,20 +80,12 @@ final class WorkerProcess implements AutoCloseable {
                 + " takes longer, since it compiles the methods.");
       }
     }
-    byte[] bytes;
-    try {
-      // The wait is bounded because a stray child of the worker could hold the pipe open.
-      bytes = reply.get(10, SECONDS);
-    } catch (ExecutionException | TimeoutException e) {
-      throw junk("output that could not be read to its end");
-    }
-    if (bytes.length >= maxReplyBytes) {
-      throw junk("far more than an answer takes");
-    }
-    if (process.exitValue() != 0) {
-      throw exitFailure();
-    }
-    return new String(bytes, UTF_8);
+    throw new InterruptedException("The split was stopped.");
+  }
+
+  /** Whether the last exchange failed because the process was gone. */
+  boolean endedByItself() {
+    return endedByItself;
   }
 
   /** The exception for output that is not a valid reply. */
@@ -84,6 +97,13 @@ final class WorkerProcess implements AutoCloseable {
   }
 
   private SplitException exitFailure() throws InterruptedException {
+    endedByItself = true;
+    if (!process.waitFor(LAST_WORDS_MILLISECONDS, MILLISECONDS) || process.exitValue() == 0) {
+      return junk("no whole answer");
+    }
+    if (errorOutput().contains("cannot import name 'serve'")) {
+      return Reply.mismatch(python, "0.1.0", "1");
+    }
     if (errorOutput().contains("No module named 'mlstrat_weka'")) {
       return failure("does not have the package mlstrat-weka", Python.REMEDY);
     }
@@ -94,8 +114,8 @@ final class WorkerProcess implements AutoCloseable {
 
   private SplitException failure(String what, String remedy) throws InterruptedException {
     kill();
-    String output = errorOutput();
-    String details = output.isEmpty() ? "" : "\nIts error output ends with:\n" + output;
+    String end = errorOutput();
+    String details = end.isEmpty() ? "" : "\nIts error output ends with:\n" + end;
     return new SplitException(python + " " + what + ".\n" + remedy + details, null);
   }
 
@@ -110,18 +130,25 @@ final class WorkerProcess implements AutoCloseable {
 
   private Void send(String request) throws IOException {
     // A worker that ends early breaks this pipe; its exit code and output then tell why.
-    try (OutputStream input = process.getOutputStream()) {
-      input.write(request.getBytes(UTF_8));
-    }
+    OutputStream input = process.getOutputStream();
+    input.write((request + "\n").getBytes(UTF_8));
+    input.flush();
     return null;
   }
 
-  private byte[] readReply(int maxBytes) throws IOException {
-    byte[] bytes = process.getInputStream().readNBytes(maxBytes);
-    if (bytes.length >= maxBytes) {
-      kill();
+  private List<String> readReply() throws IOException {
+    List<String> lines = new ArrayList<>();
+    while (lines.isEmpty() || Reply.continues(lines)) {
+      String line = output.readLine();
+      if (line == null) {
+        throw new EOFException();
+      }
+      // With empty lines, a busy worker finds out whether this JVM is still there.
+      if (!line.isEmpty()) {
+        lines.add(line);
+      }
     }
-    return bytes;
+    return lines;
   }
 
   private Void drainErrors() throws IOException {
@@ -155,8 +182,7 @@ final class WorkerProcess implements AutoCloseable {
     }
   }
 
-  @Override
-  public void close() {
+  void close() {
     kill();
     try {
       Runtime.getRuntime().removeShutdownHook(shutdownHook);

@@ -32,6 +32,13 @@ public final class StratifiedEvaluator extends Evaluator {
   /** Uses any stratification, Mulan's own included. */
   public StratifiedEvaluator(Stratification stratification) {
     this.stratification = Objects.requireNonNull(stratification, "stratification");
+    try {
+      Evaluator.class.getMethod("evaluate", MultiLabelLearner.class, MultiLabelInstances.class);
+    } catch (NoSuchMethodException e) {
+      throw new UnsupportedOperationException(
+          "StratifiedEvaluator needs Mulan 1.4.0, which 'mlstrat classpath' includes. With Mulan"
+              + " 1.5, get the folds from mlstrat.mulan.Stratifier and evaluate each yourself.");
+    }
   }
 
   /** Sets the seed of the {@link Stratifier}. Other stratifications must be given their own. */
@@ -118,7 +125,7 @@ public final class StratifiedEvaluator extends Evaluator {
   /** The parts' rows under a header of their own, since MultiLabelStacking alters its header. */
   private static MultiLabelInstances join(List<MultiLabelInstances> parts, MultiLabelInstances data)
       throws Exception {
-    Instances header = new Instances(data.getDataSet(), 0);
+    Instances header = new Instances(parts.get(0).getDataSet(), 0);
     Instances rows = (Instances) new SerializedObject(header).getObject();
     for (MultiLabelInstances part : parts) {
       rows.addAll(part.getDataSet());

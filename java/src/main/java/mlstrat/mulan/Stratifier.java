@@ -5,19 +5,18 @@ import java.util.Objects;
 import mlstrat.SplitException;
 import mlstrat.SplitOptions;
 import mlstrat.internal.Parts;
-import mlstrat.internal.Rows;
+import mlstrat.internal.Split;
 import mlstrat.internal.Splitter;
 import mulan.data.InvalidDataFormatException;
 import mulan.data.MultiLabelInstances;
 import mulan.data.Stratification;
-import weka.core.Instances;
 
 /**
  * Splits Mulan data with mlstrat-weka's methods, giving the same parts as Python does for that
  * method and seed. The input is never changed, and rows keep their order within each part.
  *
- * <p>Each split runs Python once. It throws {@link IllegalArgumentException} for faults in the data
- * or the settings, and {@link SplitException} if Python fails or the thread is interrupted.
+ * <p>A split throws {@link IllegalArgumentException} for faults in the data or the settings, and
+ * {@link SplitException} if Python fails or the thread is interrupted.
  */
 public final class Stratifier implements Stratification, SplitOptions, Serializable {
   private static final long serialVersionUID = 1L;
@@ -54,13 +53,17 @@ public final class Stratifier implements Stratification, SplitOptions, Serializa
   }
 
   private MultiLabelInstances[] split(MultiLabelInstances data, Parts parts) {
-    Instances rows = data.getDataSet();
     try {
-      int[] assignment = splitter.assign(rows, data.getLabelIndices(), parts);
+      Split split =
+          splitter.split(
+              data.getDataSet(),
+              data.getLabelIndices(),
+              parts,
+              Splitter.STANDARD_ERROR,
+              () -> false);
       MultiLabelInstances[] result = new MultiLabelInstances[parts.count()];
       for (int part = 0; part < result.length; part++) {
-        result[part] =
-            new MultiLabelInstances(Rows.inPart(rows, assignment, part), data.getLabelsMetaData());
+        result[part] = new MultiLabelInstances(split.inPart(part), data.getLabelsMetaData());
       }
       return result;
     } catch (InvalidDataFormatException e) {

@@ -11,6 +11,7 @@ import java.net.InetSocketAddress;
 import java.nio.channels.ServerSocketChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.stream.IntStream;
 import mlstrat.Fixtures;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -18,7 +19,6 @@ import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.provider.ValueSource;
 
 class MulanXmlTest {
   private Path file;
@@ -48,10 +48,11 @@ class MulanXmlTest {
       value = {
         "<labels><label name='z'/></labels> | 'z', which the data does not have",
         "<labels><label/></labels> | has no name",
+        "<labels><label name='a'><label name='a'/></label></labels> | 'a' is in two places",
         "<labels/> | has no <label",
         "@relation r | Cannot read labels",
         "<labels><label name='&x;'/></labels> | Cannot read labels",
-        "<!DOCTYPE labels [<!ENTITY x 'a'>]><labels><label name='&x;'/></labels> | DOCTYPE"
+        "<!DOCTYPE labels [<!ENTITY x 'a'>]><labels><label name='&x;'/></labels> | entities"
       },
       quoteCharacter = '"')
   void faultsAreNamed(String xml, String message) throws Exception {
@@ -61,15 +62,18 @@ class MulanXmlTest {
 
   @ParameterizedTest
   @Timeout(value = 60, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
-  @ValueSource(strings = {"SYSTEM 'URL'", "[<!ENTITY % x SYSTEM 'URL'> %x;]"})
-  void nothingIsFetched(String doctype) throws Exception {
+  @CsvSource(
+      value = {"SYSTEM 'URL' | has no <label", "[<!ENTITY % x SYSTEM 'URL'> %x;] | entities"},
+      delimiter = '|',
+      quoteCharacter = '"')
+  void nothingIsFetched(String doctype, String message) throws Exception {
     try (ServerSocketChannel server = ServerSocketChannel.open()) {
       server.bind(new InetSocketAddress(InetAddress.getByName("127.0.0.1"), 0));
       server.configureBlocking(false);
       String url = "http://127.0.0.1:" + server.socket().getLocalPort() + "/labels.dtd";
       Files.writeString(file, "<!DOCTYPE labels " + doctype.replace("URL", url) + "><labels/>");
 
-      assertFails(IllegalArgumentException.class, this::labels, "DOCTYPE");
+      assertFails(IllegalArgumentException.class, this::labels, message);
       assertNull(server.accept());
     }
   }
@@ -77,13 +81,15 @@ class MulanXmlTest {
   @Test
   void nestingIsLimited() throws Exception {
     Files.writeString(file, nested(MulanXml.MAX_DEPTH));
-    assertArrayEquals(new int[] {1}, labels());
+    assertFails(IllegalArgumentException.class, this::labels, "'0', which the data does not have");
     Files.writeString(file, nested(MulanXml.MAX_DEPTH + 1));
     assertFails(IllegalArgumentException.class, this::labels, "200 levels");
   }
 
   private static String nested(int depth) {
-    return "<labels>" + "<label name='a'>".repeat(depth) + "</label>".repeat(depth) + "</labels>";
+    StringBuilder xml = new StringBuilder("<labels>");
+    IntStream.range(0, depth).forEach(level -> xml.append("<label name='" + level + "'>"));
+    return xml + "</label>".repeat(depth) + "</labels>";
   }
 
   @Test

@@ -11,9 +11,9 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
-import java.util.Optional;
 import mlstrat.Fixtures;
 import mlstrat.SplitException;
 import org.junit.jupiter.api.AfterEach;
@@ -31,15 +31,17 @@ class SplitterTest {
       Fixtures.arff(
           "@relation r\n@attribute 'é \"\\\\n' {no,yes}\n@attribute secret {hidden}\n@data\n"
               + "yes,hidden\nno,hidden\nno,hidden\nno,hidden");
+  private final List<String> warnings = new ArrayList<>();
   @TempDir private Path folder;
 
   @AfterEach
-  void noProcessIsLeft() {
-    Fixtures.assertNoProcessLeft();
+  void noProcessIsLeft() throws Exception {
+    Fixtures.assertEnded(folder);
   }
 
   private int[] split() throws InterruptedException {
-    return splitter.assign(data, new int[] {0}, Parts.folds(2));
+    return splitter.split(data, new int[] {0}, Parts.folds(2), warnings::add, () -> false)
+        .assignment;
   }
 
   private void usePython(String script) throws Exception {
@@ -47,17 +49,19 @@ class SplitterTest {
   }
 
   @Test
-  void labelsButNoFeaturesReachPythonThroughPathsWithSpaces() throws Exception {
-    Path request = folder.resolve("request");
-    usePython("tee '" + request + "' | '" + Fixtures.PYTHON + "' \"$@\"");
-    List<String> warnings = new ArrayList<>();
+  void labelsButNoFeaturesAreSent() throws Exception {
+    usePython("note('request', input()); print('mlstrat-worker 2 0.0\\nparts: 1 0 0 1')");
+    assertArrayEquals(new int[] {1, 0, 0, 1}, split());
+    String request = Files.readString(folder.resolve("request"));
+    assertTrue(request.contains("yes"));
+    assertFalse(request.contains("secret") || request.contains("hidden"));
+  }
 
-    int[] parts = splitter.assign(data, new int[] {0}, Parts.folds(2), warnings::add, () -> false);
-
-    assertEquals(2, parts[0] + parts[1] + parts[2] + parts[3]);
+  @Test
+  void anyNameComesBackWholeInWarnings() throws Exception {
+    assertEquals(2, Arrays.stream(split()).sum());
     assertEquals(1, warnings.size());
     assertTrue(warnings.get(0).endsWith(data.attribute(0).name()), warnings.get(0));
-    assertFalse(Files.readString(request).matches(".*(secret|hidden).*"));
   }
 
   @Test
@@ -76,6 +80,9 @@ class SplitterTest {
     splitter.missingAsNegative = true;
     int[] parts = split();
     assertNotEquals(parts[0], parts[1]);
+
+    splitter.missingAsUnknown = true;
+    assertFails(IllegalArgumentException.class, this::split, "not both");
   }
 
   @Test
@@ -86,60 +93,66 @@ class SplitterTest {
 
   @Test
   void missingPackageSaysToInstallIt() throws Exception {
-    usePython("exec '" + Fixtures.PYTHON + "' -I -S \"$@\"");
+    usePython("exit(subprocess.call([sys.executable, '-I', '-S', '-c', 'import mlstrat_weka']))");
     assertFails(SplitException.class, this::split, "does not have", "Install mlstrat-weka");
   }
 
   @Test
   void versionMismatchSaysToInstallAgain() throws Exception {
-    usePython("echo 'mlstrat-worker 3 7.1'; echo 'whatever protocol 3 says'");
+    usePython("print('mlstrat-worker 3 7.1'); time.sleep(200)");
     assertFails(SplitException.class, this::split, "7.1", "protocol 3", "install-plugin");
   }
 
   @Test
+  void theFirstReleasesPythonIsNamed() throws Exception {
+    // Its worker has no serve.
+    usePython("from mlstrat_weka._version import serve");
+    assertFails(SplitException.class, this::split, "do not match", "0.1.0", "Upgrade");
+  }
+
+  @Test
   void crashShowsTheEndOfTheErrorOutput() throws Exception {
-    usePython("yes noise | head -c 1000000 >&2; echo 'MemoryError' >&2; kill -9 $$");
+    usePython("print('noise' * 200_000, 'MemoryError', file=sys.stderr); os._exit(137)");
     assertFails(SplitException.class, this::split, "exit code 137", "MemoryError", "doctor");
   }
 
   @Test
   void hangEndsAtTheTimeLimitEvenIfTheRequestIsNeverRead() throws Exception {
     data.addAll(Collections.nCopies(100_000, data.get(0)));
-    Path pid = folder.resolve("pid");
-    usePython("sleep 200 & echo $! > '" + pid + "'; echo stuck >&2; wait");
+    usePython(
+        "note('pids', subprocess.Popen([sys.executable, '-c', 'import time; time.sleep(200)']).pid)"
+            + "\nprint('stuck', file=sys.stderr); time.sleep(200)");
     splitter.timeLimit = 2;
-
     assertFails(SplitException.class, this::split, "within 2 s", "time limit", "stuck");
-
-    // An orphan that has ended stays listed, with no command, until the system collects it.
-    Optional<ProcessHandle> child = ProcessHandle.of(Long.parseLong(Files.readString(pid).strip()));
-    assertEquals(Optional.empty(), child.flatMap(process -> process.info().command()));
+    assertEquals(2, Fixtures.pids(folder).size());
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"true", "echo Welcome to the cluster", "exec yes", "printf '\\377\\0'"})
+  @ValueSource(
+      strings = {
+        "pass",
+        "print('Welcome to the cluster')",
+        "while True: print('y')",
+        "os.write(1, bytes([255, 0]))",
+        "print('mlstrat-worker 2 0.0\\nbye')",
+        "print('mlstrat-worker 2 0.0')"
+      })
   void junkIsRefused(String script) throws Exception {
     usePython(script);
     assertFails(SplitException.class, this::split, "printed", "doctor");
   }
 
   @ParameterizedTest
-  @ValueSource(
-      strings = {"0 1 0", "0 1 0 1 0", "0 1 0 2", "0 1 0 -1", "0 0 0 0", "0 1 x 1", "0 1 0 1\nbye"})
+  @ValueSource(strings = {"0 1 0", "0 1 0 1 0", "0 1 0 2", "0 1 0 -1", "0 0 0 0", "0 1 x 1"})
   void invalidSplitsAreRefused(String parts) throws Exception {
     splitter.python = Fixtures.answering(folder, parts);
     assertFails(SplitException.class, this::split, "printed");
   }
 
   @Test
-  void validSplitIsReturnedAsItIs() throws Exception {
-    splitter.python = Fixtures.answering(folder, "1 0 0 1");
-    assertArrayEquals(new int[] {1, 0, 0, 1}, split());
-  }
-
-  @Test
   void cancellingEndsTheWorker() throws Exception {
-    usePython("exec sleep 200");
-    assertThrows(InterruptedException.class, () -> splitter.check(() -> true));
+    usePython("time.sleep(200)");
+    assertThrows(
+        InterruptedException.class, () -> splitter.check(folder.resolve("pids").toFile()::exists));
   }
 }

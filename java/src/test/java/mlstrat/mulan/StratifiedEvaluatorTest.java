@@ -7,6 +7,7 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import java.util.Arrays;
 import java.util.List;
+import mlstrat.Fixtures;
 import mulan.classifier.MultiLabelLearner;
 import mulan.classifier.transformation.BinaryRelevance;
 import mulan.classifier.transformation.IncludeLabelsClassifier;
@@ -61,6 +62,22 @@ class StratifiedEvaluatorTest {
     // The nearest other row nearly always differs in a; the row itself would score 0.
     MultiLabelLearner nearest = new BinaryRelevance(new IBk());
     assertTrue(withMulans.crossValidate(nearest, data, 6).getMean(HAMMING) > 0.25);
+  }
+
+  @Test
+  void groupAttributeIsNotTrainedOn() throws Exception {
+    // J48 throws if it meets a string attribute.
+    MultiLabelInstances visits =
+        StratifierTest.toy(Fixtures.withAttribute("patient string", id -> "p" + id / 2));
+    Stratifier stratifier = new Stratifier();
+    stratifier.setGroupAttribute("patient");
+    Evaluator evaluator = new StratifiedEvaluator(stratifier);
+    MultiLabelLearner learner = new BinaryRelevance(new J48());
+    assertTrue(evaluator.crossValidate(learner, visits, 2).getMean(HAMMING) < 0.5);
+
+    stratifier.setKeepAttributes(true);
+    assertFails(
+        MulanRuntimeException.class, () -> evaluator.crossValidate(learner, visits, 2), "string");
   }
 
   @Test

@@ -17,12 +17,17 @@ import mulan.data.LabelsMetaDataImpl;
 import mulan.data.MultiLabelInstances;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import weka.core.Instances;
 
 class StratifierTest {
   static MultiLabelInstances toy() throws Exception {
+    return toy(Fixtures.labelsLast());
+  }
+
+  static MultiLabelInstances toy(Instances rows) throws Exception {
     LabelsMetaDataImpl labels = new LabelsMetaDataImpl();
     List.of("a", "b", "c").forEach(name -> labels.addRootNode(new LabelNodeImpl(name)));
-    return new MultiLabelInstances(Fixtures.labelsLast(), labels);
+    return new MultiLabelInstances(rows, labels);
   }
 
   @Test
@@ -66,10 +71,10 @@ class StratifierTest {
   void interruptEndsTheWorkerAndIsKept(@TempDir Path folder) throws Exception {
     MultiLabelInstances data = toy();
     Stratifier stratifier = new Stratifier();
-    stratifier.setPython(Fixtures.script(folder, "exec sleep 200"));
-    Thread.currentThread().interrupt();
+    stratifier.setPython(Fixtures.script(folder, "time.sleep(200)"));
+    Fixtures.onceStarted(folder, Thread.currentThread()::interrupt);
     assertFails(SplitException.class, () -> stratifier.stratify(data, 2), "interrupted");
     assertTrue(Thread.interrupted());
-    Fixtures.assertNoProcessLeft();
+    Fixtures.assertEnded(folder);
   }
 }

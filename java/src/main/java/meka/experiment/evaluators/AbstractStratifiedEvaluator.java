@@ -4,7 +4,6 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Enumeration;
 import java.util.List;
-import java.util.stream.IntStream;
 import meka.classifiers.multilabel.Evaluation;
 import meka.classifiers.multilabel.MultiLabelClassifier;
 import meka.core.Result;
@@ -13,8 +12,9 @@ import mlstrat.SplitException;
 import mlstrat.SplitOptions;
 import mlstrat.internal.Flag;
 import mlstrat.internal.Flags;
+import mlstrat.internal.LabelFinder;
 import mlstrat.internal.Parts;
-import mlstrat.internal.Rows;
+import mlstrat.internal.Split;
 import mlstrat.internal.Splitter;
 import weka.classifiers.AbstractClassifier;
 import weka.core.Instances;
@@ -45,8 +45,7 @@ public abstract class AbstractStratifiedEvaluator extends AbstractEvaluator
 
   abstract Parts parts();
 
-  abstract List<EvaluationStatistics> evaluateSplit(
-      MultiLabelClassifier classifier, Instances data, int[] assignment)
+  abstract List<EvaluationStatistics> evaluateSplit(MultiLabelClassifier classifier, Split split)
       throws InterruptedException;
 
   /** Returns null, or why the settings or Python will not work. */
@@ -68,15 +67,11 @@ public abstract class AbstractStratifiedEvaluator extends AbstractEvaluator
   /** Returns every result, or none after a stop. Any failure throws. */
   @Override
   public List<EvaluationStatistics> evaluate(MultiLabelClassifier classifier, Instances data) {
-    if (data.classIndex() < 1) {
-      throw new IllegalArgumentException(
-          "The class index must be the number of labels. Call MLUtils.prepareData first.");
-    }
-    // The relation name is no guide: after loading a -C -6 file, MEKA has the labels first.
-    int[] labels = IntStream.range(0, data.classIndex()).toArray();
     try {
-      int[] assignment = splitter.assign(data, labels, parts(), this::log, this::isStopped);
-      List<EvaluationStatistics> results = evaluateSplit(classifier, data, assignment);
+      Split split =
+          splitter.split(data, LabelFinder.inMeka(data), parts(), this::log, this::isStopped);
+      log(split.report);
+      List<EvaluationStatistics> results = evaluateSplit(classifier, split);
       return stopped ? new ArrayList<>() : results;
     } catch (InterruptedException e) {
       keepInterrupt();
@@ -88,17 +83,17 @@ public abstract class AbstractStratifiedEvaluator extends AbstractEvaluator
   }
 
   /** Tests a copy of the classifier on one part, after training it on the others. */
-  final EvaluationStatistics testOnPart(
-      MultiLabelClassifier classifier, Instances data, int[] assignment, int part)
+  final EvaluationStatistics testOnPart(MultiLabelClassifier classifier, Split split, int part)
       throws Exception {
+    Instances test = split.inPart(part);
     Result result =
         Evaluation.evaluateModel(
             (MultiLabelClassifier) AbstractClassifier.makeCopy(classifier),
-            Rows.outsidePart(data, assignment, part),
-            Rows.inPart(data, assignment, part),
+            split.outsidePart(part),
+            test,
             threshold,
             verbosity);
-    return new EvaluationStatistics(classifier, data, result);
+    return new EvaluationStatistics(classifier, test, result);
   }
 
   @Override

@@ -13,7 +13,7 @@ import meka.experiment.evaluationstatistics.EvaluationStatistics;
 import mlstrat.internal.Flag;
 import mlstrat.internal.Flags;
 import mlstrat.internal.Parts;
-import weka.core.Instances;
+import mlstrat.internal.Split;
 
 /** Cross-validation for the MEKA Experimenter, on folds that are stratified over all labels. */
 public class StratifiedCrossValidation extends AbstractStratifiedEvaluator
@@ -41,8 +41,7 @@ public class StratifiedCrossValidation extends AbstractStratifiedEvaluator
   }
 
   @Override
-  List<EvaluationStatistics> evaluateSplit(
-      MultiLabelClassifier classifier, Instances data, int[] assignment)
+  List<EvaluationStatistics> evaluateSplit(MultiLabelClassifier classifier, Split split)
       throws InterruptedException {
     int threads = Math.max(1, ThreadUtils.getActualNumThreads(numThreads, numFolds));
     ExecutorService pool = Executors.newFixedThreadPool(threads);
@@ -51,7 +50,7 @@ public class StratifiedCrossValidation extends AbstractStratifiedEvaluator
       List<Future<EvaluationStatistics>> folds = new ArrayList<>();
       for (int part = 0; part < numFolds; part++) {
         int fold = part;
-        folds.add(pool.submit(() -> testOnFold(classifier, data, assignment, fold)));
+        folds.add(pool.submit(() -> testOnFold(classifier, split, fold)));
       }
       for (Future<EvaluationStatistics> fold : folds) {
         results.add(fold.get());
@@ -66,14 +65,13 @@ public class StratifiedCrossValidation extends AbstractStratifiedEvaluator
     }
   }
 
-  private EvaluationStatistics testOnFold(
-      MultiLabelClassifier classifier, Instances data, int[] assignment, int fold)
+  private EvaluationStatistics testOnFold(MultiLabelClassifier classifier, Split split, int fold)
       throws Exception {
     if (isStopped()) {
       return null;
     }
     log("Fold: " + (fold + 1));
-    EvaluationStatistics statistics = testOnPart(classifier, data, assignment, fold);
+    EvaluationStatistics statistics = testOnPart(classifier, split, fold);
     statistics.put(CrossValidation.KEY_FOLD, fold + 1);
     return statistics;
   }
@@ -105,6 +103,6 @@ public class StratifiedCrossValidation extends AbstractStratifiedEvaluator
 
   /** Help for the dialog. */
   public String numThreadsTipText() {
-    return "The number of folds to run at once, or -1 for one on each core.";
+    return "The number of folds that the Experimenter runs at once, or -1 for one on each core.";
   }
 }

@@ -7,7 +7,7 @@ import meka.experiment.evaluationstatistics.EvaluationStatistics;
 import mlstrat.internal.Flag;
 import mlstrat.internal.Flags;
 import mlstrat.internal.Parts;
-import weka.core.Instances;
+import mlstrat.internal.Split;
 
 /** A train and test split for the MEKA Experimenter that is stratified over all labels. */
 public class StratifiedPercentageSplit extends AbstractStratifiedEvaluator {
@@ -34,11 +34,10 @@ public class StratifiedPercentageSplit extends AbstractStratifiedEvaluator {
   }
 
   @Override
-  List<EvaluationStatistics> evaluateSplit(
-      MultiLabelClassifier classifier, Instances data, int[] assignment) {
+  List<EvaluationStatistics> evaluateSplit(MultiLabelClassifier classifier, Split split) {
     try {
       // MEKA's callers may change the list.
-      return new ArrayList<>(List.of(testOnPart(classifier, data, assignment, TEST_PART)));
+      return new ArrayList<>(List.of(testOnPart(classifier, split, TEST_PART)));
     } catch (Exception e) {
       throw new IllegalStateException("The evaluation failed: " + e, e);
     }

@@ -7,9 +7,8 @@ import static org.junit.jupiter.api.Assertions.assertNull;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.TimeUnit;
 import java.util.stream.Collectors;
 import meka.classifiers.multilabel.BR;
 import meka.core.MLUtils;
@@ -64,6 +63,23 @@ class StratifiedEvaluatorsTest {
   }
 
   @Test
+  void givenFoldsNeedNoPythonAndAreNotTrainedOn() throws Exception {
+    // As the first feature it has MEKA's class index. J48 throws if it meets a string attribute.
+    Instances given = Fixtures.withAttribute("part string", id -> id < 40 ? "train" : "test");
+    MLUtils.prepareData(given);
+    List<String> log = new ArrayList<>();
+    percentage.addLogListener(event -> log.add(event.getMessage()));
+    percentage.setOptions(Utils.splitOptions("-fold-attribute part -python absent"));
+
+    assertNull(percentage.initialize());
+    List<EvaluationStatistics> results = percentage.evaluate(new BR(), given);
+
+    assertEquals(List.of(40.0), column(results, "Number of training instances"));
+    assertEquals("toy: -C -3", results.get(0).getRelation());
+    assertTrue(log.toString().contains("no learner trains on it: part"), log.toString());
+  }
+
+  @Test
   void percentageIsTheTrainingShare() {
     percentage.setTrainPercentage(70);
     List<EvaluationStatistics> results = percentage.evaluate(new BR(), data);
@@ -102,11 +118,11 @@ class StratifiedEvaluatorsTest {
 
   @Test
   void stopEndsTheWorkerAndGivesNoResults() throws Exception {
-    folds.setPython(Fixtures.script(folder, "exec sleep 200"));
-    CompletableFuture.delayedExecutor(300, TimeUnit.MILLISECONDS).execute(folds::stop);
+    folds.setPython(Fixtures.script(folder, "time.sleep(200)"));
+    Fixtures.onceStarted(folder, folds::stop);
     assertEquals(List.of(), folds.evaluate(new BR(), data));
     assertFalse(Thread.interrupted());
-    Fixtures.assertNoProcessLeft();
+    Fixtures.assertEnded(folder);
   }
 
   @Test
@@ -135,5 +151,9 @@ class StratifiedEvaluatorsTest {
     Object[] saved = SerializationHelper.readAll(getClass().getResourceAsStream("/v1/meka.ser"));
     assertEquals(CROSS_VALIDATION, Utils.toCommandLine(saved[0]));
     assertEquals(PERCENTAGE_SPLIT, Utils.toCommandLine(saved[1]));
+    StratifiedCrossValidation old = (StratifiedCrossValidation) saved[0];
+    old.setPython("");
+    old.setTimeLimit(0);
+    assertEquals(4, old.evaluate(new BR(), data).size());
   }
 }

@@ -2,15 +2,17 @@ package weka.filters.unsupervised.instance;
 
 import java.io.File;
 import java.util.Enumeration;
+import java.util.Optional;
+import java.util.function.Consumer;
 import mlstrat.SplitOptions;
+import mlstrat.internal.ExplorerLog;
 import mlstrat.internal.Flag;
 import mlstrat.internal.Flags;
 import mlstrat.internal.FoldAttribute;
-import mlstrat.internal.LabelRange;
+import mlstrat.internal.LabelFinder;
 import mlstrat.internal.MekaRelation;
-import mlstrat.internal.MulanXml;
 import mlstrat.internal.Parts;
-import mlstrat.internal.Rows;
+import mlstrat.internal.Split;
 import mlstrat.internal.Splitter;
 import weka.core.Capabilities;
 import weka.core.Instance;
@@ -23,8 +25,8 @@ import weka.filters.Filter;
 import weka.filters.UnsupervisedFilter;
 
 /**
- * Outputs a stratified fold or percentage of multi-label data, or numbers each row's fold. Only
- * the first batch is split; later ones pass through.
+ * Outputs a stratified fold or percentage of multi-label data, or all rows numbered or ordered by
+ * fold. Only the first batch is split; later ones pass through.
  *
  * <p>The dialog calls the setters on every keystroke, so they accept anything, and {@link
  * #setInputFormat} checks the settings.
@@ -43,6 +45,7 @@ public class MultiLabelStratify extends Filter
   private double percentage;
   private boolean invertSelection;
   private boolean addFoldAttribute;
+  private boolean orderByPart;
   private String labelIndices = "";
   private File labelsXml = new File("");
 
@@ -57,7 +60,8 @@ public class MultiLabelStratify extends Filter
   /** The description in the dialog. */
   public String globalInfo() {
     return "Outputs a fold or a percentage of multi-label data in which every label keeps its"
-        + " share of positive rows. It can instead keep every row and add its fold number.\n\n"
+        + " share of positive rows. It can instead keep every row, and add its fold number"
+        + " or order the rows by fold.\n\n"
         + "The labels are given by labelIndices, by a Mulan XML file, or by the -C in a MEKA"
         + " relation name. The class attribute plays no part. The split is made by the Python"
         + " package mlstrat-weka.";
@@ -77,14 +81,14 @@ public class MultiLabelStratify extends Filter
       throw new IllegalArgumentException(
           "The fold must be from 1 to " + count + ", not " + fold + ".");
     }
-    if (addFoldAttribute && invertSelection) {
+    if ((addFoldAttribute || orderByPart) && invertSelection) {
       throw new IllegalArgumentException(
-          "addFoldAttribute (-A) keeps every row, so there is no selection to invert (-V).");
+          "addFoldAttribute (-A) and orderByPart (-O) keep every row, so there is no selection to"
+              + " invert (-V).");
     }
-    labels = findLabels(header);
+    labels = LabelFinder.inWeka(header, labelIndices, labelsXml);
     super.setInputFormat(header);
-    Instances output = new Instances(header, 0);
-    setOutputFormat(addFoldAttribute ? FoldAttribute.added(output, count, null) : output);
+    setOutputFormat(withOutputAttributes(new Instances(header, 0)));
     return true;
   }
 
@@ -102,8 +106,7 @@ public class MultiLabelStratify extends Filter
     requireInputFormat();
     super.input(instance);
     if (isFirstBatchDone()) {
-      Instances row = getInputFormat();
-      emit(addFoldAttribute ? FoldAttribute.added(row, parts().count(), null) : row);
+      withOutputAttributes(getInputFormat()).forEach(this::push);
       flushInput();
     }
     return isFirstBatchDone();
@@ -114,15 +117,14 @@ public class MultiLabelStratify extends Filter
     requireInputFormat();
     Instances data = getInputFormat();
     if (!isFirstBatchDone() && !data.isEmpty()) {
-      int[] assignment = splitter.assign(data, labels, parts());
-      int selected = percentage == 0 ? fold - 1 : 0;
-      if (addFoldAttribute) {
-        emit(FoldAttribute.added(data, parts().count(), assignment));
-      } else if (invertSelection) {
-        emit(Rows.outsidePart(data, assignment, selected));
-      } else {
-        emit(Rows.inPart(data, assignment, selected));
+      Optional<Consumer<String>> log = ExplorerLog.ofThisThread();
+      Consumer<String> warn = log.orElse(Splitter.STANDARD_ERROR);
+      new MekaRelation(data).question(labels, warn);
+      Split split = splitter.split(data, labels, parts(), warn, () -> false);
+      if (log.isPresent() || getDebug()) {
+        warn.accept(split.report);
       }
+      select(addFoldAttribute ? split.numbered() : split).forEach(this::push);
     }
     return super.batchFinished();
   }
@@ -133,23 +135,24 @@ public class MultiLabelStratify extends Filter
     }
   }
 
-  private void emit(Instances rows) {
-    rows.forEach(this::push);
+  private Instances select(Split split) {
+    if (orderByPart) {
+      return split.orderedByPart();
+    } else if (addFoldAttribute) {
+      return split.all();
+    }
+    int part = percentage == 0 ? fold - 1 : 0;
+    return invertSelection ? split.outsidePart(part) : split.inPart(part);
+  }
+
+  /** For rows that are not split, so their fold is missing. */
+  private Instances withOutputAttributes(Instances rows) {
+    Instances rest = splitter.attributes.forLearning(rows);
+    return addFoldAttribute ? FoldAttribute.added(rest, parts().count(), null) : rest;
   }
 
   private Parts parts() {
     return percentage == 0 ? Parts.folds(numFolds) : Parts.percentage(percentage);
-  }
-
-  private int[] findLabels(Instances header) {
-    boolean hasXml = !labelsXml.getPath().isEmpty();
-    if (labelIndices.isBlank()) {
-      return hasXml ? MulanXml.labels(labelsXml, header) : new MekaRelation(header).labels();
-    }
-    if (hasXml) {
-      throw new IllegalArgumentException("Set labelIndices (-R) or labelsXml (-X), not both.");
-    }
-    return LabelRange.labels(labelIndices, header.numAttributes());
   }
 
   @Override
@@ -241,8 +244,23 @@ public class MultiLabelStratify extends Filter
 
   /** Help for the dialog. */
   public String addFoldAttributeTipText() {
-    return "Whether to keep every row and add its fold number, from 1. Remove that attribute"
-        + " before training.";
+    return "Whether to keep every row and add its fold number, from 1. To use those folds, name"
+        + " the attribute as foldAttribute.";
+  }
+
+  @Flag("O")
+  public boolean getOrderByPart() {
+    return orderByPart;
+  }
+
+  public void setOrderByPart(boolean value) {
+    orderByPart = value;
+  }
+
+  /** Help for the dialog. */
+  public String orderByPartTipText() {
+    return "Whether to keep every row and put the folds one after another. MEKA's own"
+        + " cross-validation then cuts these folds, if Randomize is off.";
   }
 
   @Flag("R")
@@ -256,8 +274,7 @@ public class MultiLabelStratify extends Filter
 
   /** Help for the dialog. */
   public String labelIndicesTipText() {
-    return "The label attributes, from 1, such as 73-last. With neither this nor an XML file, the"
-        + " relation name's -C is used.";
+    return LabelFinder.RANGE_TIP;
   }
 
   @Flag("X")

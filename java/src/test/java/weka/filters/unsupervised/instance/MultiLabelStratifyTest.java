@@ -4,14 +4,13 @@ import static mlstrat.Fixtures.assertFails;
 import static mlstrat.Fixtures.ids;
 import static mlstrat.Fixtures.positives;
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertNull;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import java.io.File;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.TimeUnit;
 import meka.core.MLUtils;
 import mlstrat.Fixtures;
 import org.junit.jupiter.api.Test;
@@ -41,8 +40,15 @@ class MultiLabelStratifyTest {
 
   /** With a stand-in for Python that deals the 60 rows to three folds in turn. */
   private Instances applyDealt(String options) throws Exception {
-    String python = Fixtures.answering(folder, "0 1 2 ".repeat(20).strip());
-    return apply(options + " -N 3 -python \"" + python + "\"");
+    return applyAnswering(options + " -N 3", "0 1 2 ".repeat(20));
+  }
+
+  private Instances applyAnswering(String options, String parts) throws Exception {
+    return apply(options + " " + pythonOption(Fixtures.answering(folder, parts.strip())));
+  }
+
+  private static String pythonOption(String python) {
+    return Utils.joinOptions(new String[] {"-python", python});
   }
 
   @Test
@@ -105,6 +111,37 @@ class MultiLabelStratifyTest {
   }
 
   @Test
+  void orderedFoldsComeLargerFirstAndMustBeWhatMekaCuts() throws Exception {
+    data.delete(0);
+    Instances ordered = applyAnswering("-O -N 2", "1 0 ".repeat(29) + "1");
+    assertEquals(List.of(1, 3, 5), ids(ordered).subList(0, 3));
+    assertEquals(List.of(59, 2, 4), ids(ordered).subList(29, 32));
+    assertFails(
+        IllegalArgumentException.class,
+        () -> applyAnswering("-O -N 2", "1 0 ".repeat(28) + "1 1 1"),
+        "from 28 to 31 rows");
+  }
+
+  @Test
+  void groupAttributeLeavesEveryBatchUnlessItIsKept() throws Exception {
+    data = Fixtures.withAttribute("patient numeric", id -> id / 20);
+    data.setClass(data.attribute("c"));
+    Instances fold = apply("-N 3 -groups patient");
+    assertEquals(1, ids(fold).stream().map(id -> id / 20).distinct().count());
+    assertNull(fold.attribute("patient"));
+    assertEquals("c", fold.classAttribute().name());
+    assertEquals("59,0,0,0", Filter.useFilter(data, filter).lastInstance().toString());
+    assertTrue(data.equalHeaders(apply("-N 3 -groups patient -keep-attributes")));
+  }
+
+  @Test
+  void itsOwnFoldAttributeGivesTheSameFoldsAgain() throws Exception {
+    List<Integer> second = ids(apply("-N 3 -F 2 -S 4"));
+    data = apply("-N 3 -A -S 4");
+    assertEquals(second, ids(apply("-N 3 -F 2 -fold-attribute fold -python absent")));
+  }
+
+  @Test
   void laterBatchesPassThrough() throws Exception {
     applyDealt("");
     assertEquals(ids(data), ids(Filter.useFilter(data, filter)));
@@ -119,6 +156,11 @@ class MultiLabelStratifyTest {
         "-F 0 | from 1 to 10",
         "-P 100 | below 100",
         "-A -V | no selection",
+        "-O -V | no selection",
+        "-groups patient | no attribute named 'patient'",
+        "-groups b | one of the labels",
+        "-groups id -M hybrid | does not take groups",
+        "-effort 0 | effort must be",
         "-R 2-5 | beyond the 4 attributes",
         "-R 2..4 | not a range",
         "-R , | not a range",
@@ -166,11 +208,9 @@ class MultiLabelStratifyTest {
 
   @Test
   void explorersStopEndsTheWorker() throws Exception {
-    String python = Fixtures.script(folder, "exec sleep 200");
-    Thread explorer = Thread.currentThread();
-    CompletableFuture.delayedExecutor(1, TimeUnit.SECONDS).execute(explorer::interrupt);
-    assertThrows(InterruptedException.class, () -> apply("-python \"" + python + "\""));
-    Thread.interrupted();
-    Fixtures.assertNoProcessLeft();
+    String python = Fixtures.script(folder, "time.sleep(200)");
+    Fixtures.onceStarted(folder, Thread.currentThread()::interrupt);
+    assertThrows(InterruptedException.class, () -> apply(pythonOption(python)));
+    Fixtures.assertEnded(folder);
   }
 }

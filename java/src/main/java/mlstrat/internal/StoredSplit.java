@@ -1,0 +1,127 @@
+package mlstrat.internal;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.File;
+import java.io.IOException;
+import java.math.BigInteger;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.file.Files;
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import weka.core.Attribute;
+import weka.core.Instance;
+import weka.core.Instances;
+
+/** Reads the {@code assignment.csv} of {@code mlstrat split}, with no Python. */
+final class StoredSplit {
+  private StoredSplit() {}
+
+  /** Each row's part. A split of other data is refused, as far as its report can tell. */
+  static List<Object> read(File file, Instances data, int[] labels, Consumer<String> warn) {
+    try {
+      List<Object> parts = readParts(file, data.size());
+      File beside = new File(file.getAbsoluteFile().getParentFile(), "report.json");
+      String report = beside.isFile() ? text(beside) : "";
+      if (!report.contains("mlstrat-split")
+          || Pattern.compile("\"counts\":\\s*true").matcher(report).find()
+          || !Arrays.stream(labels).allMatch(label -> isPlain(data, data.attribute(label)))) {
+        warn.accept(
+            "warning: Only the number of rows was checked against "
+                + file
+                + ". The rows must be in the order in which they were split.");
+      } else if (!report.contains(digest(data, labels))) {
+        throw new IllegalArgumentException(
+            file
+                + " was made for other data: these labels, or the order of their rows, differ"
+                + " from those in the report.json beside it.");
+      }
+      return parts;
+    } catch (IOException e) {
+      throw new IllegalArgumentException("Cannot read the assignment " + file + ": " + e, e);
+    }
+  }
+
+  private static List<Object> readParts(File file, int rows) throws IOException {
+    String[] lines = text(file).replaceAll("[\\uFEFF\" ]", "").split("\\R+");
+    String delimiter = lines[0].contains(";") ? ";" : lines[0].contains("\t") ? "\t" : ",";
+    List<String> columns = List.of(lines[0].split(delimiter));
+    if (!columns.containsAll(List.of("row", "part"))) {
+      throw new IllegalArgumentException(
+          file + " is not an assignment in UTF-8: its first line must name 'row' and 'part'.");
+    }
+    if (lines.length - 1 != rows) {
+      throw new IllegalArgumentException(
+          String.format(
+              "%s was made for other data: it has %d rows, and the data has %d.",
+              file, lines.length - 1, rows));
+    }
+    Object[] parts = new Object[rows];
+    for (String line : Arrays.copyOfRange(lines, 1, lines.length)) {
+      String[] cells = line.split(delimiter);
+      int row = number(cells, columns.indexOf("row"));
+      int part = number(cells, columns.indexOf("part"));
+      if (row < 0 || part < 0 || row >= rows || parts[row] != null) {
+        throw new IllegalArgumentException(
+            file + " must give each row once, in whole numbers from 0, but has '" + line + "'.");
+      }
+      parts[row] = part;
+    }
+    return List.of(parts);
+  }
+
+  /** A whole number from 0, which a spreadsheet may have saved as 1.00 or 1,00. Otherwise -1. */
+  private static int number(String[] cells, int column) {
+    String cell = column < cells.length ? cells[column].replaceFirst("[.,]00?$", "") : "";
+    return cell.matches("\\d{1,9}") ? Integer.parseInt(cell) : -1;
+  }
+
+  private static String text(File file) throws IOException {
+    return new String(Files.readAllBytes(file.toPath()), UTF_8);
+  }
+
+  /** Whether a label holds only 0 and 1. What any other value means is for Python to say. */
+  private static boolean isPlain(Instances data, Attribute label) {
+    boolean isBinary =
+        label.numValues() == 2 && label.value(0).matches("[01]") && label.value(1).matches("[01]");
+    return (isBinary || label.isNumeric())
+        && data.stream().allMatch(row -> row.value(label) == 0 || row.value(label) == 1);
+  }
+
+  /** As Python's {@code Labels.digest}: the shape, where each row ends, and the positives. */
+  private static String digest(Instances data, int[] labels) {
+    double[] positive =
+        Arrays.stream(labels)
+            .mapToObj(data::attribute)
+            .mapToDouble(label -> label.isNominal() ? label.indexOfValue("1") : 1)
+            .toArray();
+    ByteBuffer ends = ByteBuffer.allocate(8 * (data.size() + 3)).order(ByteOrder.LITTLE_ENDIAN);
+    ends.putLong(data.size()).putLong(labels.length).putLong(0);
+    IntStream.Builder positives = IntStream.builder();
+    int count = 0;
+    for (Instance row : data) {
+      for (int label = 0; label < labels.length; label++) {
+        if (row.value(labels[label]) == positive[label]) {
+          positives.add(label);
+          count++;
+        }
+      }
+      ends.putLong(count);
+    }
+    ByteBuffer indices = ByteBuffer.allocate(4 * count).order(ByteOrder.LITTLE_ENDIAN);
+    positives.build().forEach(indices::putInt);
+    try {
+      MessageDigest digest = MessageDigest.getInstance("SHA-256");
+      digest.update(ends.array());
+      return String.format("%064x", new BigInteger(1, digest.digest(indices.array())));
+    } catch (NoSuchAlgorithmException e) {
+      throw new IllegalStateException(e);
+    }
+  }
+}
