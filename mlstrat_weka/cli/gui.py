@@ -5,16 +5,20 @@ import os
 import shutil
 import subprocess
 import sys
+import warnings
 from pathlib import Path
 
 from mlstrat_weka.bridge.jars import classpath
 from mlstrat_weka.bridge.jvm import check_heap
+from mlstrat_weka.data.files import InputFile
 from mlstrat_weka.errors import InputError, JavaError
+from mlstrat_weka.formats.arff.header import read_header
+from mlstrat_weka.formats.mulan_xml import find_label_file
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
-        "file", nargs="?", type=Path, metavar="FILE", help="open this file in the Explorer"
+        "file", nargs="?", type=Path, metavar="FILE", help="open this file, with its labels set"
     )
     parser.add_argument("--heap", metavar="SIZE", help="the most memory for Java, such as 8g")
 
@@ -33,15 +37,29 @@ def run(args: argparse.Namespace) -> None:
         # Looking for a native ARPACK, which Weka does not bring, would print warnings.
         "-Dcom.github.fommil.netlib.ARPACK=com.github.fommil.netlib.F2jARPACK",
         *("-cp", os.pathsep.join(map(str, classpath()))),
-        *(
-            ["weka.gui.explorer.Explorer", str(args.file.absolute())]
-            if args.file
-            else ["weka.gui.GUIChooser"]
-        ),
+        "mlstrat.internal.WekaLauncher",
+        *(str(path.absolute()) for path in _data_and_labels(args.file)),
     ]
     environment = {**os.environ, "MLSTRAT_PYTHON": sys.executable}
     if status := subprocess.run(command, env=environment, check=False).returncode:
         raise JavaError(f"Weka ended with exit code {status}. It needs Java 11 or later")
+
+
+def _data_and_labels(path: Path | None) -> list[Path]:
+    """The file, and the XML file from which ``mlstrat split`` would take its labels."""
+    if path is None:
+        return []
+    file = InputFile.at(path)
+    if file.plain_name.suffix.lower() != ".arff":
+        return [path]
+    try:
+        names = {attribute.name for attribute in read_header(file).attributes}
+        label_file, _ = find_label_file(file, names)
+    except InputError as error:
+        # The Explorer may still open the file, and it is a place to mend it.
+        warnings.warn(f"set labelsXml in the filter yourself, since {error}", stacklevel=1)
+        return [path]
+    return [path, label_file.path] if label_file else [path]
 
 
 def _java() -> str:

@@ -17,11 +17,13 @@ Category=Preprocessing
 Author=The mlstrat-weka contributors
 Maintainer=The mlstrat-weka contributors
 License=GPL 3.0 or later
-Description=The filter MultiLabelStratify makes folds and percentages in which every label keeps \
-its share of positive rows. It needs Java 11 and the Python package mlstrat-weka, whose source \
-distribution holds the source of this package.
-Depends=weka (>=3.8.0)
+Description=The filter MultiLabelStratify and the Knowledge Flow step MultiLabelFoldMaker make \
+folds in which every label keeps its share of positive rows. They need Java 11 and the Python \
+package mlstrat-weka, whose source distribution holds the source of this package.
+Depends=weka (>=3.8.2)
 """
+# Weka finds filters by their Java package, but must be told of steps.
+_STEPS = b"weka.knowledgeflow.steps.Step=weka.knowledgeflow.steps.MultiLabelFoldMaker\n"
 
 
 def jar() -> Path:
@@ -32,7 +34,12 @@ def contents() -> dict[str, bytes]:
     """The package's files, by name."""
     with ZipFile(jar()) as archive:
         licence = archive.read("META-INF/LICENSE")
-    return {"Description.props": _DESCRIPTION.encode(), JAR: jar().read_bytes(), "LICENSE": licence}
+    return {
+        "Description.props": _DESCRIPTION.encode(),
+        "PluginManager.props": _STEPS,
+        JAR: jar().read_bytes(),
+        "LICENSE": licence,
+    }
 
 
 def write_zip(path: Path) -> None:

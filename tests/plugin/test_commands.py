@@ -1,6 +1,7 @@
 """install-plugin, classpath and gui."""
 
 import os
+import subprocess
 import sys
 from pathlib import Path
 from zipfile import ZipFile
@@ -10,6 +11,7 @@ import pytest
 from mlstrat_weka import __version__
 from mlstrat_weka.bridge import jars
 from mlstrat_weka.plugin.install import installed_folder
+from tests.plugin.helpers import write_data
 
 ROOT = Path(__file__).parents[2]
 
@@ -91,23 +93,44 @@ def test_every_bundled_jar_has_a_notice():
     assert [jar.name for jar in jars.own_jars() if jar.name not in notices] == ["mlstrat-weka.jar"]
 
 
-@pytest.mark.skipif(os.name == "nt", reason="the stand-in for java is a shell script")
-def test_gui_starts_the_explorer_with_this_python(mlstrat, monkeypatch, tmp_path):
-    java = tmp_path / "my jdk" / "bin" / "java"
-    java.parent.mkdir(parents=True)
-    java.write_text('#!/bin/sh\nprintf "%s\\n" "$MLSTRAT_PYTHON" "$@"\n')
-    java.chmod(0o755)
-    monkeypatch.setenv("JAVA_HOME", str(tmp_path / "my jdk"))
+@pytest.fixture
+def gui(mlstrat, monkeypatch):
+    """Runs the command up to the start of Java, and returns Java's arguments and the warnings."""
     monkeypatch.setenv("DISPLAY", "unused")
-    Path("my data.arff").touch()
+    started = []
 
-    python, heap, *_, path, main, file = mlstrat("gui", "my data.arff", "--heap", "2g")[
-        1
-    ].splitlines()
+    def start(command, env, check):
+        assert env["MLSTRAT_PYTHON"] == sys.executable
+        started[:] = command
+        return subprocess.CompletedProcess(command, 0)
 
-    assert (python, heap, path) == (sys.executable, "-Xmx2g", mlstrat("classpath")[1].strip())
-    assert [main, file] == ["weka.gui.explorer.Explorer", str(tmp_path / "my data.arff")]
+    monkeypatch.setattr(subprocess, "run", start)
+    return lambda *arguments: (started, mlstrat("gui", *arguments)[2])
+
+
+def test_gui_opens_a_file_with_the_xml_that_split_would_take(gui, mlstrat):
+    write_data("my data-train.arff", relation="toy: -C 1")
+    arff = str(Path("my data-train.arff").absolute())
+    (_, heap, *_, path, main, file), _ = gui("my data-train.arff", "--heap", "2g")
+    assert (heap, main, file) == ("-Xmx2g", "mlstrat.internal.WekaLauncher", arff)
+    assert path == mlstrat("classpath")[1].strip()
+
+    xml = Path("my data-train.labels").rename("my data.xml").absolute()
+    assert gui("my data-train.arff")[0][-2:] == [arff, str(xml)]
+
+    Path("my data-train.xml").write_text("<labels")
+    command, warning = gui("my data-train.arff")
+    assert command[-1] == arff
+    assert "set labelsXml" in warning
+
+
+def test_gui_looks_in_java_home_and_then_on_path(gui, monkeypatch, tmp_path):
+    java = tmp_path / "my jdk" / "bin" / ("java.exe" if os.name == "nt" else "java")
+    java.parent.mkdir(parents=True)
+    java.touch(0o755)
+    monkeypatch.setenv("JAVA_HOME", str(tmp_path / "my jdk"))
+    assert Path(gui()[0][0]) == java
 
     monkeypatch.delenv("JAVA_HOME")
     monkeypatch.setenv("PATH", "")
-    assert "Install Java" in mlstrat("gui")[2]
+    assert "Install Java" in gui()[1]

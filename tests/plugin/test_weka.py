@@ -1,14 +1,19 @@
 """The installed package in real Weka processes."""
 
-import os
 import subprocess
 import sys
+import time
 from pathlib import Path
 
+import numpy as np
+import psutil
 import pytest
 
 import mlstrat_weka as ms
-from tests.plugin.helpers import FILTER, java, rows_of, write_data
+from mlstrat_weka.plugin import package
+from tests.plugin.helpers import FILTER, java, java_command, rows_of, write_data
+
+STEP = "weka.knowledgeflow.steps.MultiLabelFoldMaker"
 
 
 def fold_rows(Y, fold):
@@ -26,11 +31,31 @@ def test_command_line_uses_the_recorded_python(mlstrat, weka):
 
     assert run.stdout.startswith("@relation 'toy: -C -4'\n"), run.stderr
     assert rows_of(run.stdout) == fold_rows(Y, 1)
+    assert "relation name" not in run.stderr
 
 
-def test_class_discovery_finds_the_filter(mlstrat, weka, programs):
+def test_class_discovery_finds_the_filter_and_the_step(mlstrat, weka, programs):
     mlstrat("install-plugin")
-    assert FILTER in java([programs, weka], "Discover", "weka").stdout.split()
+    assert {FILTER, STEP} <= set(java([programs, weka], "Discover", "weka").stdout.split())
+
+
+@pytest.mark.filterwarnings("ignore:.*disagrees with its -C")
+def test_the_explorer_starts_with_the_labels_set_and_logs_the_report(
+    programs, weka_jar, monkeypatch
+):
+    # As in medical.arff, the relation name points at a feature.
+    write_data("my data.arff", relation="toy: -C 1")
+    xml = Path("my data.labels").rename("my data.xml").absolute()
+    monkeypatch.setenv("MLSTRAT_PYTHON", sys.executable)
+
+    shown = java([programs, package.jar(), weka_jar], "WekaExplorer", "my data.arff", xml).stdout
+
+    split, rows = ms.stratify(ms.load("my data.arff")), rows_of(Path("my data.arff").read_text())
+    assert rows_of(shown) == [rows[row] for row in split.parts()[0]]
+    assert f"log: {split}" in shown
+    assert "log: warning: 1 label has fewer" in shown
+    assert "log: warning: The relation name says -C 1" in shown
+    assert STEP in shown
 
 
 def test_saved_knowledge_flow_runs(mlstrat, weka, programs):
@@ -91,15 +116,33 @@ def test_numeric_multi_class_and_missing_labels_split_as_in_python(mlstrat, weka
     assert rows_of(run.stdout) == fold_rows(ms.load("my data.arff", missing="negative"), 0)
 
 
-def test_ending_the_jvm_ends_a_hung_worker(mlstrat, weka_jar):
-    write_data("my data.arff")
-    mlstrat("install-plugin")
-    # The stand-in for Python asks its JVM to exit, then hangs.
-    Path("hang").write_text("#!/bin/sh\necho $$ > pid\nsleep 1\nkill $PPID\nexec sleep 200\n")
-    Path("hang").chmod(0o755)
+@pytest.mark.parametrize("end", ["terminate", "kill"])
+def test_a_searching_worker_does_not_outlive_its_jvm(weka_jar, end):
+    # No split of labels this dense is exact, so the search would go on for hours.
+    Y = np.random.default_rng(0).integers(2, size=(300, 200))
+    header = "".join(f"@attribute y{label} {{0,1}}\n" for label in range(200))
+    np.savetxt("dense.arff", Y, "%d", ",", header=f"@relation r\n{header}@data", comments="")
+    options = ["-R", "first-last", "-effort", 10**6, "-python", sys.executable, "-i", "dense.arff"]
+    command = java_command([package.jar(), weka_jar], FILTER, *options)
 
-    options = ["-R", "2-last", "-python", "./hang", "-i", "my data.arff"]
-    subprocess.run(["java", "-cp", weka_jar, "weka.Run", FILTER, *options], check=False)
+    with subprocess.Popen(command) as jvm:
+        workers = []
+        while sum(worker.cpu_times().user for worker in workers) < 2:
+            assert jvm.poll() is None
+            time.sleep(0.1)
+            workers = [p for p in psutil.Process(jvm.pid).children(True) if "python" in p.name()]
+        getattr(jvm, end)()
 
-    with pytest.raises(ProcessLookupError):
-        os.kill(int(Path("pid").read_text()), 0)
+    deadline = time.monotonic() + 60
+    while (left := list(filter(is_running, workers))) and time.monotonic() < deadline:
+        time.sleep(0.1)
+    for worker in left:
+        worker.kill()
+    assert left == []
+
+
+def is_running(process):
+    try:
+        return process.status() != psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return False

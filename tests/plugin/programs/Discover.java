@@ -1,6 +1,6 @@
 import weka.core.PluginManager;
 
-/** Prints the classes that Weka's or MEKA's "Choose" button offers. */
+/** Prints the classes that Weka's or MEKA's "Choose" button offers, and the added steps. */
 public class Discover {
   /** Takes "weka" or "meka". */
   public static void main(String[] arguments) throws Exception {
@@ -12,5 +12,7 @@ public class Discover {
       weka.gui.GenericObjectEditor.determineClasses();
     }
     PluginManager.getPluginNamesOfType(kind).forEach(System.out::println);
+    PluginManager.getPluginNamesOfTypeList("weka.knowledgeflow.steps.Step")
+        .forEach(System.out::println);
   }
 }
