@@ -44,6 +44,11 @@ def add_reading_options(parser: argparse.ArgumentParser) -> None:
         action="store_true",
         help="labels are whole counts, such as boxes per class; a repeated tag counts each time",
     )
+    add_layout_options(group)
+    parser.set_defaults(ignore=None)  # Only the commands that train offer --ignore.
+
+
+def add_layout_options(group: argparse._ActionsContainer) -> None:
     group.add_argument(
         "--no-header",
         action="store_true",
@@ -58,7 +63,6 @@ def add_reading_options(parser: argparse.ArgumentParser) -> None:
         help="between a text table's cells: one character, or 'tab' (default: what fits the rows)",
     )
     group.add_argument("--encoding", default="utf-8", help="of text files (default: utf-8)")
-    parser.set_defaults(ignore=None)  # Only the commands that train offer --ignore.
 
 
 def add_ignore_option(parser: argparse.ArgumentParser) -> None:
@@ -75,6 +79,11 @@ def add_groups_option(parser: argparse.ArgumentParser) -> None:
     )
 
 
+def layout_from(args: argparse.Namespace) -> dict[str, Any]:
+    names = "no_header", "header_row", "delimiter", "encoding"
+    return {name: getattr(args, name) for name in names}
+
+
 def load_from(args: argparse.Namespace) -> Dataset:
     return load(
         args.files,
@@ -82,11 +91,8 @@ def load_from(args: argparse.Namespace) -> Dataset:
         ignore=args.ignore,
         missing=args.missing,
         tag_separator=args.tag_separator,
-        encoding=args.encoding,
         counts=args.counts,
-        no_header=args.no_header,
-        header_row=args.header_row,
-        delimiter=args.delimiter,
+        **layout_from(args),
     )
 
 

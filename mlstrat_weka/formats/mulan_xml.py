@@ -44,13 +44,15 @@ class _LabelCollector:
             raise ValueError(f"labels are nested deeper than the limit, {limits.XML_DEPTH}")
         name = attributes.get("name", "")
         if self.open:
-            if not name or name in self.names:
-                raise ValueError(
-                    f"{shorten(name)} is named twice" if name else "a label has no name"
-                )
+            parent = self.open[-1] if len(self.open) > 1 else None
+            if not name:
+                raise ValueError("a label has no name")
+            # As in Mulan, a label that is repeated in one place counts once.
+            if name in self.names and self.parents.get(name) != parent:
+                raise ValueError(f"{shorten(name)} is named twice, in different places")
             self.names[name] = None
-            if len(self.open) > 1:
-                self.parents[name] = self.open[-1]
+            if parent:
+                self.parents[name] = parent
         self.open.append(name)
 
     def end(self, tag: str) -> None:

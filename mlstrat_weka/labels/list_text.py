@@ -22,7 +22,11 @@ _NUMPY_SCALAR = re.compile(rf"np\.\w+\(({_QUOTED}|[^)]*)\)|np\.(True|False)_")
 _MAPPING = re.compile(rf"(?:\w+\([^{{]*)?\{{\s*(?:(?:{_QUOTED}|\d+)\s*:|\w+(?:: |=| -> ))")
 _SURE_START = re.compile(r"""\[\s*(?:[\[{(]*\s*['"]|[\[{(]+\s*\d)|.*\d,? \.\.\.,? .*\]$""", re.S)
 _INTERVAL = re.compile(r"\([^,]+,[^,]+\]|\[[^,]+,[^,]+\)")
-_CONSTANTS = {"true": True, "false": False} | dict.fromkeys(("none", "null", "nan", "na", "<na>"))
+_CONSTANTS = {
+    **dict.fromkeys(("True", "true", "TRUE"), True),
+    **dict.fromkeys(("False", "false", "FALSE"), False),
+    **dict.fromkeys(("None", "null", "NULL", "nan", "NaN", "NA", "<NA>")),
+}
 
 
 def is_mapping(text: str) -> bool:
@@ -72,7 +76,8 @@ def bare_items(text: str, separator: str | None) -> list[str] | None:
     inner = text[1:-1]
     if text[:1] + text[-1:] not in ("[]", "{}") or re.search(r"[][{}]|\.\.\.", inner):
         return None
-    between = re.escape(separator if separator and separator in inner else ",")
+    is_separated = separator and separator in inner and not (separator == " " and "," in inner)
+    between = re.escape(separator) if separator and is_separated else ","
     items = re.findall(rf"\s*({_QUOTED}|.+?)\s*(?:{between}|$)", inner, re.DOTALL)
     return [_unquote(item) if _IS_QUOTED.fullmatch(item) else item for item in items]
 
@@ -81,8 +86,8 @@ def bare_items(text: str, separator: str | None) -> list[str] | None:
 def _literal(token: str) -> Any:
     if _IS_QUOTED.fullmatch(token):
         return _unquote(token)
-    if token.lower() in _CONSTANTS:
-        return _CONSTANTS[token.lower()]
+    if token in _CONSTANTS:
+        return _CONSTANTS[token]
     if not re.fullmatch(r"[-+.\deE]+", token, re.ASCII):
         raise ValueError(token)
     return int(token) if token.lstrip("+-").isdecimal() else float(token)

@@ -25,7 +25,7 @@ def are_vectors(
     if is_joined and lengths[0] == 1:
         return False
     if all(is_binary([value]) for value in values):
-        return True
+        return not (is_column and _may_be_two_ids(rows, present)) or lengths[0] > 1
     numbers = [value for value in values if isinstance(value, int | float)]
     if len(numbers) < len(values):
         return not is_joined and not reading.counts and rows.repeat_a_value()
@@ -41,6 +41,21 @@ def are_vectors(
             )
         return are_sparse
     return reading.counts or rows.repeat_a_value() or not _are_ids(rows, present, is_column)
+
+
+def _may_be_two_ids(rows: CodedRows, present: NDArray[np.bool_]) -> bool:
+    """Rows that are all ``[0]`` or ``[1]``, or all ``[0, 1]``, have both readings."""
+    cells = [cell for cell in rows.cells if not is_missing(cell)]
+    if not all(type(cell) in (int, str) and str(cell) in "01" for cell in cells):
+        return False
+    if rows.repeat_a_value() or not _ascend(rows):
+        return False
+    doubts.warn(
+        "every row is [0] or [1], which is read as the id of its label, not as one label's value"
+        if rows.lengths[present][0] == 1
+        else "every row is [0, 1], which is read as two labels' values, not as their ids"
+    )
+    return True
 
 
 def _are_ids(rows: CodedRows, present: NDArray[np.bool_], is_column: bool) -> bool:

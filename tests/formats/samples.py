@@ -44,6 +44,13 @@ lines ""quoted\""",,1,1
 """
 PETS_LABELS = {"cat": [1, 0, 1, 0], "dog": [0, 1, 1, 0]}
 
+NOTES = """{"id": "007", "n": 1.10, "tags": ["jay", "tit"]}
+{"tags":["jay"],"id":"caf\\u00e9","n":2}
+{"id": "two\\nlines\u2028", "n": null, "tags": []}
+{"id": "é", "n": 1e3, "tags": ["tit"], "late": "x"}
+"""
+LIBSVM = "0,10 1:0.5 2:1\n10 0:2 # a remark\n 2:-1e-3\n2,0\n"
+
 
 def label_xml(body):
     head = '<?xml version="1.0" encoding="utf-8"?>\n'

@@ -101,7 +101,10 @@ def test_the_users_choice_wins_over_both(write):
     ("xml", "problem"),
     [
         (flat_xml("a", "snow"), "lacks: 'snow'"),
-        (flat_xml("a", "a"), "'a' is named twice"),
+        (
+            label_xml('<label name="b"><label name="a"/></label><label name="a"/>'),
+            "'a' is named twice",
+        ),
         (flat_xml(), "names no labels"),
         (label_xml("<label/>"), "a label has no name"),
         (label_xml('<lable name="a"/>'), "found 'lable'"),
@@ -115,6 +118,19 @@ def test_a_bad_xml_of_the_same_name_is_refused(write, xml, problem):
     write("x.xml", xml)
     with pytest.raises(ms.InputError, match=rf"x\.xml.*{problem}"):
         ms.load(write("x.arff", arff("x: -C 2")))
+
+
+@pytest.mark.parametrize(
+    "xml",
+    [
+        flat_xml("a", "b", "a"),
+        label_xml('<label name="a"><label name="b"/><label name="b"/></label>'),
+        flat_xml("a", "b").replace("<labels", "<!DOCTYPE labels>\n<labels"),
+        flat_xml("a", "b").replace("<labels", "<!DOCTYPE labels [<!ELEMENT labels ANY>]><labels"),
+    ],
+)
+def test_a_plain_doctype_and_a_label_repeated_in_one_place_are_read_as_in_mulan(write, xml):
+    assert names(write("x.arff", arff()), write("x.xml", xml)) == "ab"
 
 
 def test_an_xml_beyond_the_limit_is_refused(write, monkeypatch):

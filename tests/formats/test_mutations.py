@@ -2,6 +2,7 @@
 
 import gzip
 import io
+import lzma
 import os
 import random
 
@@ -11,9 +12,9 @@ import pytest
 
 import mlstrat_weka as ms
 from mlstrat_weka.formats.arff import rows as arff_rows
-from tests.formats.samples import ODD, PETS, WEATHER, label_xml
+from tests.formats.samples import LIBSVM, NOTES, ODD, PETS, WEATHER, label_xml
 
-ROUNDS = int(os.environ.get("MLSTRAT_MUTATIONS", "250"))
+ROUNDS = int(os.environ.get("MLSTRAT_MUTATIONS", "150"))
 PIECES = [
     *(bytes([byte]) for byte in b"{}'\"\\%,;?|<>& \t\r\n\x00\xff-.019e"),
     *(
@@ -22,6 +23,7 @@ PIECES = [
     ),
 ]
 SPARSE = WEATHER[: WEATHER.index("1,0,")] + "{0 1,2 0.5}\n{}\n{1 1,2 -12.25,3 grey}\n{0 1,1 1}\n"
+COUNTED = {"no_header": True, "counts": True, "missing": "unknown"}
 SAMPLES = {
     "dense.arff": (WEATHER.encode(), {}),
     "sparse.arff": (SPARSE.encode(), {}),
@@ -31,6 +33,12 @@ SAMPLES = {
     "wide.csv": (PETS.encode("utf-16"), {"labels": -2, "encoding": "utf-16"}),
     "pets.tsv": (PETS.replace(",", "\t").encode(), {"labels": -2, "missing": "negative"}),
     "tags.csv": (b'id,tags\n1,a|b\n2,"b"\n3,\n4,c|a\n', {"labels": -1, "tag_separator": "|"}),
+    "lists.csv": (b"id,y\n1,['a' 'b c']\n2,[]\n3,\"['d', 'a']\"\n", {"labels": "y"}),
+    "counts.tsv": (b"p\t3\t0\nq\t1\t?\nr\t0\t12\n", {"labels": -2, **COUNTED}),
+    "notes.jsonl": (NOTES.encode(), {"labels": "tags"}),
+    "notes.jsonl.xz": (lzma.compress(NOTES.encode()) * 2, {"labels": "tags"}),
+    "plain.svm": (LIBSVM.encode(), {}),
+    "sized.svm": (f"4 3 11\n{LIBSVM}".encode(), {}),
     "pets.parquet": (pd.read_csv(io.StringIO(PETS)).to_parquet(), {"labels": -2}),
 }
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
@@ -60,7 +68,7 @@ def outcome(read):
 def test_data_files(write, tmp_path, name):
     content, options = SAMPLES[name]
 
-    copy, refused = tmp_path / f"copy-{name.removesuffix('.gz')}", 0
+    copy, refused = tmp_path / f"copy-{name.removesuffix('.gz').removesuffix('.xz')}", 0
     for mutant in mutants(content):
         try:
             data = ms.load(write(name, mutant), **options)

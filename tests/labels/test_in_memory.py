@@ -4,6 +4,8 @@ import pickle
 
 import numpy as np
 import pandas as pd
+import polars as pl
+import pyarrow as pa
 import pytest
 from scipy import sparse
 
@@ -67,6 +69,16 @@ FORMS = {
     "lists of ids": tags(list, [0, 1, 2, 3]),
     "Series of lists": pd.Series(tags(list), index=range(60, 0, -1)),
     "column of sets": pd.DataFrame({"tags": tags(set)}),
+    "record array": pd.DataFrame(Y.astype("S1"), columns=NAMES)
+    .astype("S1")
+    .to_records(index=False),
+    "polars frame": pl.DataFrame(Y).cast({"column_0": pl.Boolean, "column_1": pl.String}),
+    "polars lists": pl.Series(tags(list)),
+    "polars arrays": pl.Series(Y),
+    "Arrow table": pa.table(dict(zip(NAMES, Y.T, strict=True))),
+    "Arrow lists": pa.chunked_array([tags(list)]),
+    "list texts": pd.Series(map(str, tags(list))),
+    "vector texts": np.array(list(map(str, Y))),
 }
 
 
@@ -148,6 +160,68 @@ def test_a_missing_row_of_names_is_refused_or_has_no_label():
     assert as_labels(given, "negative").toarray().tolist() == [[1, 0], [0, 0], [1, 1]]
 
 
+@pytest.mark.parametrize("container", [list, pd.Series, np.array, pl.Series, pa.array])
+def test_joined_tags_need_their_separator(container):
+    given = container(list(map("|".join, tags(list))))
+    with pytest.warns(UserWarning, match=r"--tag-separator '\|' \(tag_separator="):
+        as_labels(given, "negative")
+    assert np.array_equal(as_labels(given, tag_separator="|").toarray(), Y)
+    assert ms.describe(given, tag_separator="|") == ms.describe(Y)
+
+
+@pytest.mark.parametrize("cell", [None, np.nan, pd.NA, "?", "NA"])
+@pytest.mark.parametrize(("first", "separator"), [("a|b", "|"), (["a", "b"], None)])
+def test_a_missing_tag_cell_is_missing(first, separator, cell):
+    with pytest.raises(ms.InputError, match="missing at row 1"):
+        as_labels([first, cell], tag_separator=separator)
+    labels = as_labels([first, cell], "negative", tag_separator=separator)
+    assert labels.toarray().tolist() == [[1, 1], [0, 0]]
+
+
+@pytest.mark.parametrize(
+    ("given", "separator", "names"),
+    [(["EU|NA", "NA"], "|", ("EU", "NA")), (["EU", "NA"], None, ("y=EU", "y=NA"))],
+)
+def test_na_among_names_is_a_name_with_a_warning(given, separator, names):
+    with pytest.warns(UserWarning, match="'NA' is read as a"):
+        labels = as_labels(given, tag_separator=separator)
+    assert (labels.names, labels.toarray()[1].tolist()) == (names, [0, 1])
+
+
+@pytest.mark.parametrize("values", [["F", "N"], ["N", "T", "Y"], ["false", "no"], ["0", "N"]])
+def test_words_that_are_not_one_pair_are_classes(values):
+    assert as_labels(values).names == tuple(f"y={value}" for value in values)
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize(
+    "given",
+    [["sea lion", "brown bear", "cat"], pd.cut([1, 4, 9], 3).astype(str), ["1-2", "2-3", "1-3"]],
+)
+def test_ordinary_classes_give_no_warning(given):
+    assert as_labels(given).n_labels == 3
+
+
+@pytest.mark.parametrize(
+    ("given", "doubt"),
+    [
+        ([[5, 2], [2, 7], [7, 5]], "columns of classes.*make each row a set"),
+        (pd.Series([[5, 2], [2, 7], [7, 5]]), "the ids of its labels"),
+        (pd.Series([[0], [1]]), "the id of its label"),
+        (["010", "110"], "each digit"),
+        ([["a|b"], ["a"]], r"some tags hold '\|'"),
+        (pd.DataFrame({"first": list("aba"), "second": list("bcc")}), "join them into one column"),
+    ],
+)
+def test_what_has_a_second_meaning_is_pointed_out(given, doubt):
+    with pytest.warns(UserWarning, match=doubt):
+        as_labels(given)
+
+
+def test_equally_many_ids_in_order_are_ids():
+    assert as_labels([[2, 5], [2, 7], [5, 7]]).names == ("2", "5", "7")
+
+
 def test_rows_with_no_label_and_labels_on_all_rows_or_none():
     assert not Y.any(axis=1).all()
     assert ms.stratify(np.column_stack([np.zeros(60), Y]), 4).quality.exact
@@ -172,6 +246,10 @@ def test_rare_labels_give_one_warning_with_their_number_and_first_names():
         ("emotions.arff", r"call load\(\) first"),
         (None, "not NoneType"),
         ([{"a": 1}, {"a": 0}], "dictionaries"),
+        (pa.array([[("a", 1)], []], pa.map_(pa.string(), pa.int8())), "mappings"),
+        (pd.DataFrame({"a": [["x"], ["y"]], "b": [0, 1]}), "column 'a' .*alone"),
+        (pd.DataFrame({"a": ["['x']", "['y']"], "b": [0, 1]}), "column 'a' .*alone"),
+        ([[0.5, 0.2], [0.1]], "Threshold"),
     ],
 )
 def test_other_things_are_refused(given, message):

@@ -24,19 +24,19 @@ def labels_of_attributes(
 ) -> Labels:
     """``cells`` has each column's rows that are not 0 and their values, with NaN for missing."""
     columns = [
-        label_column(name, words, rows, values, n_rows, reading.counts)
+        _label_column(name, words, rows, values, n_rows, reading.counts)
         for name, words, (rows, values) in zip(names, vocabularies, cells, strict=True)
     ]
     return join_columns(columns, n_rows, reading.missing)
 
 
-def label_column(
+def _label_column(
     name: str,
     words: Vocabulary,
     rows: NDArray[Any],
     values: NDArray[np.float64],
     n_rows: int,
-    counts: bool = False,
+    counts: bool,
 ) -> Column:
     """What a column declares decides whether it is binary, whatever occurs in it."""
     if not words:

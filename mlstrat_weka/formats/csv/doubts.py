@@ -26,18 +26,22 @@ def question_header(
         f"--header-row {header.line} (header_row={header.line})"
     )
     names = [header.names[column] for column in header.label_columns]
-    is_data = is_binary(None if is_missing(name) else value_of(name) for name in names)
+    columns = [[cell for row in rows for cell in row[c : c + 1]] for c in header.label_columns]
+    is_data = all(
+        is_binary(value_of(cell) for cell in [name, *cells] if not is_missing(cell))
+        for name, cells in zip(names, columns, strict=True)
+    )
     if len(names) == 1:
-        cells = (cell for row in rows for cell in row[header.label_columns[0] :][:1])
         is_data |= literal_items(names[0]) is not None
         if tag_separator:
-            tags = {tag.strip() for cell in cells for tag in cell.split(tag_separator)}
+            tags = {tag.strip() for cell in columns[0] for tag in cell.split(tag_separator)}
             is_data |= not tags.isdisjoint(map(str.strip, names[0].split(tag_separator)))
     if is_data:
         raise file.error(
             header.line, f"this looks like a row of data, but the file needs a header. {remedy}"
         )
-    if not _stands_out(header.names, rows, tag_separator):
+    are_numbered = len(names) > 2 and names == list(map(str, range(len(names))))
+    if not are_numbered and not _stands_out(header.names, rows, tag_separator):
         warn(f"{file.shown}, line {header.line} is taken as the header, not as a row. {remedy}")
 
 
@@ -49,24 +53,19 @@ def question_first_row(file: InputFile, dialect: Dialect, tag_separator: str | N
 
 
 def _stands_out(first: Sequence[str], rows: list[list[str]], tag_separator: str | None) -> bool:
-    """Whether some column has only 0/1, numbers or lists below a cell that is no such thing."""
+    """Whether some column has a name above cells that are all numbers, truth words or lists."""
 
-    def is_number(cell: str) -> bool:
-        pieces = cell.replace(tag_separator or ",", ",").split(",")
-        return not any(isinstance(value_of(piece), str) for piece in pieces)
+    def is_name(cell: str) -> bool:
+        values = map(value_of, cell.replace(tag_separator or ",", ",").split(","))
+        has_text = any(isinstance(value, str) and not is_missing(value) for value in values)
+        return has_text and literal_items(cell.strip()) is None
 
     for top, *cells in zip(first, *rows, strict=False):
-        values = {value_of(cell) for cell in cells if not is_missing(cell)}
-        if is_missing(top) or not values:
-            continue
-        if is_binary(values) and not is_binary([value_of(top)]):
-            return True
-        texts = [value for value in values if isinstance(value, str)]
-        kinds = (is_number, lambda cell: literal_items(cell.strip()) is not None)
-        if any(
-            all(map(is_kind, texts)) and not is_kind(top) for is_kind in kinds[: 1 + bool(texts)]
-        ):
-            return True
+        if is_name(top) and (known := {cell for cell in cells if not is_missing(cell)}):
+            values = set(map(value_of, known))
+            breaks_a_pair = is_binary(values) and not is_binary({*values, value_of(top)})
+            if breaks_a_pair or not any(map(is_name, known)):
+                return True
     return False
 
 

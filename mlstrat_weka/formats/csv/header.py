@@ -34,10 +34,20 @@ class Header:
         self, file: InputFile, dialect: Dialect, advance: Callable[[int], object] = int
     ) -> Iterator[Record]:
         """The records below the header that are not blank, each checked against it."""
-        width, is_questioned = len(self.names), False
+        width, is_questioned, empty_line = len(self.names), False, 0
         for record in dialect.records(file, advance):
-            if record.line <= self.line or record.is_blank:
+            if record.line <= self.line:
                 continue
+            if record.is_blank:
+                if max(len(record.cells), 1) == width == len(self.label_columns):
+                    empty_line = empty_line or record.line
+                continue
+            if empty_line > 0:
+                warn(
+                    f"{file.shown}, line {empty_line} has only empty cells, and is no row. If its "
+                    "labels are missing, write ? in one of them"
+                )
+                empty_line = -1
             found = len(record.cells)
             # Empty cells beyond the header are a spreadsheet's leftovers.
             if found < width or (found > width and record.filled_width > width):

@@ -1,0 +1,142 @@
+"""What a data set gives, whatever it came from: counts, unknown labels, columns and features."""
+
+import pickle
+
+import numpy as np
+import pandas as pd
+import pytest
+import scipy.sparse
+from scipy.io import arff
+
+import mlstrat_weka as ms
+from mlstrat_weka.formats.loading import load_features
+from tests.formats.samples import ODD, WEATHER, table_columns
+
+FRAME = pd.DataFrame(
+    {
+        "site": ["north", None, "south", "east"],
+        "age": [30.5, 41, None, 7],
+        "a": pd.array([3, 0, None, 3 * 10**9], "Int64"),
+        "b": pd.array([0, 1, 2, None], "Int64"),
+    }
+)
+ARFF = """@relation r
+@attribute site {east,north,south}
+@attribute age numeric
+@attribute a numeric
+@attribute b {2,1,0}
+@data
+north,30.5,3,0
+{0 ?,1 41,3 1}
+{0 south,1 ?,2 ?}
+east,7,3000000000,?
+"""
+WRITERS = {
+    "csv": lambda path: FRAME.to_csv(path, index=False),
+    "jsonl": lambda path: FRAME.to_json(path, orient="records", lines=True),
+    "parquet": FRAME.to_parquet,
+    "arff": lambda path: path.write_text(ARFF),
+}
+
+
+@pytest.fixture(params=WRITERS)
+def path(request, tmp_path):
+    WRITERS[request.param](path := tmp_path / f"x.{request.param}")
+    return path
+
+
+def test_counts_and_unknown_labels_are_the_same_in_every_format(path):
+    data = ms.load(path, "a,b", counts=True, missing="unknown")
+    assert data.labels.totals.tolist() == [3 + 3 * 10**9, 3]
+    assert data.labels.unknown.toarray().tolist() == [[0, 0], [0, 0], [1, 0], [0, 1]]
+    in_memory = ms.load(FRAME, "a,b", counts=True, missing="unknown")
+    assert data.labels.digest() == in_memory.labels.digest()
+    for cells in map(table_columns, (data, in_memory)):
+        assert (cells["a"], cells["b"]) == (["1", "0", None, "1"], ["0", "1", "1", None])
+
+
+@pytest.mark.filterwarnings("ignore:read as multi-class")
+def test_an_unknown_class_is_missing_in_the_table(path):
+    data = ms.load(path, "site", missing="unknown")
+    assert data.labels.unknown.toarray().sum(axis=1).tolist() == [0, 3, 0, 0]
+    assert table_columns(data)["site"] == ["north", None, "south", "east"]
+
+
+def test_a_last_row_of_total_counts_is_refused(write):
+    with pytest.raises(ms.InputError, match="line 5: the last row holds the total of 'a'"):
+        ms.load(write("x.csv", "id,a,b\n1,3,0\n2,1,2\n3,0,2\nAll,4,4\n"), "a,b", counts=True)
+
+
+def test_columns_features_and_some_rows(path):
+    data = ms.load(path, "a,b", counts=True, missing="negative")
+    columns = data._columns("site,age")
+    assert columns["site"].tolist() == ["north", None, "south", "east"]
+    assert np.array_equal(columns["age"].astype(float), FRAME["age"], equal_nan=True)
+    with pytest.raises(ms.InputError, match=r"x\.\w+(, line \d|: row 1).*'site' is missing"):
+        data._column("site")
+
+    nan = np.nan
+    expected = np.array([[0, 1, 0, 30.5], [nan, nan, nan, 41], [0, 0, 1, nan], [1, 0, 0, 7]])
+    assert np.array_equal(data.features, expected, equal_nan=True)
+    for rows in ([3, 0, 0], [-1], slice(1, 3), [True, False, False, True], []):
+        taken = pickle.loads(pickle.dumps(data.take(rows)))
+        features = scipy.sparse.csr_array(taken.features).toarray()
+        assert np.array_equal(features, expected[rows], equal_nan=True)
+        assert np.array_equal(taken.labels.toarray(), data.labels.toarray()[rows])
+        assert taken._columns("site")["site"].tolist() == columns["site"][rows].tolist()
+    with pytest.raises(ms.InputError, match="not files"):
+        data.take([0])._files  # noqa: B018
+
+
+def test_rows_with_no_labels_keep_the_columns_that_a_model_expects(path):
+    everything = load_features(path)
+    assert (
+        [a.name for a in everything.attributes]
+        == list(FRAME)
+        == [a.name for a in load_features(FRAME).attributes]
+    )
+    assert (everything.label_columns, len(everything.weights)) == ((), 4)
+    assert [a.name for a in load_features(path, only=["age", "absent"]).attributes] == ["age"]
+
+
+def test_digits_stay_categories_where_a_model_expects_that(write):
+    table = load_features(write("x.csv", "zip,price\n01,$5\n"), only=["zip"], as_text=["zip"])
+    assert [attribute.values for attribute in table.attributes] == [("01",)]
+
+
+def test_a_feature_of_two_values_is_one_where_it_is_true(write):
+    text = WEATHER.replace("{clear,grey}", "{yes,no}").replace("clear", "yes").replace("grey", "no")
+    assert ms.load(write("x.arff", text)).features[:, 1].tolist() == [1, 0, 0, 1]
+
+
+def test_strings_are_no_features(write):
+    path = write("x.arff", ODD)
+    with pytest.raises(ms.InputError, match=r"'remark' is a string.*--ignore"):
+        ms.load(path, missing="negative").features  # noqa: B018
+    assert ms.load(path, missing="negative", ignore="remark,seen").features.shape == (6, 3)
+
+
+def test_sparse_features_stay_sparse():
+    X = scipy.sparse.eye_array(100_000, format="csr")
+    features = ms.load(X, np.arange(100_000) % 2).features
+    assert (features != X).nnz == 0
+    assert features.indices.dtype == np.int32
+
+
+def test_the_features_and_labels_of_emotions_are_scipys(datasets):
+    records, _ = arff.loadarff(datasets / "emotions.arff")
+    data = ms.load(datasets / "emotions.arff")
+    assert np.array_equal(data.features, pd.DataFrame(records).iloc[:, :72])
+    assert (
+        ms.load(data.features, records[list(data.labels.names)]).labels.digest()
+        == data.labels.digest()
+    )
+
+
+def test_real_counts_and_unknown_labels_are_those_of_pandas(datasets):
+    boxes, assays = datasets / "grouped" / "bccd.csv", datasets / "grouped" / "tox21.csv"
+    totals = ms.load(boxes, -3, counts=True).labels.totals
+    assert totals.tolist() == pd.read_csv(boxes).iloc[:, 1:].sum().tolist()
+    labels, cells = ms.load(assays, -12, missing="unknown").labels, pd.read_csv(assays).iloc[:, 1:]
+    assert np.array_equal(labels.unknown.toarray(), cells.isna())
+    assert np.array_equal(labels.toarray(), cells == 1)
