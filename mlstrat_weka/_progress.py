@@ -1,8 +1,11 @@
 """Progress bars, on standard error and only on a terminal."""
 
 import sys
+import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
+
+_DELAY_SECONDS = 0.5
 
 
 @contextmanager
@@ -11,9 +14,27 @@ def progress(description: str, total: int | None, unit: str) -> Iterator[Callabl
     if not (sys.stderr and sys.stderr.isatty()):
         yield lambda amount: None
         return
-    from tqdm import tqdm
+    with ExitStack() as stack:
+        started, done, bar = time.monotonic(), 0, None
 
-    with tqdm(
-        desc=description, total=total, unit=unit, unit_scale=unit == "B", leave=False, delay=0.5
-    ) as bar:
-        yield bar.update
+        def advance(amount: int) -> None:
+            # The bar is made late, since even a hidden one costs more than a small split.
+            nonlocal done, bar
+            done += amount
+            if bar is not None:
+                bar.update(amount)
+            elif time.monotonic() - started > _DELAY_SECONDS:
+                from tqdm import tqdm
+
+                is_large = unit in ("B", "step")
+                bar = tqdm(
+                    desc=description,
+                    total=total,
+                    initial=done,
+                    unit=unit,
+                    unit_scale=is_large,
+                    leave=False,
+                )
+                stack.callback(bar.close)
+
+        yield advance

@@ -8,9 +8,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from mlstrat_weka.balance import as_balance
 from mlstrat_weka.errors import InputError
-from mlstrat_weka.groups import as_groups
-from mlstrat_weka.labels import Missing
+from mlstrat_weka.fixed import as_fixed, for_whole_groups
+from mlstrat_weka.groups import Groups, named_groups
+from mlstrat_weka.labels import Labels, Missing
+from mlstrat_weka.parts import Parts
 
 _MOST_EFFORT = 10**6
 
@@ -24,6 +27,8 @@ class Options:
     cover: bool = False
     pairs: bool = False
     missing: Missing = "error"
+    counts: bool = False
+    tag_separator: str | None = None
 
     def __post_init__(self) -> None:
         effort = self.effort
@@ -38,12 +43,21 @@ class Options:
 class Constraints:
     """What ties rows down, with a value for each row. None is no constraint."""
 
-    groups: NDArray[np.int64] | None = None
+    groups: Groups | None = None
+    fixed: NDArray[np.int64] | None = None
+    balance: Labels | None = None
 
     @classmethod
-    def of(cls, given: Mapping[str, Any], n_rows: int, n_parts: int) -> "Constraints":
-        groups = given.get("groups")
-        return cls(None if groups is None else as_groups(groups, n_rows, n_parts))
+    def of(
+        cls, given: Mapping[str, Any], n_rows: int, parts: Parts, least_groups: int
+    ) -> "Constraints":
+        groups, fixed, balance = given.get("groups"), given.get("fixed"), given.get("balance")
+        if groups is not None:
+            groups = named_groups(groups, n_rows, least_groups)
+        if fixed is not None:
+            fixed = as_fixed(fixed, n_rows, parts)
+            fixed = fixed if groups is None else for_whole_groups(fixed, groups, parts)
+        return cls(groups, fixed, None if balance is None else as_balance(balance, n_rows))
 
 
 _OPTIONS = {field.name: field.default for field in fields(Options)}

@@ -2,7 +2,7 @@
 
 import math
 import numbers
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any
@@ -12,9 +12,9 @@ from numpy.typing import NDArray
 
 from mlstrat_weka.errors import InputError
 
-PartsRequest = int | Sequence[float] | NDArray[Any]
+PartsRequest = int | Sequence[float] | Mapping[str, float] | NDArray[Any]
 
-# Keeps weight × count inside 64 bits.
+# Keeps the square of a total inside 64 bits.
 _MAX_TOTAL = 10**9
 _SUM_TOLERANCE = 1e-6
 
@@ -26,6 +26,7 @@ class Parts:
     weights: NDArray[np.int64]
     total: int
     sizes: NDArray[np.int64]
+    names: tuple[str, ...] | None = None
 
     def __len__(self) -> int:
         return len(self.weights)
@@ -38,14 +39,28 @@ class Parts:
     def proportions(self) -> tuple[float, ...]:
         return tuple((self.weights / self.total).tolist())
 
+    def title(self, part: int) -> str:
+        return f"part {self.names[part]!r}" if self.names else f"part {part}"
+
+    def share(self, weights: Any, counts: Any) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
+        """``divmod(weights * counts, total)``, even where that product would not fit 64 bits."""
+        wholes, rest = np.divmod(counts, np.int64(self.total))
+        floor, remainder = np.divmod(weights * rest, self.total)
+        return floor + weights * wholes, remainder
+
     def rounding(self, counts: Any) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
         """The floor and the ceiling of each part's share of ``counts``: parts × counts."""
-        floor, remainder = np.divmod(np.multiply.outer(self.weights, counts), self.total)
+        floor, remainder = self.share(self.weights.reshape(-1, *[1] * np.ndim(counts)), counts)
         return floor, floor + (remainder > 0)
 
 
 def as_parts(request: PartsRequest, n_rows: int) -> Parts:
-    """From a number of folds, proportions that sum to 1, or row counts that sum to ``n_rows``."""
+    """From a number of folds, or from proportions, percentages or row counts, perhaps by name."""
+    names = None
+    if isinstance(request, Mapping):
+        names, request = tuple(map(str, request)), list(request.values())
+        if len(set(names)) < len(names) or "" in names:
+            raise InputError(f"each part needs a name of its own, but they are {list(names)}")
     if isinstance(request, numbers.Integral):
         _check_count(int(request), n_rows)
         weights = np.ones(int(request), np.int64)
@@ -60,7 +75,7 @@ def as_parts(request: PartsRequest, n_rows: int) -> Parts:
             f"part {part} would be empty: its proportion, {weights[part] / total:g}, "
             f"is {weights[part] * n_rows / total:g} of the {n_rows} rows"
         )
-    return Parts(weights, total, sizes)
+    return Parts(weights, total, sizes, names)
 
 
 def row_count(name: str, size: Any, n_rows: int, *, round_up: bool) -> int:
@@ -99,17 +114,19 @@ def _weights(request: Any, n_rows: int) -> NDArray[np.int64]:
     shown = ", ".join(f"{float(value):.10g}" for value in values)
     if not all(0 < value < math.inf for value in values):
         raise InputError(f"every proportion or row count must be above 0, but they are {shown}")
-    if all(value == int(value) for value in values):
-        if sum(values) != n_rows:
-            raise InputError(
-                f"the row counts {shown} sum to {int(sum(values))}, but there are {n_rows} rows. "
-                "Give counts that sum to that, or proportions that sum to 1"
-            )
+    total, are_whole = float(sum(values)), all(value == int(value) for value in values)
+    if are_whole and total in (n_rows, 100):
         whole = [int(value) for value in values]
+    elif are_whole:
+        raise InputError(
+            f"the row counts {shown} sum to {int(total)}, but there are {n_rows} rows. Give counts "
+            "that sum to that, percentages that sum to 100, or proportions that sum to 1"
+        )
     else:
-        if abs(sum(values) - 1) > _SUM_TOLERANCE:
-            raise InputError(f"the proportions {shown} sum to {float(sum(values)):.10g}, not to 1")
-        fractions = [_fraction(value) for value in values]
+        unit = 100 if abs(total / 100 - 1) <= _SUM_TOLERANCE else 1
+        if abs(total / unit - 1) > _SUM_TOLERANCE:
+            raise InputError(f"the proportions {shown} sum to {total:.10g}, not to 1 or 100")
+        fractions = [_fraction(value) / unit for value in values]
         scale = min(math.lcm(*(fraction.denominator for fraction in fractions)), _MAX_TOTAL)
         whole = [round(fraction * scale) for fraction in fractions]
     return np.array(whole, np.int64) // math.gcd(*whole)

@@ -12,10 +12,11 @@ import numpy as np
 from sklearn import model_selection
 from sklearn.utils import _safe_indexing, check_random_state
 
+from mlstrat_weka.data.dataset import Dataset
 from mlstrat_weka.errors import InputError
 from mlstrat_weka.labels import Labels, Missing
 from mlstrat_weka.methods.kernels import generator, permutation
-from mlstrat_weka.options import as_options, split_options
+from mlstrat_weka.options import DEFAULTS, as_options, split_options
 from mlstrat_weka.parts import PartsRequest, row_count
 from mlstrat_weka.split import Rows, Split, Splitter, read_labels
 
@@ -29,6 +30,12 @@ class _StratifiedSplitter(model_selection.BaseCrossValidator):  # type: ignore[m
         """Keep a subclass's arguments unchanged under their own names, as scikit-learn asks."""
         for name in arguments.keys() - {"self", "__class__"}:
             setattr(self, name, arguments[name])
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        """A pickle from an earlier release lacks the options that came later."""
+        for name, value in (DEFAULTS | state).items():
+            if name != "groups":
+                setattr(self, name, value)
 
     def split(self, X: Any, y: Any = None, groups: Any = None) -> Iterator[tuple[Rows, Rows]]:
         """Make the splits.
@@ -77,7 +84,11 @@ class MultilabelStratifiedKFold(_StratifiedSplitter):
         effort: float, default 1.0. Scales the search's budget of work.
         cover: bool, default False. First give every part one positive of each label.
         pairs: bool, default False. Balance pairs of labels too.
-        missing: str, default "error". "negative" reads a missing label as negative.
+        missing: str, default "error". A missing label may also be "negative" or "unknown".
+        counts: bool, default False. The labels are whole counts, whose totals are shared out.
+        tag_separator: str, default None. The labels are texts, with this between the tags.
+        fixed: shape (rows,), default None. Each row's part, or -1 where it is free.
+        balance: shape (rows, columns), default None. Further columns, balanced after the labels.
     """
 
     def __init__(
@@ -91,6 +102,10 @@ class MultilabelStratifiedKFold(_StratifiedSplitter):
         cover: bool = False,
         pairs: bool = False,
         missing: Missing = "error",
+        counts: bool = False,
+        tag_separator: str | None = None,
+        fixed: Any = None,
+        balance: Any = None,
     ) -> None:
         super().__init__(locals())
 
@@ -111,7 +126,11 @@ class RepeatedMultilabelStratifiedKFold(_StratifiedSplitter):
         effort: float, default 1.0. Scales the search's budget of work.
         cover: bool, default False. First give every part one positive of each label.
         pairs: bool, default False. Balance pairs of labels too.
-        missing: str, default "error". "negative" reads a missing label as negative.
+        missing: str, default "error". A missing label may also be "negative" or "unknown".
+        counts: bool, default False. The labels are whole counts, whose totals are shared out.
+        tag_separator: str, default None. The labels are texts, with this between the tags.
+        fixed: shape (rows,), default None. Each row's part, or -1 where it is free.
+        balance: shape (rows, columns), default None. Further columns, balanced after the labels.
     """
 
     def __init__(
@@ -125,6 +144,10 @@ class RepeatedMultilabelStratifiedKFold(_StratifiedSplitter):
         cover: bool = False,
         pairs: bool = False,
         missing: Missing = "error",
+        counts: bool = False,
+        tag_separator: str | None = None,
+        fixed: Any = None,
+        balance: Any = None,
     ) -> None:
         super().__init__(locals())
 
@@ -147,7 +170,11 @@ class MultilabelStratifiedShuffleSplit(_StratifiedSplitter):
         effort: float, default 1.0. Scales the search's budget of work.
         cover: bool, default False. First give every part one positive of each label.
         pairs: bool, default False. Balance pairs of labels too.
-        missing: str, default "error". "negative" reads a missing label as negative.
+        missing: str, default "error". A missing label may also be "negative" or "unknown".
+        counts: bool, default False. The labels are whole counts, whose totals are shared out.
+        tag_separator: str, default None. The labels are texts, with this between the tags.
+        fixed: shape (rows,), default None. "train" or 0, "test" or 1, or -1 for a free row.
+        balance: shape (rows, columns), default None. Further columns, balanced after the labels.
     """
 
     def __init__(
@@ -162,6 +189,10 @@ class MultilabelStratifiedShuffleSplit(_StratifiedSplitter):
         cover: bool = False,
         pairs: bool = False,
         missing: Missing = "error",
+        counts: bool = False,
+        tag_separator: str | None = None,
+        fixed: Any = None,
+        balance: Any = None,
     ) -> None:
         super().__init__(locals())
 
@@ -190,10 +221,14 @@ def train_test_split(
     cover: bool = False,
     pairs: bool = False,
     missing: Missing = "error",
+    counts: bool = False,
+    tag_separator: str | None = None,
+    fixed: Any = None,
+    balance: Any = None,
 ) -> list[Any]:
     """scikit-learn's function, with ``stratify`` taking labels in any form.
 
-    Without ``stratify`` or ``groups``, scikit-learn makes the split.
+    Without ``stratify``, ``groups``, ``fixed`` or ``balance``, scikit-learn makes the split.
 
     Args:
         *arrays: Lists, arrays, sparse matrices or frames, each of shape (rows, ...).
@@ -210,7 +245,11 @@ def train_test_split(
         effort: float, default 1.0. Scales the search's budget of work.
         cover: bool, default False. First give every part one positive of each label.
         pairs: bool, default False. Balance pairs of labels too.
-        missing: str, default "error". "negative" reads a missing label as negative.
+        missing: str, default "error". A missing label may also be "negative" or "unknown".
+        counts: bool, default False. The labels are whole counts, whose totals are shared out.
+        tag_separator: str, default None. The labels are texts, with this between the tags.
+        fixed: shape (rows,), default None. "train" or 0, "test" or 1, or -1 for a free row.
+        balance: shape (rows, columns), default None. Further columns, balanced after the labels.
 
     Returns:
         The training and the test rows of each array in turn, each in its own container type.
@@ -221,16 +260,20 @@ def train_test_split(
     (4, 2)
     """
     options = split_options(locals())
-    if stratify is None and groups is None:
-        sizes = {"test_size": test_size, "train_size": train_size}
-        return list(
-            model_selection.train_test_split(
-                *arrays, **sizes, random_state=random_state, shuffle=shuffle
-            )
-        )
     if not arrays:
         raise InputError("train_test_split needs at least one array to split")
-    Y = [set()] * len(groups) if stratify is None else stratify
+    if all(one is None for one in (stratify, groups, fixed, balance)):
+        # scikit-learn cannot take rows from every container, so for some it splits the positions.
+        sides = model_selection.train_test_split(
+            *(np.arange(_length(one)) if _takes_its_rows(one) else one for one in arrays),
+            test_size=test_size,
+            train_size=train_size,
+            random_state=random_state,
+            shuffle=shuffle,
+        )
+        pairs_of_sides = zip((one for one in arrays for _ in range(2)), sides, strict=True)
+        return [_take(one, side) if _takes_its_rows(one) else side for one, side in pairs_of_sides]
+    Y = [set()] * _length(arrays[0]) if stratify is None else stratify
     labels = read_labels(Y, as_options(options))
     for number, array in enumerate(arrays):
         _check_length(f"array {number}", array, labels.n_rows)
@@ -254,7 +297,7 @@ def _seeds(random_state: Any, count: int) -> list[int]:
 
 def _hold_out_sizes(
     n_rows: int, train_size: Any, test_size: Any, default_test_size: float
-) -> list[int]:
+) -> dict[str, int]:
     if train_size is None and test_size is None:
         test_size = default_test_size
     train = test = None
@@ -269,7 +312,8 @@ def _hold_out_sizes(
             f"train_size={train_size} and test_size={test_size} ask for {train} and {test} of the "
             f"{n_rows} rows. Each needs at least one, and together no more than there are"
         )
-    return [size for size in (train, test, n_rows - train - test) if size]
+    sizes = {"train": train, "test": test, "unused": n_rows - train - test}
+    return {name: size for name, size in sizes.items() if size}
 
 
 def _count(name: str, value: Any, least: int) -> int:
@@ -279,14 +323,24 @@ def _count(name: str, value: Any, least: int) -> int:
 
 
 def _check_length(name: str, array: Any, n_rows: int) -> None:
-    length = array.shape[0] if hasattr(array, "shape") else len(array)
-    if length != n_rows:
-        raise InputError(f"{name} has {length} rows, but the labels have {n_rows}")
+    if _length(array) != n_rows:
+        raise InputError(f"{name} has {_length(array)} rows, but the labels have {n_rows}")
+
+
+def _length(array: Any) -> int:
+    array = array.labels if isinstance(array, Dataset) else array
+    return int(array.shape[0]) if hasattr(array, "shape") else len(array)
+
+
+def _takes_its_rows(array: Any) -> bool:
+    """Ours do, and so do Arrow's tables and Hugging Face's data sets."""
+    return isinstance(array, Labels | Dataset) or hasattr(type(array), "column_names")
 
 
 def _take(array: Any, rows: Any) -> Any:
-    if isinstance(array, Labels):
-        return array.take(rows)
+    if _takes_its_rows(array):
+        # To a Hugging Face data set, take() means the first so many rows.
+        return array.select(rows) if hasattr(array, "train_test_split") else array.take(rows)
     if hasattr(array, "tocsr"):
         return array.tocsr()[rows].asformat(array.format)
     taken = _safe_indexing(array, rows)

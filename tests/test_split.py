@@ -20,7 +20,7 @@ Y = long_tailed(103, 5)
         ({"parts": (1.2, -0.2)}, "above 0, but they are 1.2, -0.2"),
         ({"parts": (1, 0)}, "above 0, but they are 1, 0"),
         ({"parts": (0.5, np.nan)}, "above 0, but they are 0.5, nan"),
-        ({"parts": (80, 20)}, "80, 20 sum to 100, but there are 103 rows"),
+        ({"parts": (80, 21)}, "80, 21 sum to 101, but there are 103 rows"),
         ({"method": "best"}, "unknown method 'best'. The methods are optimized, iterative"),
         ({"method": "hybrid", "cover": True}, "hybrid does not take cover"),
         ({"effort": 0}, "effort must be a number above 0"),

@@ -31,7 +31,7 @@ METHODS = {
         optimized,
         keeps_sizes=True,
         weighs_parts=True,
-        options=frozenset({"groups", "effort", "cover", "pairs"}),
+        options=frozenset({"groups", "fixed", "balance", "counts", "effort", "cover", "pairs"}),
     ),
     "iterative": Method(iterative, keeps_sizes=False, weighs_parts=True),
     "hybrid": Method(hybrid, keeps_sizes=False, weighs_parts=True),
@@ -46,8 +46,12 @@ def method_for(given: Mapping[str, Any]) -> Method:
     name = given["method"]
     if not isinstance(name, str) or name not in METHODS:
         raise InputError(f"unknown method {name!r}. The methods are {', '.join(METHODS)}")
-    for option in changed(given):
-        able = [key for key, method in METHODS.items() if option in method.options]
+    asked = {option: option for option in changed(given)}
+    if given.get("missing") == "unknown":
+        # What can share out counts can also share out known negatives.
+        asked['missing="unknown"'] = "counts"
+    for option, needed in asked.items():
+        able = [key for key, method in METHODS.items() if needed in method.options]
         if able and name not in able:
             raise InputError(f"the method {name} does not take {option}. Use {' or '.join(able)}")
     return METHODS[name]

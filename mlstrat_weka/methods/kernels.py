@@ -5,13 +5,14 @@ only the file that defines a kernel: after an edit here, delete the ``__pycache_
 """
 
 import hashlib
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Any, TypeVar, cast
 
 import numba
 import numpy as np
 from numpy.typing import NDArray
 
+from mlstrat_weka._progress import progress
 from mlstrat_weka.methods.prefetch import prefetch
 
 Generator = NDArray[np.uint64]
@@ -19,6 +20,8 @@ Assignment = NDArray[np.int32]
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 _ENTRIES_AHEAD = 64
+SLICE_WORK = 10_000_000
+"""Python sees Ctrl-C only between calls to kernels, so none does more steps than about this."""
 
 # Numba keeps an unsigned number unsigned under int(), and mixing the two kinds gives a float.
 signed = cast(Callable[[Any], int], np.int64)
@@ -41,6 +44,15 @@ def helper(function: Function) -> Function:
     """A function that only kernels call. It compiles faster for having no way in from Python."""
     options = {"no_cpython_wrapper": True, "forceinline": True, **_OPTIONS}
     return cast(Function, numba.njit(**options)(function))
+
+
+def slices(count: int, work_each: int, description: str) -> Iterator[tuple[int, int]]:
+    """The first and the end of each range of items that one call to a kernel should take."""
+    step = max(1, SLICE_WORK // work_each)
+    with progress(description, count, "row") as advance:
+        for first in range(0, count, step):
+            yield first, min(first + step, count)
+            advance(min(step, count - first))
 
 
 def generator(seed: int) -> Generator:

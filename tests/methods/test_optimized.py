@@ -88,7 +88,7 @@ def test_cover_gives_every_part_each_label_that_has_enough_rows(groups, seed):
 
 def test_more_effort_balances_hard_data_better():
     Y = (np.random.default_rng(0).random((600, 60)) < 0.3).astype(int)
-    low, high = (ms.stratify(Y, effort=effort).quality.misplaced for effort in (0.1, 10))
+    low, high = (ms.stratify(Y, effort=effort).quality.misplaced for effort in (0.001, 1))
     assert high < 0.8 * low
 
 

@@ -48,7 +48,12 @@ def _members(thing):
     kind = thing if inspect.isclass(thing) else type(thing)
     ours = [base for base in kind.__mro__ if base.__module__.startswith("mlstrat_weka")]
     names = {name for holder in (thing, *ours) for name in vars(holder)}
-    members = {name: getattr(thing, name) for name in sorted(names) if not name.startswith("_")}
+    # A property is named but not run, since it may read files.
+    members = {
+        name: None if isinstance(getattr(kind, name, None), property) else getattr(thing, name)
+        for name in sorted(names)
+        if not name.startswith("_")
+    }
     return {
         name: parameters(member) if inspect.ismethod(member) or inspect.isfunction(member) else {}
         for name, member in members.items()

@@ -1,23 +1,87 @@
-"""``optimized``: exact sizes, and every label's counts within rounding wherever it can."""
+"""``optimized``: exact sizes, and every label's counts within rounding wherever it can.
+
+One search serves rows, groups, counts and fixed rows. It moves *units*, each a free row or a free
+group, which hold an amount of some columns. Fixed rows are amounts that the parts hold already.
+
+1. ``start`` deals the units so that the sizes are right.
+2. ``swaps`` mends the counts by swapping units of one size. Most data is exact after this.
+3. ``annealing`` also trades units of unlike sizes, and ``swaps`` then mends its result.
+4. The better of the two gets the rest of the budget.
+"""
+
+from collections.abc import Sequence
+
+import numpy as np
 
 from mlstrat_weka.labels import Labels
 from mlstrat_weka.methods.kernels import Assignment, Generator
-from mlstrat_weka.methods.optimized.greedy import greedy_start
-from mlstrat_weka.methods.optimized.grouped import split_groups
-from mlstrat_weka.methods.optimized.problem import problem
-from mlstrat_weka.methods.optimized.swaps import improve
-from mlstrat_weka.methods.random import random
+from mlstrat_weka.methods.optimized.annealing import Signatures, anneal, is_worth_annealing
+from mlstrat_weka.methods.optimized.problem import Problem, as_problem
+from mlstrat_weka.methods.optimized.start import start
+from mlstrat_weka.methods.optimized.swaps import Swaps
+from mlstrat_weka.methods.optimized.targets import covering, settled
 from mlstrat_weka.options import Constraints, Options
 from mlstrat_weka.parts import Parts
 
+_SPARE_SIZE = 0.1
+"""To differ from the earlier repeats, a part may miss its size by this much more of its share."""
+
 
 def optimized(
-    labels: Labels, parts: Parts, rng: Generator, options: Options, constraints: Constraints
+    labels: Labels,
+    parts: Parts,
+    rng: Generator,
+    options: Options,
+    constraints: Constraints,
+    earlier: Sequence[Assignment] = (),
 ) -> Assignment:
-    groups, effort, cover = constraints.groups, options.effort, options.cover
-    task = problem(labels, parts, rng, cover, options.pairs)
-    if groups is not None and groups.max() + 1 < labels.n_rows:
-        return split_groups(task, parts, groups, rng, effort, cover)
-    # With unequal parts, a greedy start would keep some rows out of the small ones on every seed.
-    start = greedy_start(task, parts, rng) if parts.equal else random(labels, parts, rng)
-    return improve(task, parts, start, rng, effort, cover)
+    """``earlier`` are splits that this one should differ from."""
+    problem = as_problem(labels, parts, rng, options, constraints)
+    part_of = np.empty(0, np.int32)
+    if problem.units.n_rows:
+        part_of = _search(problem, start(problem, rng), rng, options.effort)
+        if options.cover:
+            # It goes on from the plain split and keeps the best, so it never leaves more empty.
+            targets = covering(problem.targets, problem.columns, problem.counts(part_of))
+            problem = problem._replace(targets=targets, covers=True)
+            part_of = _search(problem, part_of, rng, options.effort)
+        if earlier:
+            part_of = _unlike(Signatures(problem, earlier), problem, part_of, rng, options.effort)
+    return problem.assignment(part_of)
+
+
+def _search(problem: Problem, first: Assignment, rng: Generator, effort: float) -> Assignment:
+    swaps = Swaps(problem, first, rng, effort)
+    if problem.is_uniform or not problem.size_error(first):
+        swaps.run(briefly=True)
+    if problem.is_uniform and swaps.is_mended and problem.layout is None:
+        return swaps.best
+    found = [swaps.best, first]
+    if not problem.is_solved(swaps.best):
+        if is_worth_annealing(problem):
+            found.append(annealed := anneal(problem, swaps.best, rng, effort))
+            if problem.score(annealed) < problem.score(swaps.best):
+                swaps = Swaps(problem, annealed, rng, effort)
+        swaps.run(briefly=problem.is_solved(swaps.best) or not problem.is_uniform)
+        found.insert(0, swaps.best)
+    best = min(found, key=problem.score)
+    if problem.columns.n_labels < problem.units.n_labels and problem.score(best).misplaced:
+        # The labels are as good as they will get, and now it is the further columns' turn.
+        targets = settled(problem.targets, problem.columns, problem.counts(best))
+        swaps = Swaps(problem._replace(targets=targets), best, rng, effort)
+        swaps.run(briefly=True)
+        best = min(swaps.best, best, key=problem.score)
+    return best
+
+
+def _unlike(
+    seen: Signatures, problem: Problem, part_of: Assignment, rng: Generator, effort: float
+) -> Assignment:
+    """The best split that is not among those seen, unless its sizes are much worse."""
+    if part_of not in seen:
+        return part_of
+    other = anneal(problem, part_of, rng, effort, seen)
+    shares = problem.parts.sizes
+    old, new = (np.abs(problem.part_sizes(one) - shares) / shares for one in (part_of, other))
+    keeps_cover = problem.score(other).empty_cells <= problem.score(part_of).empty_cells
+    return other if new.max() <= old.max() + _SPARE_SIZE and keeps_cover else part_of

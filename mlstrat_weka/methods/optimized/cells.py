@@ -1,7 +1,8 @@
-"""The search's table of parts × labels: each cell's count, its troubles and its prices.
+"""The swaps' table of parts × columns: each cell's count, its troubles and its prices.
 
-A cell has a *fault* when its count is outside rounding. It has a *blemish* when it goes against
-its wish, or when it is outside rounding in a column that is only secondary.
+Troubles come in three ranks. A label outside rounding has *faults*, a column of ``balance`` has
+*flaws*, and anything else that could be better has *blemishes*: a count that goes against its
+wish, or a pair outside rounding.
 """
 
 from typing import Any, NamedTuple
@@ -9,23 +10,27 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from mlstrat_weka.methods.kernels import helper, signed
-from mlstrat_weka.methods.optimized.problem import COVER_COST, Problem
-from mlstrat_weka.methods.optimized.targets import STRONGEST_WISH
+from mlstrat_weka.methods.kernels import Assignment, helper, signed
+from mlstrat_weka.methods.optimized.problem import Problem
+from mlstrat_weka.methods.optimized.targets import STRONGEST_WISH, Targets, reaimed
 
-FAULT, BLEMISH = 0, 1
+FAULT, FLAW, BLEMISH = 0, 1, 2
+COVER_COST = 1000
+"""Under ``cover``, a part that lacks a label costs as much as this many misplaced positives."""
 
 _CELL = np.dtype(
     [
-        ("count", np.int32),
-        ("low", np.int32),
-        ("high", np.int32),
-        ("price", np.float32),  # of the first step outside rounding
-        ("lean", np.float32),  # of the step from low to high
+        ("count", np.int64),
+        ("low", np.int64),
+        ("high", np.int64),
+        ("price", np.float32),  # of the first grain outside rounding
+        ("lean", np.float32),  # of a step from low to high
+        ("fineness", np.float32),  # grains to an amount of 1
+        ("bare", np.int16),  # the extra faults of having no positive
         ("wish", np.int8),
-        ("is_secondary", np.bool_),
+        ("rank", np.uint8),  # of being outside rounding
         ("is_pair", np.bool_),
-        ("listed", np.uint8),  # a bit for each of the two lists of trouble
+        ("listed", np.uint8),  # a bit for each list of trouble that it is on
     ],
     align=True,
 )
@@ -34,73 +39,98 @@ _STRONGEST_LEAN = 0.4
 
 
 class Table(NamedTuple):
-    """``settle`` keeps these true: the costs are those of the cell's present count, and a cell in
-    trouble is on the list of that kind. A list may also hold cells that are mended by now.
-    """
+    """A cell in trouble is on the list of that rank. A list may also hold cells mended by now."""
 
     cells: NDArray[Any]
     add_cost: NDArray[np.float32]
-    """What one more positive would cost, per cell."""
+    """What one more would cost, per cell."""
     drop_cost: NDArray[np.float32]
     troubled: NDArray[np.int32]
-    """For ``FAULT`` and ``BLEMISH``, a list of cells, each as part × labels + label."""
+    """For each rank, a list of cells, each as part × columns + column."""
     n_troubled: NDArray[np.int64]
-    bare_cost: int
-    """The extra faults of a cell that has no positive and should."""
+    troubles: NDArray[np.int64]
+    """For each rank, the sum over all cells."""
 
 
-def empty_table(problem: Problem, cover: bool) -> Table:
-    targets = problem.targets
-    cells = np.zeros(targets.low.shape, _CELL)
-    cells["low"], cells["high"], cells["wish"] = targets
-    cells["price"] = problem.weights
-    lean = np.sqrt(np.abs(targets.wish) / np.float32(STRONGEST_WISH)) * np.sign(targets.wish)
-    cells["lean"] = lean * (problem.weights * -_STRONGEST_LEAN)
-    cells["is_secondary"][:, problem.n_singles :] = True
-    cells["is_pair"][:, problem.first_pair :] = True
+def table_for(problem: Problem, part_of: Assignment) -> Table:
+    """It holds the placed rows' counts, and the rest is yet to be filled in."""
+    columns, (low, high, wish) = problem.columns, _reachable(problem, part_of)
+    cells = np.zeros(low.shape, _CELL)
+    cells["count"], cells["low"], cells["high"], cells["wish"] = problem.held, low, high, wish
+    cells["price"], cells["fineness"] = columns.weights, 1 / columns.grains
+    lean = np.sqrt(np.abs(wish) / np.float32(STRONGEST_WISH)) * np.sign(wish)
+    cells["lean"] = lean * (columns.weights / columns.grains * -_STRONGEST_LEAN)
+    positives = np.s_[:, : columns.n_positives]
+    cells["bare"][positives] = (low[positives] > 0) * (COVER_COST if problem.covers else 1)
+    cells["rank"][:, columns.n_labels :] = FLAW
+    cells["rank"][:, columns.n_asked :] = BLEMISH
+    cells["is_pair"][:, columns.first_pair :] = True
     return Table(
         cells,
         add_cost=np.empty(cells.shape, np.float32),
         drop_cost=np.empty(cells.shape, np.float32),
-        troubled=np.empty((2, cells.size), np.int32),
-        n_troubled=np.zeros(2, np.int64),
-        bare_cost=COVER_COST if cover else 1,
+        troubled=np.empty((3, cells.size), np.int32),
+        n_troubled=np.zeros(3, np.int64),
+        troubles=np.zeros(3, np.int64),
     )
 
 
+def _reachable(problem: Problem, part_of: Assignment) -> Targets:
+    """The targets less what cannot be mended, on which the search would spend all its effort."""
+    units, targets = problem.units, problem.targets
+    if problem.layout is None and units.amounts is None:
+        return targets
+    held = problem.held.copy()
+    if units.amounts is not None:
+        fits_nowhere = np.flatnonzero(units.amounts > targets.high.max(axis=0)[units.indices])
+        homes = part_of[units.indptr.searchsorted(fits_nowhere, "right") - 1]
+        np.add.at(held, (homes, units.indices[fits_nowhere]), units.amounts[fits_nowhere])
+    low, high = reaimed(targets.low, targets.high, held, problem.columns.totals, problem.parts)
+    if problem.covers:
+        low = np.maximum(low, targets.low > 0)
+    is_unchanged = ((low == targets.low) & (high == targets.high)).all(axis=0)
+    return Targets(low, np.maximum(low, high), targets.wish * is_unchanged)
+
+
 @helper
-def troubles(cell: Any, bare_cost: int) -> tuple[int, int]:
-    """The cell's faults and its blemishes."""
+def trouble_of(cell: Any) -> tuple[int, int]:
+    """The rank of the cell's trouble, and its size, which is 0 for none."""
     count, low, high, wish = cell["count"], cell["low"], cell["high"], signed(cell["wish"])
-    outside = max(low - count, count - high, 0)
-    unwished = abs(wish) * (count == (low if wish > 0 else high))
-    if cell["is_secondary"]:
-        return 0, outside * 2 * STRONGEST_WISH + unwished
-    return outside + bare_cost * ((count == 0) & (low > 0)), unwished
+    outside = max(low - count, count - high)
+    if outside <= 0:
+        return BLEMISH, abs(wish) * (count == (low if wish > 0 else high))
+    if cell["rank"] == BLEMISH:
+        return BLEMISH, outside * 2 * STRONGEST_WISH
+    grains = 1 + signed((outside - 1) * cell["fineness"])
+    return signed(cell["rank"]), grains + cell["bare"] * (count == 0)
 
 
 @helper
-def settle(table: Table, part: int, label: int) -> tuple[int, int]:
-    """Bring the cell's costs and the lists up to date, and return its troubles."""
-    cell = table.cells[part, label]
-    table.add_cost[part, label] = _step_cost(cell, cell["count"] + 0, table.bare_cost)
-    table.drop_cost[part, label] = -_step_cost(cell, cell["count"] - 1, table.bare_cost)
-    fault, blemish = troubles(cell, table.bare_cost)
-    kind = FAULT if fault else BLEMISH
-    if (fault or blemish) and not cell["listed"] >> kind & 1:
-        cell["listed"] |= 1 << kind
-        table.troubled[kind, table.n_troubled[kind]] = part * table.cells.shape[1] + label
-        table.n_troubled[kind] += 1
-    return fault, blemish
+def enter(table: Table, part: int, column: int) -> None:
+    """Add the cell's trouble to the sums and the lists, and price its next steps."""
+    cell = table.cells[part, column]
+    reprice(table, part, column)
+    rank, size = trouble_of(cell)
+    table.troubles[rank] += size
+    if size and not cell["listed"] >> rank & 1:
+        cell["listed"] |= 1 << rank
+        table.troubled[rank, table.n_troubled[rank]] = part * table.cells.shape[1] + column
+        table.n_troubled[rank] += 1
 
 
 @helper
-def _step_cost(cell: Any, count: int, bare_cost: int) -> float:
-    """The cost of going from ``count`` to ``count + 1``. It grows with the distance outside."""
-    cost: float = cell["lean"]
-    if count < cell["low"]:
-        bare = bare_cost * (count == 0 and not cell["is_secondary"])
-        cost = -cell["price"] * ((cell["low"] - count + 1) / 2 + bare)
-    elif count >= cell["high"]:
-        cost = cell["price"] * (1 + (count - cell["high"]) / 2)
+def reprice(table: Table, part: int, column: int) -> None:
+    cell = table.cells[part, column]
+    now = cost_at(cell, cell["count"] + 0)
+    table.add_cost[part, column] = cost_at(cell, cell["count"] + 1) - now
+    table.drop_cost[part, column] = cost_at(cell, cell["count"] - 1) - now
+
+
+@helper
+def cost_at(cell: Any, count: int) -> float:
+    """What the cell would cost with that count. Each grain outside costs more than the last."""
+    within = min(max(count, cell["low"]), cell["high"])
+    grains = abs(count - within) * cell["fineness"]
+    faults = grains * (grains + 3) / 4 + cell["bare"] * (count == 0)
+    cost: float = cell["price"] * faults + cell["lean"] * (within - cell["low"])
     return cost

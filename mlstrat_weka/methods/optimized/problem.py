@@ -1,75 +1,108 @@
-"""What the searches balance: the labels, then secondary columns that may give way to them."""
+"""What the search balances, and how it judges a split."""
 
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from mlstrat_weka.errors import InputError
+from mlstrat_weka.floor import floors
 from mlstrat_weka.labels import Labels
-from mlstrat_weka.labels.pairs import label_pairs
-from mlstrat_weka.methods.kernels import Generator
-from mlstrat_weka.methods.optimized.targets import Targets, for_equal_parts, random_rounding
+from mlstrat_weka.methods.kernels import Assignment, Generator
+from mlstrat_weka.methods.optimized.columns import Columns, columns_of
+from mlstrat_weka.methods.optimized.targets import Targets, reaimed, rounded
+from mlstrat_weka.methods.optimized.units import Layout, layout
+from mlstrat_weka.options import Constraints, Options
 from mlstrat_weka.parts import Parts
+from mlstrat_weka.shares import outside, per_part, summed
 
-MAX_CELLS = 20_000_000
-PAIR_WEIGHT = 0.1
-COVER_COST = 1000
-"""Under ``cover``, a part that lacks a label costs as much as this many misplaced positives."""
+
+class Score(NamedTuple):
+    """Lower is better, and each field comes before the next."""
+
+    size_error: int
+    empty_cells: int
+    """Counted only under ``cover``."""
+    misplaced: float
+    """In grains."""
+    further_misplaced: int
 
 
 class Problem(NamedTuple):
-    labels: Labels
-    """Every label that has a positive, then perhaps a mark on rows with rare labels, then pairs."""
-    n_singles: int
-    first_pair: int
-    weights: NDArray[np.float32]
-    """What one misplaced positive costs. Rare labels weigh more."""
+    parts: Parts
+    columns: Columns
+    units: Labels
+    """Units × columns."""
+    sizes: NDArray[np.int64]
+    """The rows in each unit, in descending order."""
+    held: NDArray[np.int64]
+    """What the placed rows hold: parts × columns."""
+    held_rows: NDArray[np.int64]
+    layout: Layout | None
     targets: Targets
+    covers: bool = False
 
+    @property
+    def is_uniform(self) -> bool:
+        """Whether every unit is one row, which holds one or none of each column."""
+        return self.units.amounts is None and self.sizes[0] == 1
 
-def problem(labels: Labels, parts: Parts, rng: Generator, cover: bool, pairs: bool) -> Problem:
-    labels = singles = _singles(labels)
-    is_rare = singles.counts < len(parts)
-    # The larger folds wish for the extra positives of common labels, which would crowd the rare
-    # labels into the smaller folds. Balancing the rows that have any rare label prevents that.
-    marks_rare_rows = parts.equal and parts.sizes[0] > parts.sizes[-1] and is_rare.any()
-    if marks_rare_rows:
-        labels = labels.beside(_rows_with(singles, is_rare))
-    first_pair = labels.n_labels
-    if pairs:
-        # A pair on a single row is balanced wherever that row goes.
-        every_pair = label_pairs(singles)
-        labels = labels.beside(every_pair.only(every_pair.counts > 1))
-    if labels.n_labels * len(parts) > MAX_CELLS:
-        raise InputError(
-            f"{labels.n_labels:,} labels{' and pairs' if pairs else ''} × {len(parts):,} parts is "
-            f"above the limit of {MAX_CELLS:,} for optimized. Use fewer parts, or iterative"
+    def assignment(self, part_of: Assignment) -> Assignment:
+        """From the units' parts to the rows'."""
+        if self.layout is None:
+            return part_of
+        unit_of, placed, _ = self.layout
+        return np.asarray(np.maximum(placed, np.append(part_of, -1)[unit_of]), np.int32)
+
+    def counts(self, part_of: Assignment) -> NDArray[np.int64]:
+        return self.held + per_part(self.units, part_of, len(self.parts))
+
+    def part_sizes(self, part_of: Assignment) -> NDArray[np.int64]:
+        sizes = np.bincount(part_of, self.sizes[: len(part_of)], len(self.parts))
+        return self.held_rows + sizes.astype(np.int64)
+
+    def size_bounds(self, held: NDArray[np.int64]) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
+        """The sizes to aim at when the parts hold so many rows already. None may be empty."""
+        n_rows = self.parts.sizes.sum(keepdims=True)
+        low, high = reaimed(*self.parts.rounding(n_rows), held[:, None], n_rows, self.parts)
+        return low[:, 0].clip(min=1), high[:, 0].clip(min=1)
+
+    def size_error(self, part_of: Assignment) -> int:
+        return int(outside(self.part_sizes(part_of), *self.size_bounds(self.held_rows)).sum())
+
+    def score(self, part_of: Assignment) -> Score:
+        columns, counts = self.columns, self.counts(part_of)
+        labels = slice(columns.n_labels)
+        off = outside(counts, self.targets.low, self.targets.high).sum(axis=0)
+        return Score(
+            self.size_error(part_of),
+            int(np.count_nonzero(counts[:, labels] == 0)) if self.covers else 0,
+            float((off / columns.grains)[labels].sum()),
+            int(off[columns.n_labels : columns.n_asked].sum()),
         )
 
-    weights = np.reciprocal(np.sqrt(labels.counts.astype(np.float32)))
-    weights[first_pair:] *= PAIR_WEIGHT
-    if parts.equal:
-        targets = for_equal_parts(labels.counts, parts)
-    else:
-        targets = random_rounding(labels.counts, parts, rng, singles.n_labels if cover else 0)
-    if marks_rare_rows:
-        mark = slice(singles.n_labels, first_pair)
-        targets.wish[:, mark] = random_rounding(labels.counts[mark], parts, rng).wish
-    return Problem(labels, singles.n_labels, first_pair, weights, targets)
+    def is_solved(self, part_of: Assignment) -> bool:
+        """Whether no split is better in its sizes and in the columns that were asked for."""
+        if self.size_error(part_of):
+            return False
+        off = outside(self.counts(part_of), self.targets.low, self.targets.high).sum(axis=0)
+        off[self.columns.n_asked :] = 0
+        if self.covers or not off.any():
+            return not off.any()
+        least = floors(self.units.only(off > 0), self.held[:, off > 0], self.parts).misplaced
+        return bool((off[off > 0] <= least).all())
 
 
-def _singles(labels: Labels) -> Labels:
-    if np.count_nonzero(labels.counts) == 1:
-        # One label alone is ordinary stratification, which balances the negatives too.
-        negative = np.diff(labels.indptr) == 0
-        labels = Labels(np.arange(labels.n_rows + 1), negative.astype(np.int32), ("", ""))
-    return labels if labels.counts.all() else labels.only(labels.counts > 0)
-
-
-def _rows_with(labels: Labels, wanted: NDArray[np.bool_]) -> Labels:
-    """One label, on the rows that have any of the wanted ones."""
-    marked = np.zeros(labels.n_rows + 1, np.int64)
-    marked[labels.indptr.searchsorted(wanted[labels.indices].nonzero()[0], "right")] = 1
-    indptr = marked.cumsum()
-    return Labels(indptr, np.zeros(indptr[-1], np.int32), ("",))
+def as_problem(
+    labels: Labels, parts: Parts, rng: Generator, options: Options, constraints: Constraints
+) -> Problem:
+    rows, columns = columns_of(labels, parts, options, constraints)
+    targets = rounded(columns, parts, rng)
+    found = layout(labels.n_rows, parts, constraints, rng)
+    if found is None:
+        sizes, held_rows = np.ones(rows.n_rows, np.int64), np.zeros(len(parts), np.int64)
+        held = np.broadcast_to(np.int64(0), targets.low.shape)
+        return Problem(parts, columns, rows, sizes, held, held_rows, None, targets)
+    units = summed(rows, found.unit_of, len(found.sizes))
+    held = per_part(rows, found.placed, len(parts))
+    held_rows = np.bincount(found.placed + 1, minlength=len(parts) + 1)[1:].astype(np.int64)
+    return Problem(parts, columns, units, found.sizes, held, held_rows, found, targets)

@@ -1,16 +1,16 @@
-"""Improves a split by swapping rows between parts, which keeps every size.
+"""Improves a split by swapping units of one size between parts, which keeps every size.
 
 Each round of the search has these steps:
 
-1. Draw a cell with a fault, or with a blemish once no fault is left (see ``cells``).
+1. Draw a cell with the highest rank of trouble that is left (see ``cells``).
 2. Find its counterpart: the part that takes its surplus, or gives what it lacks, most cheaply.
-3. Find a mover, a row that carries the label across, and a partner that goes the other way.
+3. Find a mover, a unit that carries the column across, and a partner that goes the other way.
 4. Swap them unless that raises the total cost.
 5. If the swap gains nothing, perhaps raise the cell's price. A cell that resists will in the end
    pass its trouble to cells that are easier to mend.
 
-The result is the best split seen: the fewest faults, and then the fewest blemishes. Work is
-counted in labels visited, and never in time, so that a seed repeats on every machine.
+The result is the best split seen, rank by rank. Work is counted in entries visited, and never in
+time, so that a seed repeats on every machine.
 """
 
 from typing import Any, NamedTuple
@@ -18,7 +18,9 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from mlstrat_weka._progress import progress
 from mlstrat_weka.methods.kernels import (
+    SLICE_WORK,
     Assignment,
     Generator,
     below,
@@ -27,19 +29,22 @@ from mlstrat_weka.methods.kernels import (
     rows_by_label,
     signed,
 )
+from mlstrat_weka.methods.optimized.best import Best, best_from, keep, note_move
 from mlstrat_weka.methods.optimized.cells import (
     BLEMISH,
     FAULT,
+    FLAW,
     Table,
-    empty_table,
-    settle,
-    troubles,
+    cost_at,
+    enter,
+    reprice,
+    table_for,
+    trouble_of,
 )
 from mlstrat_weka.methods.optimized.problem import Problem
-from mlstrat_weka.parts import Parts
 
 _MOVERS, _PARTNERS = 16, 48
-"""How many rows are compared for each side of a swap."""
+"""How many units are compared for each side of a swap."""
 _ONE_MOVER_ODDS, _ANY_PARTNER_ODDS = 4, 3
 _FAULT_RISE_ODDS, _FAULT_RISE = 8, 1.1
 _BLEMISH_RISE_ODDS, _BLEMISH_RISE = 2, 1.5
@@ -47,179 +52,190 @@ _TOLERANCE = 1e-5
 _HIGHEST_PRICE = 1e9
 _NO_ROOM = 1e30
 """The cost of a part whose rows all have the label already: a last resort."""
+_ANY_KIND = -1
 
-# What steps cost, in visits to a label.
-_ROUND_WORK, _CANDIDATE_WORK, _UPDATE_WORK = 50, 4, 12
-# The budget: a share per row, more for the last few faults, and a little for blemishes.
-_WORK_PER_ROW = 2000
-_ENDGAME_WORK_PER_ENTRY, _MOST_ENDGAME_WORK = 5000, 30_000_000
-_POLISH_WORK_PER_ENTRY, _LEAST_POLISH_WORK, _MOST_POLISH_WORK = 150, 300_000, 5_000_000
-_MOST_IDLE_WORK = 50_000_000
+# What steps cost, in visits to an entry.
+_ROUND_WORK, _CANDIDATE_WORK, _AMOUNT_WORK, _UPDATE_WORK = 50, 4, 5, 12
+# The budget for faults and flaws: a share for each unit, and a least sum for a full search.
+_WORK_PER_UNIT, _BRIEF_WORK, _FULL_WORK = 2000, 10_000_000, 100_000_000
+# Blemishes are given up after so much work without a gain.
+_PATIENCE_PER_ENTRY, _LEAST_PATIENCE, _MOST_PATIENCE, _MOST_POLISH = 150, 300_000, 5_000_000, 30
 _GENTLE_WORK = 20_000
 
 
-class _Rows(NamedTuple):
-    """Who has which label, and who is where.
+class _Units(NamedTuple):
+    """Who holds what, and who is where.
 
-    Part ``j`` is ``members[part_starts[j]:part_starts[j + 1]]``, and ``members[place[row]]`` is
-    ``row``. Label ``l`` is on ``label_rows[label_starts[l]:label_starts[l + 1]]``.
+    Units of one size are a kind. Those of kind ``c`` in part ``j`` are a run of ``members`` that
+    begins at ``starts[c * parts + j]``, and ``members[place[unit]]`` is ``unit``. Column ``l`` is
+    held by ``holders[holder_starts[l]:holder_starts[l + 1]]``.
     """
 
     indptr: NDArray[np.uint64]
     indices: NDArray[np.uint32]
-    label_starts: NDArray[np.int64]
-    label_rows: NDArray[np.int32]
+    amounts: NDArray[np.int64]
+    """Empty where all are 1."""
+    holder_starts: NDArray[np.int64]
+    holders: NDArray[np.int32]
     part_of: Assignment
-    part_starts: NDArray[np.int64]
+    kind_of: NDArray[np.int32]
+    starts: NDArray[np.int64]
     members: NDArray[np.int32]
     place: NDArray[np.int32]
 
 
-class _Best(NamedTuple):
-    """The best split seen. It differs from the present one only in the rows listed in ``moved``."""
+class Swaps:
+    """A search that can be run briefly, and then further."""
 
-    part_of: Assignment
-    moved: NDArray[np.int32]
-    has_moved: NDArray[np.bool_]
+    def __init__(self, problem: Problem, first: Assignment, rng: Generator, effort: float) -> None:
+        units, n_parts = problem.units, len(problem.parts)
+        kind_of = np.zeros(units.n_rows, np.int32)
+        if problem.layout is not None:
+            np.cumsum(np.diff(problem.sizes) != 0, out=kind_of[1:])
+        runs = np.bincount(kind_of * n_parts + first, minlength=(kind_of[-1] + 1) * n_parts)
+        self._units = _Units(
+            units.indptr.view(np.uint64),
+            units.indices.view(np.uint32),
+            np.empty(0, np.int64) if units.amounts is None else units.amounts,
+            *rows_by_label(units.indptr, units.indices, units.counts),
+            part_of=first.copy(),
+            kind_of=kind_of,
+            starts=np.append(0, runs.cumsum(dtype=np.int64)),
+            members=np.empty_like(first),
+            place=np.empty_like(first),
+        )
+        self._table, self._best = table_for(problem, first), best_from(first)
+        _take_stock(self._units, self._table, self._units.starts.copy())
+        self._least = self._table.troubles.copy()
+        self._rng, self._effort = rng, effort
+        # With unequal parts, always choosing the cheapest units would favour them for the small
+        # parts. So the search takes the first that will do, for as long as that pays.
+        self._gentle_work = 0 if problem.parts.equal else _GENTLE_WORK
+        self._work = self._improved_at = 0
+
+    @property
+    def best(self) -> Assignment:
+        return self._best.part_of.copy()
+
+    @property
+    def is_mended(self) -> bool:
+        return not (self._least[FAULT] or self._least[FLAW])
+
+    def run(self, *, briefly: bool) -> None:
+        """Mend until no fault or flaw is left or the budget is spent. Then polish, if none is."""
+        per_unit = _WORK_PER_UNIT * len(self._units.part_of)
+        budget = int(self._effort * max(per_unit, _BRIEF_WORK if briefly else _FULL_WORK))
+        with progress("swapping", budget, "step") as advance:
+            while not self.is_mended and self._work < budget:
+                advance(self._run_slice(budget))
+        patience = _PATIENCE_PER_ENTRY * len(self._units.indices)
+        patience = int(self._effort * min(max(patience, _LEAST_PATIENCE), _MOST_PATIENCE))
+        end = self._work + int(self._effort * per_unit) + _MOST_POLISH * patience
+        with progress("polishing", None, "step") as advance:
+            while self.is_mended and self._least[BLEMISH]:
+                if self._work >= (limit := min(end, self._improved_at + patience)):
+                    break
+                advance(self._run_slice(limit))
+
+    def _run_slice(self, limit: int) -> int:
+        before = self._work
+        self._work, self._improved_at = _search(
+            *(self._units, self._table, self._best, self._least, self._rng),
+            *(before, min(limit, before + SLICE_WORK), self._improved_at, self._gentle_work),
+        )
+        return self._work - before
 
 
-class _Budget(NamedTuple):
-    base: float
-    endgame: float
-    polish: float
-    idle: float
-    """The search ends after this much work without a gain."""
-    gentle: int
-    """Until this much work has passed without a gain, it takes the first rows that will do."""
-
-
-def improve(
-    problem: Problem,
-    parts: Parts,
-    assignment: Assignment,
-    rng: Generator,
-    effort: float,
-    cover: bool,
-) -> Assignment:
-    labels = problem.labels
-    entries = len(labels.indices)
-    polish = min(max(_POLISH_WORK_PER_ENTRY * entries, _LEAST_POLISH_WORK), _MOST_POLISH_WORK)
-    budget = _Budget(
-        base=effort * _WORK_PER_ROW * labels.n_rows,
-        endgame=effort * min(_ENDGAME_WORK_PER_ENTRY * entries, _MOST_ENDGAME_WORK),
-        polish=effort * polish,
-        idle=effort * _MOST_IDLE_WORK,
-        # With unequal parts, always choosing the cheapest rows would favour them for small parts.
-        gentle=0 if parts.equal else _GENTLE_WORK,
-    )
-    rows = _Rows(
-        labels.indptr.view(np.uint64),
-        labels.indices.view(np.uint32),
-        *rows_by_label(labels.indptr, labels.indices, labels.counts),
-        part_of=assignment,
-        part_starts=np.append(0, parts.sizes.cumsum()),
-        members=np.empty_like(assignment),
-        place=np.empty_like(assignment),
-    )
-    best = _Best(assignment.copy(), np.empty_like(assignment), np.zeros(len(assignment), bool))
-    _search(rows, empty_table(problem, cover), best, budget, rows.part_starts.copy(), rng)
-    return best.part_of
+@kernel
+def _take_stock(units: _Units, table: Table, next_place: NDArray[np.int64]) -> None:
+    """List each part's members, and fill in the table."""
+    n_parts, n_columns = table.cells.shape
+    for unit in range(len(units.part_of)):
+        part = units.part_of[unit]
+        run = units.kind_of[unit] * n_parts + part
+        units.members[next_place[run]], units.place[unit] = unit, next_place[run]
+        next_place[run] += 1
+        for entry in range(units.indptr[unit], units.indptr[unit + 1]):
+            amount = units.amounts[entry] if len(units.amounts) else 1
+            table.cells[part, units.indices[entry]]["count"] += amount
+    for part in range(n_parts):
+        for column in range(n_columns):
+            enter(table, part, column)
 
 
 @kernel
 def _search(
-    rows: _Rows,
+    units: _Units,
     table: Table,
-    best: _Best,
-    budget: _Budget,
-    next_place: NDArray[np.int64],
+    best: Best,
+    least: NDArray[np.int64],
     rng: Generator,
-) -> None:
-    n_parts, n_labels = table.cells.shape
-    faults, blemishes = _take_stock(rows, table, next_place)
-    least_faults, least_blemishes = faults, blemishes
-    work = improved_at = n_moved = signed(0)
-    while least_faults or least_blemishes:
-        # The nearer the split is to exact, the more work the last faults are worth.
-        extra = budget.endgame / least_faults if least_faults else budget.endgame + budget.polish
-        patience = budget.idle if least_faults else budget.polish
-        if work > budget.base + extra or work - improved_at > patience:
-            break
-        kind = FAULT if faults else BLEMISH
-        part, label = divmod(_draw_trouble(table, kind, rng), n_labels)
-        cell = table.cells[part, label]
+    work: int,
+    limit: int,
+    improved_at: int,
+    gentle_work: int,
+) -> tuple[int, int]:
+    """Play rounds up to the limit of work, or until the last fault or flaw or blemish is gone.
+
+    ``least`` is the troubles of ``best``. Returns the work so far, and that at the last gain.
+    """
+    troubles, (n_parts, n_columns) = table.troubles, table.cells.shape
+    while work < limit:
+        rank = FAULT if troubles[FAULT] else FLAW if troubles[FLAW] else BLEMISH
+        part, column = divmod(_draw_trouble(table, rank, rng), n_columns)
+        cell = table.cells[part, column]
         has_surplus = cell["count"] > cell["low"]
-        other = _counterpart(rows, table, part, label, has_surplus, rng)
+        other = _counterpart(units, table, part, column, has_surplus, rng)
         source, target = (part, other) if has_surplus else (other, part)
-        gentle = work - improved_at < budget.gentle
-        mover, partner, change, spent = _find_swap(rows, table, label, source, target, gentle, rng)
+        gentle = work - improved_at < gentle_work
+        mover, partner, change, spent = _find_swap(
+            units, table, column, source, target, gentle, rng
+        )
         work += spent + n_parts + _ROUND_WORK
         if change > -_TOLERANCE:
-            _raise_price(cell, kind, rng)
-
-        # Without a swap, a step of 0 restores the costs that finding one altered.
-        step = signed(change <= _TOLERANCE)
-        for turn in range(1 + step):
-            row, carried = (partner, -step) if turn else (mover, step)
-            new_faults, new_blemishes = _carry(rows, table, row, source, target, carried)
-            faults, blemishes = faults + new_faults, blemishes + new_blemishes
-            work += _UPDATE_WORK * signed(rows.indptr[row + 1] - rows.indptr[row])
-            if step and not best.has_moved[row]:
-                best.has_moved[row], best.moved[n_moved] = True, row
-                n_moved += 1
-        if step:
-            _trade_places(rows, mover, partner)
-            if faults < least_faults or (faults == least_faults and blemishes < least_blemishes):
-                least_faults, least_blemishes, improved_at = faults, blemishes, work
-                for row in best.moved[:n_moved]:
-                    best.part_of[row], best.has_moved[row] = rows.part_of[row], False
-                n_moved = 0
+            _raise_price(cell, rank, rng)
+            reprice(table, part, column)
+        if change > _TOLERANCE:
+            continue
+        work += _swap(units, table, best, mover, partner)
+        if (troubles[0], troubles[1], troubles[2]) < (least[0], least[1], least[2]):
+            is_newly_mended = least[FAULT] + least[FLAW] > 0 == troubles[FAULT] + troubles[FLAW]
+            least[0], least[1], least[2], improved_at = troubles[0], troubles[1], troubles[2], work
+            keep(best, units.part_of)
+            if is_newly_mended or least[0] + least[1] + least[2] == 0:
+                break
+    return work, improved_at
 
 
 @helper
-def _take_stock(rows: _Rows, table: Table, next_place: NDArray[np.int64]) -> tuple[int, int]:
-    """List each part's members and fill the table. Return the faults and blemishes in all."""
-    for row in range(len(rows.part_of)):
-        part = rows.part_of[row]
-        rows.members[next_place[part]], rows.place[row] = row, next_place[part]
-        next_place[part] += 1
-        for entry in range(rows.indptr[row], rows.indptr[row + 1]):
-            table.cells[part, rows.indices[entry]]["count"] += 1
-    faults = blemishes = 0
-    for part in range(table.cells.shape[0]):
-        for label in range(table.cells.shape[1]):
-            fault, blemish = settle(table, part, label)
-            faults, blemishes = faults + fault, blemishes + blemish
-    return faults, blemishes
-
-
-@helper
-def _draw_trouble(table: Table, kind: int, rng: Generator) -> int:
-    """A random cell with that kind of trouble. Mended cells leave the list as they are met."""
+def _draw_trouble(table: Table, rank: int, rng: Generator) -> int:
+    """A random cell with that rank of trouble. Mended cells leave the list as they are met."""
     while True:
-        slot = below(rng, table.n_troubled[kind])
-        drawn = signed(table.troubled[kind, slot])
+        slot = below(rng, table.n_troubled[rank])
+        drawn = signed(table.troubled[rank, slot])
         cell = table.cells[divmod(drawn, table.cells.shape[1])]
-        if troubles(cell, table.bare_cost)[kind]:
+        its_rank, size = trouble_of(cell)
+        if size and its_rank == rank:
             return drawn
-        table.n_troubled[kind] -= 1
-        table.troubled[kind, slot] = table.troubled[kind, table.n_troubled[kind]]
-        cell["listed"] ^= 1 << kind
+        table.n_troubled[rank] -= 1
+        table.troubled[rank, slot] = table.troubled[rank, table.n_troubled[rank]]
+        cell["listed"] ^= 1 << rank
 
 
 @helper
 def _counterpart(
-    rows: _Rows, table: Table, part: int, label: int, has_surplus: bool, rng: Generator
+    units: _Units, table: Table, part: int, column: int, has_surplus: bool, rng: Generator
 ) -> int:
     """The other part that takes the surplus, or gives what is lacking, most cheaply."""
     n_parts = len(table.cells)
-    costs = table.add_cost if has_surplus else table.drop_cost
-    chosen, least = -1, np.float32(np.inf)
+    are_rows = len(units.amounts) == 0 and len(units.starts) == n_parts + 1
+    chosen, least = (part + 1) % n_parts, np.float32(np.inf)
     other = below(rng, n_parts)
     for _ in range(n_parts):
         other = other + 1 if other + 1 < n_parts else 0
-        count, cost = table.cells[other, label]["count"], costs[other, label]
-        if has_surplus and count == rows.part_starts[other + 1] - rows.part_starts[other]:
+        count = table.cells[other, column]["count"]
+        cost = table.add_cost[other, column] if has_surplus else table.drop_cost[other, column]
+        if has_surplus and are_rows and count == units.starts[other + 1] - units.starts[other]:
             cost = np.float32(_NO_ROOM)
         if other != part and (has_surplus or count > 0) and cost < least:
             chosen, least = other, cost
@@ -228,120 +244,141 @@ def _counterpart(
 
 @helper
 def _find_swap(
-    rows: _Rows, table: Table, label: int, source: int, target: int, gentle: bool, rng: Generator
-) -> tuple[int, int, np.float32, int]:
-    """A mover that takes ``label`` from source to target, its partner, their cost and the work."""
+    units: _Units, table: Table, column: int, source: int, target: int, gentle: bool, rng: Generator
+) -> tuple[int, int, float, int]:
+    """A mover that takes ``column`` from source to target, its partner, their cost and the work.
+
+    The cost is infinite where there is no such pair.
+    """
     # The cheapest mover alone is not always the best once its partner is counted.
     n_movers = 1 if gentle or below(rng, _ONE_MOVER_ODDS) == 0 else _MOVERS
-    n_movers = min(n_movers, table.cells[source, label]["count"])
-    pool = rows.label_rows[rows.label_starts[label] : rows.label_starts[label + 1]]
-    mover, change, work = _cheapest(rows, table, pool, n_movers, source, target, -np.inf, rng)
-    dearest = _price_the_way_back(rows, table, mover, label, source, target)
+    n_movers = min(n_movers, table.cells[source, column]["count"])
+    pool = units.holders[units.holder_starts[column] : units.holder_starts[column + 1]]
+    mover, change, work = _cheapest(
+        units, table, pool, n_movers, signed(_ANY_KIND), source, target, -np.inf, rng
+    )
+    if mover < 0:
+        return mover, mover, change, work
 
-    # A partner that shares the mover's dearest label undoes the worst of its harm.
-    pool = rows.members[rows.part_starts[target] : rows.part_starts[target + 1]]
+    # The partner is priced as if the mover had gone, so that what both hold costs nothing.
+    dearest = _pretend(units, table, mover, source, target, column)
+    kind = signed(units.kind_of[mover])
+    run = kind * len(table.cells) + target
+    pool = units.members[units.starts[run] : units.starts[run + 1]]
     n_partners = len(pool)
-    if dearest >= 0 and below(rng, _ANY_PARTNER_ODDS):
-        pool = rows.label_rows[rows.label_starts[dearest] : rows.label_starts[dearest + 1]]
+    # A partner that shares the mover's dearest column undoes the worst of its harm.
+    if dearest >= 0 and n_partners > _PARTNERS and below(rng, _ANY_PARTNER_ODDS):
+        pool = units.holders[units.holder_starts[dearest] : units.holder_starts[dearest + 1]]
         n_partners = table.cells[target, dearest]["count"]
     enough = -change - _TOLERANCE if gentle else -np.inf
     partner, change_back, more_work = _cheapest(
-        rows, table, pool, min(n_partners, _PARTNERS), target, source, enough, rng
+        units, table, pool, min(n_partners, _PARTNERS), kind, target, source, enough, rng
     )
-    return mover, partner, change + change_back, work + more_work
+    _pretend(units, table, mover, target, source, signed(-1))
+    work += more_work + _UPDATE_WORK * signed(units.indptr[mover + 1] - units.indptr[mover])
+    return mover, partner, change + change_back, work
 
 
 @helper
 def _cheapest(
-    rows: _Rows,
+    units: _Units,
     table: Table,
     pool: NDArray[np.int32],
     n_candidates: int,
+    kind: int,
     source: int,
     target: int,
-    enough: float | np.float32,
+    enough: float,
     rng: Generator,
-) -> tuple[int, np.float32, int]:
-    """Of some rows of the pool that are in ``source``, the one that moves most cheaply.
+) -> tuple[int, float, int]:
+    """Of some units of the pool that are in ``source``, the one that moves most cheaply.
 
-    Returns it, its cost and the work done. Stops at the first that costs less than ``enough``.
+    Returns it or -1, its cost and the work done. Stops at the first that costs less than
+    ``enough``.
     """
     drop, add = table.drop_cost[source], table.add_cost[target]
-    chosen, least, work = -1, np.float32(np.inf), 0
+    chosen, least, work, n_left = -1, np.inf, 0, len(pool)
     at = below(rng, len(pool))
-    while n_candidates and least >= enough:
+    while n_candidates and n_left and least >= enough:
         at = at + 1 if at + 1 < len(pool) else 0
-        row = np.uint32(pool[np.uint64(at)])
-        work += 1
-        if rows.part_of[row] == source:
-            n_candidates -= 1
-            cost = np.float32(0)
-            for entry in range(rows.indptr[row], rows.indptr[row + np.uint32(1)]):
-                cost += drop[rows.indices[entry]] + add[rows.indices[entry]]
-                work += 1
-            work += _CANDIDATE_WORK
-            if cost < least:
-                chosen, least = signed(row), cost
+        unit = np.uint32(pool[np.uint64(at)])
+        n_left, work = n_left - 1, work + 1
+        if units.part_of[unit] != source or (kind != _ANY_KIND and units.kind_of[unit] != kind):
+            continue
+        n_candidates, work = n_candidates - 1, work + _CANDIDATE_WORK
+        cost = np.float32(0)
+        for entry in range(units.indptr[unit], units.indptr[unit + np.uint32(1)]):
+            column = units.indices[entry]
+            work += 1
+            if len(units.amounts) and units.amounts[entry] > 1:
+                cost += _change(table.cells[source, column], -units.amounts[entry])
+                cost += _change(table.cells[target, column], units.amounts[entry])
+                work += _AMOUNT_WORK
+            else:
+                cost += drop[column] + add[column]
+        if cost < least:
+            chosen, least = signed(unit), float(cost)
     return chosen, least, work
 
 
 @helper
-def _price_the_way_back(
-    rows: _Rows, table: Table, mover: int, label: int, source: int, target: int
-) -> int:
-    """Alter the costs as if the mover had gone: a label on both rows then costs nothing.
+def _change(cell: Any, amount: int) -> np.float32:
+    return np.float32(cost_at(cell, cell["count"] + amount) - cost_at(cell, cell["count"] + 0))
 
-    Returns the mover's dearest other label that the target has too, or -1.
+
+@helper
+def _pretend(units: _Units, table: Table, unit: int, source: int, target: int, aim: int) -> int:
+    """Carry the unit's amounts across, but leave the troubles as they are.
+
+    A partner may not simply bring ``aim`` back. Returns the dearest of the unit's other columns
+    that the target had, or -1.
     """
     dearest, highest = -1, np.float32(0)
-    for entry in range(rows.indptr[mover], rows.indptr[mover + 1]):
-        own = signed(rows.indices[entry])
-        cost = table.drop_cost[source, own] + table.add_cost[target, own]
-        if cost > highest and own != label and table.cells[target, own]["count"]:
-            dearest, highest = own, cost
-        table.add_cost[source, own] = -table.drop_cost[source, own]
-        table.drop_cost[target, own] = -table.add_cost[target, own]
-    table.add_cost[source, label] = np.inf
+    for entry in range(units.indptr[unit], units.indptr[unit + 1]):
+        column = signed(units.indices[entry])
+        amount = units.amounts[entry] if len(units.amounts) else 1
+        cost = table.drop_cost[source, column] + table.add_cost[target, column]
+        if cost > highest and column != aim and table.cells[target, column]["count"]:
+            dearest, highest = column, cost
+        for side in range(2):
+            part = target if side else source
+            table.cells[part, column]["count"] += amount if side else -amount
+            reprice(table, part, column)
+        if column == aim and amount == 1:
+            table.add_cost[source, column] = np.inf
     return dearest
 
 
 @helper
-def _raise_price(cell: Any, kind: int, rng: Generator) -> None:
+def _raise_price(cell: Any, rank: int, rng: Generator) -> None:
+    odds = _BLEMISH_RISE_ODDS if rank == BLEMISH else _FAULT_RISE_ODDS
+    rise = _BLEMISH_RISE if rank == BLEMISH else _FAULT_RISE
     # Pairs keep their prices: most of them cannot be mended.
-    if cell["is_pair"]:
-        return
-    odds, rise = (
-        (_FAULT_RISE_ODDS, _FAULT_RISE) if kind == FAULT else (_BLEMISH_RISE_ODDS, _BLEMISH_RISE)
-    )
-    if below(rng, odds) == 0 and max(cell["price"], abs(cell["lean"])) < _HIGHEST_PRICE:
+    if not cell["is_pair"] and below(rng, odds) == 0:
         if cell["low"] <= cell["count"] <= cell["high"]:
-            cell["lean"] *= rise
-        else:
+            cell["lean"] *= rise if abs(cell["lean"]) < _HIGHEST_PRICE else 1.0
+        elif cell["price"] < _HIGHEST_PRICE:
             cell["price"] *= rise
 
 
 @helper
-def _carry(
-    rows: _Rows, table: Table, row: int, source: int, target: int, step: int
-) -> tuple[int, int]:
-    """Count the row's labels ``step`` times less in source and more in target.
-
-    Returns the change in faults and in blemishes.
-    """
-    faults = blemishes = 0
-    for entry in range(rows.indptr[row], rows.indptr[row + 1]):
-        label = signed(rows.indices[entry])
-        for side in range(2):
-            part = target if side else source
-            old_fault, old_blemish = troubles(table.cells[part, label], table.bare_cost)
-            table.cells[part, label]["count"] += step if side else -step
-            fault, blemish = settle(table, part, label)
-            faults, blemishes = faults + fault - old_fault, blemishes + blemish - old_blemish
-    return faults, blemishes
-
-
-@helper
-def _trade_places(rows: _Rows, one: int, other: int) -> None:
-    rows.part_of[one], rows.part_of[other] = rows.part_of[other], rows.part_of[one]
-    rows.members[rows.place[one]], rows.members[rows.place[other]] = other, one
-    rows.place[one], rows.place[other] = rows.place[other], rows.place[one]
+def _swap(units: _Units, table: Table, best: Best, mover: int, partner: int) -> int:
+    """Returns the work."""
+    work = 0
+    for turn in range(2):
+        unit, other = (partner, mover) if turn else (mover, partner)
+        for entry in range(units.indptr[unit], units.indptr[unit + 1]):
+            column = signed(units.indices[entry])
+            amount = units.amounts[entry] if len(units.amounts) else 1
+            for side in range(2):
+                part = signed(units.part_of[other if side else unit])
+                rank, size = trouble_of(table.cells[part, column])
+                table.troubles[rank] -= size
+                table.cells[part, column]["count"] += amount if side else -amount
+                enter(table, part, column)
+            work += _UPDATE_WORK
+        note_move(best, unit)
+        units.members[units.place[other]] = unit
+    units.part_of[mover], units.part_of[partner] = units.part_of[partner], units.part_of[mover]
+    units.place[mover], units.place[partner] = units.place[partner], units.place[mover]
+    return work

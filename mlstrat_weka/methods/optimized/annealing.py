@@ -1,0 +1,312 @@
+"""Simulated annealing, for what swaps of like units cannot reach.
+
+Each try moves a random unit to another part, or swaps it with another unit, often one of about
+its size. A try that raises the cost is accepted with a chance that falls as the search cools.
+The cost is the misplaced amounts, plus the rows outside size rounding at a weight that rises.
+
+A move's target is drawn in proportion to the parts, and a swap's partner without regard to its
+part. So a unit is in a part as often as that part's proportion, but for what balance demands.
+Drawing the parts equally often would fill the small parts with small groups.
+
+Amounts are dense vectors of whole numbers, which the processor sums eight at a time, and with the
+same result on every machine.
+"""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from mlstrat_weka._progress import progress
+from mlstrat_weka.methods.kernels import (
+    SLICE_WORK,
+    Assignment,
+    Generator,
+    below,
+    helper,
+    kernel,
+    signed,
+)
+from mlstrat_weka.methods.optimized.best import Best, best_from, keep, note_move
+from mlstrat_weka.methods.optimized.columns import FURTHER_WEIGHT, PAIR_WEIGHT
+from mlstrat_weka.methods.optimized.problem import Problem
+from mlstrat_weka.shares import amounts_of, outside
+
+_MOST_CELLS, _MOST_COLUMNS, _LEAST_COLUMNS = 2**24, 1024, 16
+_FEW_ROWS = 500
+_SCALE, _MOST_SUM = 64, 2**29
+"""Amounts are multiplied by ``_SCALE``, or by less if their sum would not fit 32 bits."""
+_BARE_COST, _COVER_COST, _ROWS_PER_RARE_SHARE = 0.5, 20, 4
+_STAGES = 100
+_HOTTEST, _COLDEST = 1.0, 0.15
+"""The first temperature, in lengths of a mean unit, and the last, in misplaced positives."""
+_ROW_COSTS, _WHEN = (0.02, 0.2, 4.0), (0, 0.85, 1)
+"""What a row outside size rounding costs as the search goes on, in mean rows' amounts. Sizes that
+may drift let far more tries through, and the small units mend them at the end."""
+_WAYS, _MOVES, _FAR_SWAPS, _NEARBY = 16, 2, 2, 16
+"""Of 16 tries, 2 move and 2 swap with any unit. The others swap within a 16th of the units."""
+_TRY_WORK, _COLUMNS_PER_STEP = 10, 12
+_MOST_WORK, _LEAST_WORK, _WORK_PER_ENTRY, _LEAST_TRIES_PER_UNIT = 300e6, 40e6, 100_000, 100
+_LUCK = -np.log((np.arange(1024) + 0.5) / 1024).round(6)
+"""A try may raise the cost by the temperature times a random one of these."""
+_SIZE_ERROR, _COST = 0, 1
+
+
+class Signatures:
+    """Tells splits apart by a number that a move can update, whatever order equal parts are in."""
+
+    def __init__(self, problem: Problem, earlier: Sequence[Assignment]) -> None:
+        self._problem = problem
+        rows = np.arange(1, problem.parts.sizes.sum() + 1, dtype=np.uint64)
+        keys = rows * np.uint64(0x9E3779B97F4A7C15)
+        self._row_keys = ((keys ^ keys >> np.uint64(29)) * keys >> np.uint64(1)).view(np.int64)
+        self.seen = np.array([(self.part_keys(one) ** 2).sum() for one in earlier], np.int64)
+
+    def part_keys(self, assignment: Assignment) -> NDArray[np.int64]:
+        """A split's signature is the sum of the squares of these, which may overflow."""
+        keys = self._problem.parts.weights.copy()
+        np.add.at(keys, assignment, self._row_keys)
+        return keys
+
+    def unit_keys(self) -> NDArray[np.int64]:
+        layout = self._problem.layout
+        keys = np.zeros(len(self._problem.sizes) + 1, np.int64)
+        np.add.at(
+            keys, np.arange(len(keys) - 1) if layout is None else layout.unit_of, self._row_keys
+        )
+        keys[-1] = 0
+        return keys
+
+    def __contains__(self, part_of: Assignment) -> bool:
+        return (self.part_keys(self._problem.assignment(part_of)) ** 2).sum() in self.seen
+
+
+class _Board(NamedTuple):
+    """The units end with one that holds nothing, which is the partner of a plain move."""
+
+    amounts: NDArray[np.int32]
+    """Units × columns. The rare columns come last."""
+    sizes: NDArray[np.int64]
+    excess: NDArray[np.int32]
+    """Parts × columns: the count less its floor. It is free of cost from 0 to ``slack``."""
+    slack: NDArray[np.int32]
+    empty_at: NDArray[np.int32]
+    """Parts × rare columns: the excess of a cell that has no positive and should."""
+    bare_cost: int
+    part_costs: NDArray[np.int64]
+    rows: NDArray[np.int64]
+    least_rows: NDArray[np.int64]
+    most_rows: NDArray[np.int64]
+    slots: NDArray[np.int32]
+    """Each part, as many times as it should have rows."""
+    unit_keys: NDArray[np.int64]
+    part_keys: NDArray[np.int64]
+    seen: NDArray[np.int64]
+
+
+def is_worth_annealing(problem: Problem) -> bool:
+    """Swaps do better on plain rows, but where these are few, other sizes or luck may help."""
+    return not problem.is_uniform or len(problem.sizes) <= _FEW_ROWS
+
+
+def anneal(
+    problem: Problem,
+    first: Assignment,
+    rng: Generator,
+    effort: float,
+    seen: Signatures | None = None,
+) -> Assignment:
+    """The best split met that is not among those seen: by its sizes, and then by its cost."""
+    board, scale = _board(problem, first, seen or Signatures(problem, ()))
+    part_of, best, n_units = first.copy(), best_from(first), len(first)
+    now = np.array([outside(board.rows, board.least_rows, board.most_rows).sum(), 0], np.int64)
+    now[_COST] = board.part_costs.sum()
+    least = np.full(2, np.iinfo(np.int64).max) if seen else now.copy()
+
+    try_work = _TRY_WORK + board.amounts.shape[1] // _COLUMNS_PER_STEP
+    work = np.clip(_WORK_PER_ENTRY * len(problem.units.indices), _LEAST_WORK, _MOST_WORK)
+    work = _LEAST_WORK if problem.is_uniform else work
+    n_tries = effort * max(work / try_work, _LEAST_TRIES_PER_UNIT * n_units)
+    n_stages = max(_STAGES, int(n_tries * try_work / SLICE_WORK))
+    tries = int(n_tries / n_stages) + 1
+    with progress("annealing", n_stages * tries, "step") as advance:
+        for temperature, row_cost in _schedule(board, scale, n_stages):
+            allowances = (_LUCK * temperature).astype(np.int64)
+            _try(board, part_of, now, best, least, allowances, row_cost, tries, rng)
+            advance(tries)
+            if not least.any():
+                break
+    return _larger_first(problem, best.part_of)
+
+
+def _schedule(board: _Board, scale: float, n_stages: int) -> list[tuple[int, int]]:
+    """Each stage's temperature, and its cost of a row outside size rounding."""
+    amounts = board.amounts[:-1]
+    # A unit's length is about the change that moving it makes to a split that is far from exact.
+    length = np.sqrt(np.einsum("ij,ij->i", amounts, amounts, dtype=np.int64))
+    hottest = max(scale, round(length.mean())) * _HOTTEST
+    per_row = max(scale, amounts.sum(dtype=np.int64) / board.sizes.sum())
+    temperatures = np.geomspace(hottest, scale * _COLDEST, n_stages)
+    row_costs = per_row * np.exp(np.interp(np.linspace(0, 1, n_stages), _WHEN, np.log(_ROW_COSTS)))
+    return [(int(t + 1), int(c + 1)) for t, c in zip(temperatures, row_costs, strict=True)]
+
+
+def _board(problem: Problem, part_of: Assignment, seen: Signatures) -> tuple[_Board, float]:
+    """The board, and what one misplaced positive costs on it."""
+    columns, units, parts = problem.columns, problem.units, problem.parts
+    weights = 1 / columns.grains
+    weights[columns.n_labels :] *= FURTHER_WEIGHT / 2
+    weights[columns.n_asked :] = PAIR_WEIGHT / 2
+    # Of too many columns, take those that weigh most in all. The swaps see to the others.
+    most = np.clip(_MOST_CELLS // units.n_rows, _LEAST_COLUMNS, _MOST_COLUMNS)
+    chosen = np.argsort(-columns.totals * weights, kind="stable")[:most]
+    can_be_bare = (units.counts < _ROWS_PER_RARE_SHARE / min(parts.proportions)) | problem.covers
+    is_rare = can_be_bare[chosen] & (chosen < columns.n_positives)
+    chosen = np.append(chosen[~is_rare], chosen[is_rare])
+    scale = min(_SCALE, _MOST_SUM / max(1, (columns.totals * weights)[chosen].sum()))
+    factors = np.where(columns.grains > 1, weights * scale, np.round(weights * scale))
+
+    def scaled(table: NDArray[np.int64]) -> NDArray[np.int32]:
+        return np.round(table[:, chosen] * factors[chosen]).astype(np.int32, order="C")
+
+    place = np.full(units.n_labels, -1)
+    place[chosen] = np.arange(len(chosen))
+    kept = place[units.indices] >= 0
+    amounts = np.zeros((units.n_rows + 1, len(chosen)), np.int32)
+    values = np.ceil(amounts_of(units) * factors[units.indices] - 0.5).clip(min=1)
+    amounts[units.entry_rows()[kept], place[units.indices[kept]]] = values[kept]
+
+    low = scaled(problem.targets.low)
+    excess, slack = scaled(problem.held) - low, scaled(problem.targets.high) - low
+    np.add.at(excess, part_of, amounts[:-1])
+    rare = np.s_[:, np.count_nonzero(~is_rare) :]
+    empty_at = np.ascontiguousarray(np.where(low[rare] > 0, -low[rare], np.int32(-(2**31))))
+    bare_cost = int(scale * (_COVER_COST if problem.covers else _BARE_COST))
+    costs = np.maximum(np.maximum(-excess, excess - slack), 0).sum(axis=1, dtype=np.int64)
+    costs += bare_cost * (excess[rare] == empty_at).sum(axis=1)
+    board = _Board(
+        *(amounts, np.append(problem.sizes, 0), excess, slack, empty_at, bare_cost, costs),
+        problem.part_sizes(part_of),
+        *problem.size_bounds(problem.held_rows),
+        np.arange(len(parts), dtype=np.int32).repeat(parts.sizes),
+        *(seen.unit_keys(), seen.part_keys(problem.assignment(part_of)), seen.seen),
+    )
+    return board, scale
+
+
+def _larger_first(problem: Problem, part_of: Assignment) -> Assignment:
+    """Equal folds of the right sizes have the larger ones first, as without groups."""
+    if not problem.parts.equal or problem.held_rows.any() or problem.size_error(part_of):
+        return part_of
+    order = np.argsort(-problem.part_sizes(part_of), kind="stable")
+    return order.argsort().astype(np.int32)[part_of]
+
+
+@kernel
+def _try(
+    board: _Board,
+    part_of: Assignment,
+    now: NDArray[np.int64],
+    best: Best,
+    least: NDArray[np.int64],
+    allowances: NDArray[np.int64],
+    row_cost: int,
+    n_tries: int,
+    rng: Generator,
+) -> None:
+    """``now`` and ``least`` hold the size error and the cost of the present and the best split."""
+    n_units = len(part_of)
+    near = min(n_units, 8 + n_units // _NEARBY)
+    for _ in range(n_tries):
+        unit, way = below(rng, n_units), below(rng, signed(_WAYS))
+        source = part_of[unit]
+        if way < _MOVES:
+            partner, target = n_units, board.slots[below(rng, len(board.slots))]
+        else:
+            span = n_units if way < _MOVES + _FAR_SWAPS else near
+            partner = min(max(unit - span // 2, 0), n_units - span) + below(rng, span)
+            target = part_of[partner]
+        rows = board.sizes[unit] - board.sizes[partner]
+        if target == source or board.rows[source] == rows:
+            continue
+
+        size_change = _size_change(board, source, -rows) + _size_change(board, target, rows)
+        source_cost, target_cost = _costs_after(board, source, target, unit, partner)
+        change = source_cost + target_cost - board.part_costs[source] - board.part_costs[target]
+        if change + row_cost * size_change > allowances[below(rng, len(allowances))]:
+            continue
+
+        _trade(board, source, target, unit, partner)
+        board.part_costs[source], board.part_costs[target] = source_cost, target_cost
+        now[_SIZE_ERROR] += size_change
+        now[_COST] += change
+        part_of[unit] = target
+        note_move(best, unit)
+        if partner < n_units:
+            part_of[partner] = source
+            note_move(best, partner)
+        is_better = now[0] < least[0] or (now[0] == least[0] and now[1] < least[1])
+        if is_better and not _is_seen(board):
+            least[0], least[1] = now[0], now[1]
+            keep(best, part_of)
+
+
+@helper
+def _size_change(board: _Board, part: int, added: int) -> int:
+    """How many more rows would be outside size rounding."""
+    rows, least, most = board.rows[part], board.least_rows[part], board.most_rows[part]
+    change: int = max(least - rows - added, rows + added - most, 0)
+    return change - max(least - rows, rows - most, 0)
+
+
+@helper
+def _costs_after(
+    board: _Board, source: int, target: int, unit: int, partner: int
+) -> tuple[int, int]:
+    """What the two parts would cost. Every step is cast, or numba would widen it to 64 bits."""
+    i32, zero = np.int32, np.int32(0)
+    out, back = board.amounts[unit], board.amounts[partner]
+    source_excess, source_slack = board.excess[source], board.slack[source]
+    target_excess, target_slack = board.excess[target], board.slack[target]
+    source_cost = target_cost = zero
+    for column in range(len(out)):
+        flow = i32(out[column] - back[column])
+        left, got = i32(source_excess[column] - flow), i32(target_excess[column] + flow)
+        source_cost = i32(source_cost + max(i32(-left), i32(left - source_slack[column]), zero))
+        target_cost = i32(target_cost + max(i32(-got), i32(got - target_slack[column]), zero))
+    source_bare = target_bare = zero
+    first_rare = np.uint64(len(out) - board.empty_at.shape[1])
+    for rare in range(np.uint64(board.empty_at.shape[1])):
+        at = first_rare + rare
+        flow = i32(out[at] - back[at])
+        left, got = i32(source_excess[at] - flow), i32(target_excess[at] + flow)
+        source_bare = i32(source_bare + (left == board.empty_at[source, rare]))
+        target_bare = i32(target_bare + (got == board.empty_at[target, rare]))
+    return (
+        signed(source_cost + board.bare_cost * source_bare),
+        signed(target_cost + board.bare_cost * target_bare),
+    )
+
+
+@helper
+def _trade(board: _Board, source: int, target: int, unit: int, partner: int) -> None:
+    for side in range(2):
+        part, got, lost = (target, unit, partner) if side else (source, partner, unit)
+        excess, more, less = board.excess[part], board.amounts[got], board.amounts[lost]
+        for column in range(len(excess)):
+            excess[column] += more[column] - less[column]
+        board.rows[part] += board.sizes[got] - board.sizes[lost]
+        board.part_keys[part] += board.unit_keys[got] - board.unit_keys[lost]
+
+
+@helper
+def _is_seen(board: _Board) -> bool:
+    is_seen = False
+    if len(board.seen):
+        signature = 0
+        for part in range(len(board.part_keys)):
+            signature += board.part_keys[part] * board.part_keys[part]
+        for place in range(len(board.seen)):
+            is_seen |= board.seen[place] == signature
+    return is_seen
