@@ -1,0 +1,101 @@
+"""ARFF rows, copied with a new attribute."""
+
+import re
+from collections.abc import Iterator, Mapping
+from functools import cached_property
+from itertools import accumulate
+from typing import Any, cast
+
+from mlstrat_weka.data.files import lines_of
+from mlstrat_weka.data.source import Advance
+from mlstrat_weka.data.table import Attribute
+from mlstrat_weka.formats.arff.header import Header
+from mlstrat_weka.formats.arff.syntax import BLANKS, tokens_of, unquote
+from mlstrat_weka.formats.arff.tokens import split_rows
+from mlstrat_weka.storage.copies.base import TextCopy
+
+_BARE = re.compile(r"""[^\x00-\x20,{}%'"\\]+""")
+_NEEDS_TOKENS = re.compile(r"""[{%'"]""")
+_ESCAPES = str.maketrans({"\\": r"\\", "'": r"\'", "\n": r"\n", "\r": r"\r", "\t": r"\t"})
+
+
+class ArffCopy(TextCopy):
+    @cached_property
+    def header(self) -> Header:
+        return cast(Header, self.source.header)
+
+    def plain_rows(self, advance: Advance) -> Iterator[str]:
+        """Without the new attribute."""
+        return super().rows(advance)
+
+    @property
+    def _goes_first(self) -> bool:
+        """Under ``-C -n``, MEKA would take a new last attribute for a label."""
+        return (self.header.meka_count or 0) < 0
+
+    def header_text(self, n_rows: int) -> str:
+        lines = lines_of(self.header.text)
+        if self.column:
+            attribute = Attribute(self.column.name, "nominal", tuple(map(str, self.column.parts)))
+            declared = (line.lstrip(BLANKS).lower().startswith("@attribute") for line in lines)
+            place = list(declared).index(True) if self._goes_first else len(lines) - 1
+            above = lines[place - 1]
+            lines.insert(place, declaration(attribute) + above[len(above.rstrip("\r\n")) :])
+        return "".join(lines)
+
+    def rows(self, advance: Advance) -> Iterator[str]:
+        rows = self.plain_rows(advance)
+        if not self.column:
+            return rows
+        cells = (quote(str(cell)) for cell in self.column.cells())
+        return map(self._with_first if self._goes_first else self._with_last, rows, cells)
+
+    def cell_texts(self) -> Iterator[Mapping[str, Any]]:
+        for row in self.plain_rows(int):
+            layout, tokens = split_rows([(0, row)], len(self.names))
+            names = map(self.names.__getitem__, layout.columns.tolist())
+            yield dict(zip(names, map(unquote, tokens), strict=True))
+
+    def _with_last(self, row: str, cell: str) -> str:
+        width = len(self.header.attributes)
+        if _NEEDS_TOKENS.search(row):
+            tokens, ends = _tokens_and_ends(row)
+            last = tokens.index("}") - 1 if tokens[0] == "{" else width - 1
+            end = ends[last]
+            if tokens[0] == "{":
+                return f"{row[:end]}{',' if last else ''}{width} {cell}{row[end:]}"
+        else:
+            end = len(row.rstrip(BLANKS))
+        return f"{row[:end]},{cell}{row[end:]}"
+
+    def _with_first(self, row: str, cell: str) -> str:
+        if not row.lstrip(BLANKS).startswith("{"):
+            return f"{cell},{row}"
+        tokens, ends = _tokens_and_ends(row)
+        indices = range(1, tokens.index("}"), 2)
+        pieces, done = [row[: ends[0]], f"0 {cell}", "," if indices else ""], ends[0]
+        for index in indices:
+            between = row[done : ends[index] - len(tokens[index])]
+            pieces += [between, str(int(unquote(tokens[index])) + 1)]
+            done = ends[index]
+        return "".join([*pieces, row[done:]])
+
+
+def quote(text: str) -> str:
+    """The token that Weka reads as this text."""
+    return text if _BARE.fullmatch(text) and text != "?" else f"'{text.translate(_ESCAPES)}'"
+
+
+def declaration(attribute: Attribute) -> str:
+    kind: str = attribute.kind
+    if kind == "nominal":
+        kind = f"{{{','.join(map(quote, attribute.values))}}}"
+    elif attribute.date_format:
+        kind += f" {quote(attribute.date_format)}"
+    return f"@attribute {quote(attribute.name)} {kind}"
+
+
+def _tokens_and_ends(row: str) -> tuple[list[str], list[int]]:
+    tokens = tokens_of(row)
+    ends = accumulate(tokens, lambda end, token: row.index(token, end) + len(token), initial=0)
+    return tokens, list(ends)[1:]
