@@ -3,25 +3,31 @@
 import argparse
 import math
 import sys
+from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from mlstrat_weka._progress import progress
 from mlstrat_weka._text import table, to_json
 from mlstrat_weka.cli.data_options import add_data_options, load_from
-from mlstrat_weka.cli.split_options import add_parts_options, add_seed_option, parts_from
+from mlstrat_weka.cli.parts_options import add_parts_options, parts_from
+from mlstrat_weka.cli.split_options import add_constraint_options, add_seed_option, options_from
 from mlstrat_weka.errors import InputError
+from mlstrat_weka.labels import Labels
 from mlstrat_weka.methods import METHODS
-from mlstrat_weka.parts import as_parts
+from mlstrat_weka.parts import PartsRequest, as_parts
 from mlstrat_weka.split import Split, stratify
 from mlstrat_weka.storage.output import new_file, require_free
 
 _PLOT_SUFFIXES = (".png", ".svg", ".pdf")
+_AIMS = ("counts", "missing", "balance")
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_data_options(parser)
     add_parts_options(parser)
     add_seed_option(parser)
+    add_constraint_options(parser)
     parser.add_argument(
         "--plot",
         nargs="?",
@@ -42,11 +48,11 @@ def run(args: argparse.Namespace) -> None:
     data, parts = load_from(args), parts_from(args)
     n_parts = len(as_parts(parts, data.labels.n_rows))
 
-    splits = {}
+    options, splits = options_from(args, data), {}
     with progress("splitting", len(METHODS), "method") as advance:
         for method in METHODS:
             try:
-                splits[method] = stratify(data.labels, parts, method=method, seed=args.seed)
+                splits[method] = _split_by(method, data.labels, parts, options)
             except InputError as limit:
                 print(f"mlstrat: {method} is left out: {limit}", file=sys.stderr)
             advance(1)
@@ -66,6 +72,22 @@ def run(args: argparse.Namespace) -> None:
     else:
         print(f"{data.name}: {data.labels.n_rows} rows in {n_parts} parts, seed {args.seed}")
         print(quality_table(splits))
+        if len(splits) > 1 and options.keys() & _AIMS:
+            print("Only optimized aims at counts, unknown labels and further columns.")
+
+
+def _split_by(method: str, labels: Labels, parts: PartsRequest, options: dict[str, Any]) -> Split:
+    """A method that cannot aim at all that was asked splits the plain labels, and is scored on all.
+
+    It still refuses groups and fixed rows, since a split that breaks those is of no use.
+    """
+    if method == "optimized":
+        return stratify(labels, parts, **options)
+    plain = replace(labels, amounts=None, unknown=None)
+    rest = {name: value for name, value in options.items() if name not in _AIMS}
+    assignment = stratify(plain, parts, method=method, **rest).assignment
+    aims = {name: options[name] for name in _AIMS if name in options}
+    return Split.from_assignment(labels, assignment, parts, **aims)
 
 
 def quality_table(splits: dict[str, Split]) -> str:

@@ -20,6 +20,7 @@ COMMANDS = {
     "describe": "print a data set's statistics and its rare labels",
     "split": "write stratified folds or parts",
     "sample": "write one stratified sample of an exact size",
+    "convert": "write any input as ARFF for Mulan or MEKA",
     "check": "score an existing split",
     "compare": "show all methods side by side",
     "evaluate": "cross-validate Mulan learners on stratified folds",

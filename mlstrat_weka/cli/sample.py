@@ -2,16 +2,10 @@
 
 import argparse
 
-from mlstrat_weka.cli.data_options import (
-    add_data_options,
-    add_groups_option,
-    load_from,
-)
-from mlstrat_weka.cli.split_options import add_method_options, options_from
+from mlstrat_weka.cli.data_options import add_data_options, load_from
+from mlstrat_weka.cli.split_options import add_constraint_options, add_method_options, options_from
 from mlstrat_weka.cli.split_output import PartFile, SplitOutput, add_output_options
-from mlstrat_weka.data.files import InputFile
 from mlstrat_weka.errors import InputError
-from mlstrat_weka.formats.loading import has_data_suffix
 from mlstrat_weka.parts import row_count
 from mlstrat_weka.split import require_exact_sizes, stratify
 
@@ -26,10 +20,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="a number of rows, or a fraction of them, rounded up",
     )
     add_method_options(parser)
-    add_groups_option(parser)
+    add_constraint_options(parser)
     add_output_options(
         parser,
-        "PATH",
         "a file with the input's extension; or a folder, for the sample, assignment.csv and "
         "report.json",
     )
@@ -43,12 +36,6 @@ def run(args: argparse.Namespace) -> None:
     count = row_count("--size", size, n_rows, round_up=True)
     if count == n_rows:
         raise InputError(f"--size {size} takes all {n_rows} rows, which is no sample")
-    suffix = InputFile.at(args.files[0]).plain_name.suffix.lower()
-    if args.out.suffix.lower() == suffix:
-        output = SplitOutput(args, data, args.out.parent, [PartFile(args.out.stem, 0)], alone=True)
-    elif not has_data_suffix(args.out):
-        output = SplitOutput(args, data, args.out, [PartFile(f"{data.name}-sample", 0)])
-    else:
-        raise InputError(f"the sample keeps the input's format, so --out must end in {suffix}")
+    output = SplitOutput(args, data, {f"{data.name}-sample": PartFile(0)})
     parts = count, n_rows - count
     output.write(stratify(data.labels, parts, **options_from(args, data)))

@@ -1,28 +1,20 @@
 """The flags that say how to split, shared by the commands that split."""
 
 import argparse
+import warnings
+from pathlib import Path
 from typing import Any
 
-from mlstrat_weka.cli.data_options import groups_from
+from mlstrat_weka._text import shorten
+from mlstrat_weka.cli.parts_options import add_parts_options as add_parts_options
+from mlstrat_weka.cli.parts_options import parts_from as parts_from
 from mlstrat_weka.data.dataset import Dataset
+from mlstrat_weka.data.selection import name_key
 from mlstrat_weka.errors import InputError
 from mlstrat_weka.methods import METHODS
-from mlstrat_weka.options import split_options
-from mlstrat_weka.parts import PartsRequest
-
-DEFAULT_FOLDS = 10
-
-
-def add_parts_options(parser: argparse.ArgumentParser) -> None:
-    parts = parser.add_mutually_exclusive_group()
-    parts.add_argument(
-        "--folds", type=int, metavar="K", help=f"equal folds (default: {DEFAULT_FOLDS})"
-    )
-    parts.add_argument(
-        "--proportions",
-        metavar="A,B,...",
-        help="proportions that sum to 1, such as 0.7,0.15,0.15, or whole row counts",
-    )
+from mlstrat_weka.options import changed
+from mlstrat_weka.storage.report import read_report
+from mlstrat_weka.storage.stored_split import assignment_path
 
 
 def add_seed_option(parser: argparse.ArgumentParser) -> None:
@@ -48,22 +40,93 @@ def add_method_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--pairs", action="store_true", help="balance pairs of labels too")
 
 
-def parts_from(args: argparse.Namespace) -> PartsRequest:
-    if args.proportions is None:
-        return DEFAULT_FOLDS if args.folds is None else int(args.folds)
-    try:
-        return [float(value) for value in args.proportions.split(",")]
-    except ValueError:
-        raise InputError(
-            f"--proportions takes numbers between commas, such as 0.8,0.2, not {args.proportions!r}"
-        ) from None
-
-
-def method_options_from(args: argparse.Namespace) -> dict[str, Any]:
-    flags = split_options(vars(args)).items()
-    return {"seed": args.seed, **{k: v for k, v in flags if k not in ("groups", "missing")}}
+def add_constraint_options(parser: argparse.ArgumentParser) -> None:
+    group = parser.add_argument_group("constraints")
+    group.add_argument(
+        "--groups", metavar="COLUMN", help="rows that share a value in this column stay together"
+    )
+    group.add_argument(
+        "--balance",
+        metavar="COLUMNS",
+        help="further columns to balance after the labels, such as age,sex",
+    )
+    placed = group.add_mutually_exclusive_group()
+    placed.add_argument(
+        "--fixed",
+        metavar="COLUMN",
+        help="the name or number of each row's part; a row is free where this is empty or -1",
+    )
+    placed.add_argument(
+        "--extend",
+        type=Path,
+        metavar="FOLDER",
+        help="the first rows keep their parts in this stored split, whose proportions are the "
+        "default",
+    )
 
 
 def options_from(args: argparse.Namespace, data: Dataset) -> dict[str, Any]:
     """The keyword arguments of ``stratify``. A flag needs only the name of its option."""
-    return {**method_options_from(args), "groups": groups_from(args, data)}
+    for flag in ("balance", "fixed", "extend"):
+        vars(args).setdefault(flag, None)
+    options = {name: getattr(args, name) for name in changed(vars(args))}
+    # Loading has applied these, and nothing of them is left in the labels.
+    options.pop("tag_separator", None)
+    if args.missing == "negative":
+        del options["missing"]
+    if "seed" in args:
+        options["seed"] = args.seed
+    for flag, names in _constraint_columns(args, data).items():
+        for name in names:
+            require_no_label(args, data, name, f"--{flag}")
+    if args.groups is not None:
+        options["groups"] = data._column(args.groups)
+    if args.balance is not None:
+        options["balance"] = data._columns(args.balance)
+    if args.fixed is not None:
+        (options["fixed"],) = data._columns([args.fixed]).values()
+    if args.extend is not None:
+        _question_extension(args)
+        options["fixed"] = args.extend
+    return options
+
+
+def recorded_columns(args: argparse.Namespace, data: Dataset) -> dict[str, Any]:
+    """What a report needs beside the options, so that the split can be made again."""
+    return {
+        "groups_column": args.groups,
+        "balance_columns": _constraint_columns(args, data).get("balance"),
+        "fixed_column": args.fixed,
+        "extends": args.extend and args.extend.resolve().name,
+    }
+
+
+def require_no_label(args: argparse.Namespace, data: Dataset, column: str, flag: str) -> None:
+    """Refuse a column that a count, range or pattern in ``--labels`` has swept in."""
+    source = data._files
+    labels = {name_key(source.names[position]) for position in source.label_columns}
+    if args.labels is None or args.labels.lower().endswith(".xml"):
+        return
+    if name_key(column) in labels.difference(map(name_key, [args.labels, *args.labels.split(",")])):
+        raise InputError(
+            f"--labels {args.labels} takes in {shorten(column)}, the column of {flag}. Choose the "
+            "labels so that it is left out, or list it by name if it is a label too"
+        )
+
+
+def _constraint_columns(args: argparse.Namespace, data: Dataset) -> dict[str, list[str]]:
+    columns = {flag: [name] for flag in ("groups", "fixed") if (name := getattr(args, flag))}
+    if args.balance is not None:
+        source = data._files
+        columns["balance"] = [source.names[c] for c in source._column_names().select(args.balance)]
+    return columns
+
+
+def _question_extension(args: argparse.Namespace) -> None:
+    column = read_report(assignment_path(args.extend).parent).get("groups_column")
+    if column and args.groups is None:
+        warnings.warn(
+            f"{args.extend} was made with --groups {column}. Without that flag, a new row may "
+            "land apart from its group",
+            stacklevel=2,
+        )

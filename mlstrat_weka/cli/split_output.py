@@ -1,112 +1,123 @@
-"""Writes a split: its parts in the input's format, the assignment and the report."""
+"""Writes a split: its data files, the assignment and the report."""
 
 import argparse
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Mapping
 from itertools import islice
 from pathlib import Path
+from typing import NamedTuple
 
 from mlstrat_weka._progress import progress
 from mlstrat_weka._text import first_few
+from mlstrat_weka.cli.block_order import block_order
+from mlstrat_weka.cli.destination import Destination, add_destination_options
+from mlstrat_weka.cli.split_options import recorded_columns
 from mlstrat_weka.data.dataset import Dataset
 from mlstrat_weka.errors import InputError
 from mlstrat_weka.split import Split
-from mlstrat_weka.storage.output import new_files, require_free
-from mlstrat_weka.storage.report import REPORT, read_report, report_text
+from mlstrat_weka.storage.copies import copy_of
+from mlstrat_weka.storage.copies.base import PartColumn
+from mlstrat_weka.storage.report import REPORT, labels_digest, read_report, report_text
 from mlstrat_weka.storage.stored_split import ASSIGNMENT, write_assignment
 
 # Under every system's limit on open files. More outputs take more passes over the input.
 _FILES_PER_PASS = 100
 
 
-@dataclass(frozen=True)
-class PartFile:
-    stem: str
+class PartFile(NamedTuple):
+    """The rows of a file: those of one part, or all the others."""
+
     part: int
     is_rest: bool = False
-    """It holds every part but ``part``."""
 
 
-def add_output_options(parser: argparse.ArgumentParser, metavar: str, help: str) -> None:
-    parser.add_argument("--out", required=True, type=Path, metavar=metavar, help=help)
-    parser.add_argument("--force", action="store_true", help="replace an earlier result")
+WHOLE = PartFile(-1, is_rest=True)
+
+
+def add_output_options(parser: argparse.ArgumentParser, help: str) -> None:
+    add_destination_options(parser, help)
     parser.add_argument("--json", action="store_true", help="print the report as JSON")
+    parser.set_defaults(to=None, add_column=None, order_by_part=False)  # Only split offers them.
 
 
 class SplitOutput:
     """Made before the split, so that a refusal comes before the work."""
 
     def __init__(
-        self,
-        args: argparse.Namespace,
-        data: Dataset,
-        folder: Path,
-        parts: Iterable[PartFile],
-        *,
-        alone: bool = False,
+        self, args: argparse.Namespace, data: Dataset, files: Mapping[str, PartFile]
     ) -> None:
-        """``alone`` is for one named file, with no assignment or report beside it."""
-        self._args, self._data, self._source = args, data, data._files
-        self._folder, self._alone = folder, alone
-        suffix = args.out.suffix if alone else self._source.files[0].plain_name.suffix.lower()
-        self._parts = {part.stem + suffix: part for part in parts}
-        self._inputs = self._source.input_paths()
-        self._xml = {}
-        if content := self._source.label_xml:
-            path = folder / f"{args.out.stem if alone else data.name}.xml"
-            # Writing into the input's own folder finds the XML there already.
-            if not (path.is_file() and path.read_bytes() == content):
-                self._xml = {path.name: content}
-        names = [*self._parts, *self._xml, *([] if alone else [ASSIGNMENT, REPORT])]
-        require_free([folder / name for name in names], force=args.force, inputs=self._inputs)
+        """``files`` gives the rows for each file's name, which lacks its extension."""
+        self._args, self._data = args, data
+        self._inputs = [file.path.name for file in data._files.files]
+        self._copy = copy_of(data, args.to)
+        if args.add_column is not None:
+            self._copy.require_new_column(args.add_column)
+        self._destination = destination = Destination(args, data, self._copy, list(files))
+        self._files = dict(zip(destination.data_files, files.values(), strict=True))
+        destination.claim([] if destination.is_file else [ASSIGNMENT, REPORT], self._obsolete())
 
     def write(self, split: Split) -> None:
-        report = self._report(split)
-        with new_files(
-            self._folder, force=self._args.force, inputs=self._inputs, obsolete=self._obsolete()
-        ) as staged:
-            self._write_parts(staged, split)
-            for name, content in self._xml.items():
-                (staged / name).write_bytes(content)
-            if not self._alone:
+        args, destination = self._args, self._destination
+        order, advice = block_order(split) if args.order_by_part else (None, "")
+        if args.add_column is not None:
+            parts = split.names or range(split.n_parts)
+            self._copy.column = PartColumn(args.add_column, parts, split.assignment)
+            self._copy.require_encodable(args.add_column, *split.names or ())
+        report = self._report(split, order)
+        with destination.staged() as staged:
+            self._write_data(staged, split, order)
+            if not destination.is_file:
                 write_assignment(staged, split.assignment)
                 (staged / REPORT).write_text(report + "\n", "utf-8")
-        written = first_few(
-            [*self._parts, *self._xml, *([] if self._alone else [ASSIGNMENT, REPORT])], 6
-        )
-        print(report if self._args.json else f"{split}\nWrote to {self._folder}: {written}.")
+        written = f"Wrote to {destination.folder}: {first_few(destination.files, 6)}."
+        print(report if args.json else f"{split}\n{written}\n{advice}".rstrip())
 
-    def _write_parts(self, staged: Path, split: Split) -> None:
+    def _write_data(self, staged: Path, split: Split, order: list[int] | None) -> None:
         targets = (
             (staged / name, (split.assignment == file.part) != file.is_rest)
-            for name, file in self._parts.items()
+            for name, file in self._files.items()
         )
-        passes = -(-len(self._parts) // _FILES_PER_PASS)
-        total = passes * sum(file.size for file in self._source.files)
+        passes = -(-len(self._files) // _FILES_PER_PASS)
+        total = passes * sum(file.size for file in self._data._files.files)
         with progress("writing", total, "B") as advance:
-            for _ in range(passes):
-                self._source.write_rows(list(islice(targets, _FILES_PER_PASS)), advance)
+            if order is None:
+                for _ in range(passes):
+                    self._copy.write_rows(list(islice(targets, _FILES_PER_PASS)), advance)
+            else:
+                parts = split.parts()
+                self._copy.write_parts(next(targets)[0], [parts[p] for p in order], advance)
 
-    def _report(self, split: Split) -> str:
+    def _report(self, split: Split, order: list[int] | None) -> str:
         details = {
-            "inputs": [file.path.name for file in self._source.files],
+            "inputs": self._inputs,
             "method": split.method,
             "options": split.options,
-            "groups_column": self._args.groups,
+            **recorded_columns(self._args, self._data),
             "seed": split.seed,
+            "names": split.names,
             "proportions": split.proportions,
             "sizes": split.sizes,
-            "files": list(self._parts),
+            "files": list(self._files),
+            "converted_to": self._args.to,
+            "added_column": self._args.add_column,
+            "order": order,
             "quality": split.quality.to_dict(),
         }
         return report_text(self._data.labels, split.assignment, details)
 
     def _obsolete(self) -> list[str]:
-        """The parts of an earlier split of the same data, which would pass for the new one's."""
+        """The parts of an earlier split of the same files, which would pass for the new one's.
+
+        A single file, such as a sample, is never taken for a part, nor parts for it.
+        """
+        folder = self._destination.folder
         try:
-            earlier = {} if self._alone else read_report(self._folder)
+            earlier = read_report(folder) if len(self._files) > 1 else {}
         except InputError:
             return []
-        if earlier.get("labels_digest") != self._data.labels.digest():
+        is_same_data = (earlier.get("inputs"), earlier.get("labels_digest")) == (
+            self._inputs,
+            labels_digest(self._data.labels),
+        )
+        if not is_same_data or len(earlier["files"]) < 2:
             return []
-        return [path.name for path in self._folder.iterdir() if path.name in earlier["files"]]
+        return sorted(path.name for path in folder.iterdir() if path.name in earlier["files"])

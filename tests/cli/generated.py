@@ -27,6 +27,8 @@ def write_table(folder, suffix):
     path = folder / f"data.{suffix}"
     if suffix == "parquet":
         FRAME.to_parquet(path)
+    elif suffix == "jsonl":
+        FRAME.to_json(path, orient="records", lines=True)
     else:
         FRAME.to_csv(path, index=False, sep="," if suffix == "csv" else "\t")
     return path
@@ -37,6 +39,8 @@ def row_ids(path):
         return [int(row.split(b",")[0]) for row in arff_parts(path.read_bytes())[1]]
     if path.suffix == ".parquet":
         return pd.read_parquet(path)["id"].tolist()
+    if path.suffix == ".jsonl":
+        return pd.read_json(path, lines=True)["id"].tolist()
     return pd.read_csv(path, sep="," if path.suffix == ".csv" else "\t")["id"].tolist()
 
 

@@ -50,7 +50,9 @@ def test_our_own_output_scores_as_it_was_reported(mlstrat, check, tmp_path, suff
         [out / name for name in report["files"]],
     ]:
         result = check(*arguments, "--labels", -3)
-        assert result == {name: report[name] for name in ("proportions", "sizes", "quality")}
+        assert result == {
+            name: report[name] for name in ("names", "proportions", "sizes", "quality")
+        }
 
 
 def test_a_split_stored_by_the_first_release_opens(check):

@@ -166,7 +166,32 @@ def test_only_force_replaces_a_split_and_it_leaves_none_of_the_old_parts(mlstrat
     assert (status, snapshot(out)) == (2, before)
     assert "--force" in errors
     assert mlstrat("split", arff, "--folds", 2, "--out", out, "--force")[0] == 0
-    assert set(before) - set(snapshot(out)) == {f"data-fold{fold}.arff" for fold in (2, 3, 4)}
+    removed = set(before) - set(snapshot(out))
+    assert removed == {f"data-fold{fold}.arff" for fold in (2, 3, 4)}
+    assert all(name in errors for name in removed)
+
+
+@pytest.mark.parametrize(
+    ("first", "second"),
+    [
+        (["split", "data.arff"], ["split", "copy.arff"]),
+        (["split", "data.arff"], ["sample", "data.arff", "--size", 10]),
+        (["split", "data.arff"], ["split", "data.arff", "--add-column", "fold"]),
+        (["sample", "data.arff", "--size", 10], ["split", "data.arff"]),
+    ],
+)
+def test_force_spares_another_result_of_the_same_labels(
+    mlstrat, arff, out, monkeypatch, first, second
+):
+    monkeypatch.chdir(arff.parent)
+    arff.with_stem("copy").write_bytes(arff.read_bytes())
+    assert mlstrat(*first, "--out", out)[0] == 0
+    before = snapshot(out)
+    refusal = mlstrat(*second, "--out", out)[2]
+    assert mlstrat(*second, "--out", out, "--force")[0] == 0
+    lost = dict(before.items() - snapshot(out).items())
+    assert set(lost) <= {"assignment.csv", "report.json"}
+    assert all(name in refusal for name in lost)
 
 
 def test_splitting_a_part_again_keeps_the_other_parts(mlstrat, arff, out):

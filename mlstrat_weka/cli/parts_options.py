@@ -1,0 +1,98 @@
+"""The flags that say which parts to make, and what the parts are called."""
+
+import argparse
+import re
+from typing import cast
+
+from mlstrat_weka._text import shorten
+from mlstrat_weka.data.selection import name_key
+from mlstrat_weka.errors import InputError
+from mlstrat_weka.labels.missing import is_missing
+from mlstrat_weka.parts import PartsRequest
+from mlstrat_weka.storage.report import ROLES, named_parts, read_report
+from mlstrat_weka.storage.stored_split import assignment_path
+
+DEFAULT_FOLDS = 10
+
+# Such a name is safe in a file's name on every system, and is no number or formula in a cell.
+_PLAIN_NAME = re.compile(r"(?!\d)\w(?:[\w .-]{0,62}\w)?")
+
+
+def add_parts_options(parser: argparse.ArgumentParser) -> None:
+    parts = parser.add_mutually_exclusive_group()
+    parts.add_argument(
+        "--folds", type=int, metavar="K", help=f"equal folds (default: {DEFAULT_FOLDS})"
+    )
+    parts.add_argument(
+        "--proportions",
+        metavar="A,B,...",
+        help="proportions (0.8,0.2), percentages (80,10,10) or row counts, with names if you "
+        "like (train=80,dev=10,test=10)",
+    )
+
+
+def parts_from(args: argparse.Namespace) -> PartsRequest:
+    """The parts that were asked for, or else those of the split that is extended."""
+    if (asked := asked_parts(args)) is not None:
+        return asked
+    if getattr(args, "extend", None) is None:
+        return DEFAULT_FOLDS
+    if report := read_report(assignment_path(args.extend).parent):
+        return with_roles(named_parts(report))
+    raise InputError(
+        f"{args.extend} has no report.json to tell what the split aimed at. "
+        "Give --folds or --proportions"
+    )
+
+
+def asked_parts(args: argparse.Namespace) -> PartsRequest | None:
+    if args.proportions is None:
+        return cast(int | None, args.folds)
+    return with_roles(proportions_of(args.proportions))
+
+
+def with_roles(parts: PartsRequest) -> PartsRequest:
+    """Two or three proportions with no names are a hold-out, whose parts have their usual ones."""
+    if isinstance(parts, list) and len(parts) in ROLES:
+        return dict(zip(ROLES[len(parts)], parts, strict=True))
+    if isinstance(parts, dict):
+        _require_part_names(list(parts))
+    return parts
+
+
+def proportions_of(text: str) -> list[float] | dict[str, float]:
+    items = [item.rpartition("=") for item in text.split(",")]
+    try:
+        values = [float(value) for _, _, value in items]
+    except ValueError:
+        raise InputError(
+            "--proportions takes numbers between commas, such as 80,20 or train=0.8,test=0.2, "
+            f"not {text!r}"
+        ) from None
+    if "=" not in text:
+        return values
+    names = [name.strip() for name, _, _ in items]
+    if not all(names):
+        raise InputError(f"--proportions must name every part or none, unlike {text!r}")
+    _require_part_names(names)
+    return dict(zip(names, values, strict=True))
+
+
+def require_plain_name(name: str, what: str) -> None:
+    if not _PLAIN_NAME.fullmatch(name):
+        raise InputError(
+            f"{what} cannot be {shorten(name)}. Start with a letter, end with a letter or digit, "
+            "and use at most 64 letters, digits, spaces and _ . -"
+        )
+
+
+def _require_part_names(names: list[str]) -> None:
+    seen = set()
+    for name in names:
+        require_plain_name(name, "a part's name")
+        if is_missing(name):
+            raise InputError(f"a part named {name} would be read back as a missing value")
+        # Windows and macOS ignore case in the names of files.
+        if name_key(name) in seen:
+            raise InputError(f"two parts are named {name}")
+        seen.add(name_key(name))
