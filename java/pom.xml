@@ -56,7 +56,18 @@
       <groupId>net.sf.meka</groupId>
       <artifactId>meka</artifactId>
       <version>${meka.version}</version>
-      <scope>provided</scope>
+      <exclusions><exclusion><groupId>*</groupId><artifactId>*</artifactId></exclusion></exclusions>
+    </dependency>
+    <!-- All that MEKA's learners need of its libraries. -->
+    <dependency>
+      <groupId>gov.nist.math</groupId>
+      <artifactId>jama</artifactId>
+      <version>1.0.3</version>
+    </dependency>
+    <dependency>
+      <groupId>net.sf.meka.thirdparty</groupId>
+      <artifactId>mst</artifactId>
+      <version>4.0</version>
       <exclusions><exclusion><groupId>*</groupId><artifactId>*</artifactId></exclusion></exclusions>
     </dependency>
   </dependencies>
@@ -111,7 +122,7 @@
             <configuration>
               <excludes>
                 <exclude>de/**</exclude>
-                <exclude>%regex[mlstrat/bridge/(?!M..roAuc).+]</exclude>
+                <exclude>%regex[mlstrat/bridge/(?!M..roAuc|RocCurve).+]</exclude>
               </excludes>
             </configuration>
           </execution>
@@ -126,7 +137,10 @@
                 <include>mlstrat/bridge/**</include>
                 <include>META-INF/LICENSE</include>
               </includes>
-              <excludes><exclude>**/M??roAuc*</exclude></excludes>
+              <excludes>
+                <exclude>**/M??roAuc*</exclude>
+                <exclude>**/RocCurve*</exclude>
+              </excludes>
             </configuration>
           </execution>
         </executions>

@@ -39,10 +39,14 @@ public final class FastBinaryRelevance extends TransformationBasedMultiLabelLear
 
   @Override
   protected void buildInternal(MultiLabelInstances train) throws Exception {
-    transformation = new BinaryRelevanceTransformation(train);
     encoder = new Encoder();
     encoder.setOptions(((LibLINEAR) baseClassifier).getOptions());
-    Instances firstLabel = transformation.transformInstances(0);
+    Instances firstLabel = new BinaryRelevanceTransformation(train).transformInstances(0);
+    // A transformation keeps its rows, and a saved model needs none.
+    Instances header = new Instances(train.getDataSet(), 0);
+    transformation =
+        new BinaryRelevanceTransformation(
+            new MultiLabelInstances(header, train.getLabelsMetaData()));
     // The base itself checks the data, so that a refusal names a class that the user knows.
     baseClassifier.getCapabilities().testWithFail(firstLabel);
     encoder.setDoNotCheckCapabilities(true);

@@ -1,13 +1,12 @@
 package mlstrat.bridge;
 
-import java.util.ArrayList;
 import mulan.evaluation.measure.MicroAUC;
-import weka.classifiers.evaluation.Prediction;
-import weka.classifiers.evaluation.ThresholdCurve;
 
 /** Mulan's micro-averaged AUC. The original calls a method that Weka no longer has. */
 public final class MicroAuc extends MicroAUC {
-  private static final long serialVersionUID = 1L;
+  private static final long serialVersionUID = 2L;
+
+  private final RocCurve curve = new RocCurve();
 
   /** A measure for data with this many labels. */
   public MicroAuc(int numLabels) {
@@ -15,17 +14,19 @@ public final class MicroAuc extends MicroAUC {
   }
 
   @Override
-  public double getValue() {
-    return area(all_Predictions);
+  protected void updateConfidence(double[] confidences, boolean[] truth) {
+    for (int label = 0; label < numOfLabels; label++) {
+      curve.add(confidences[label], truth[label]);
+    }
   }
 
-  /** The area under the ROC curve, or NaN without both a positive and a negative. */
-  @SuppressWarnings("unchecked")
-  static double area(ArrayList<?> predictions) {
-    if (predictions.isEmpty()) {
-      return Double.NaN;
-    }
-    return ThresholdCurve.getROCArea(
-        new ThresholdCurve().getCurve((ArrayList<Prediction>) predictions, 1));
+  @Override
+  public void reset() {
+    curve.clear();
+  }
+
+  @Override
+  public double getValue() {
+    return curve.area();
   }
 }

@@ -1,5 +1,6 @@
 package mlstrat.bridge;
 
+import java.util.Arrays;
 import java.util.function.DoubleSupplier;
 import java.util.stream.IntStream;
 import mulan.classifier.MultiLabelOutput;
@@ -30,6 +31,11 @@ public final class Scorer {
     }
   }
 
+  /** The ranking that Mulan makes of these confidences. */
+  public static int[][] rank(double[][] confidences) {
+    return Arrays.stream(confidences).map(MultiLabelOutput::ranksFromValues).toArray(int[][]::new);
+  }
+
   /** Feeds a new measure every prediction, and returns its value. */
   public double score(Measure measure) {
     for (int row = 0; row < truth.length; row++) {
@@ -58,35 +64,6 @@ public final class Scorer {
         return Double.NaN;
       }
       throw failure;
-    }
-  }
-
-  /** Mulan's constructors allow only some combinations of the three outputs. */
-  private static final class Output extends MultiLabelOutput {
-    private final boolean[] bipartition;
-    private final int[] ranking;
-    private final double[] confidences;
-
-    Output(boolean[] bipartition, int[] ranking, double[] confidences) {
-      super(new int[0]);
-      this.bipartition = bipartition;
-      this.ranking = ranking;
-      this.confidences = confidences;
-    }
-
-    @Override
-    public boolean[] getBipartition() {
-      return bipartition;
-    }
-
-    @Override
-    public int[] getRanking() {
-      return ranking;
-    }
-
-    @Override
-    public double[] getConfidences() {
-      return confidences;
     }
   }
 }

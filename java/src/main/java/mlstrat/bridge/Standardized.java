@@ -2,15 +2,13 @@ package mlstrat.bridge;
 
 import mulan.classifier.MultiLabelLearner;
 import mulan.classifier.MultiLabelOutput;
-import mulan.classifier.meta.MultiLabelMetaLearner;
 import mulan.data.MultiLabelInstances;
 import weka.core.Instance;
-import weka.core.TechnicalInformation;
 import weka.filters.Filter;
 import weka.filters.unsupervised.attribute.Standardize;
 
 /** A learner whose numeric features get mean 0 and deviation 1, by the training rows alone. */
-public final class Standardized extends MultiLabelMetaLearner {
+public final class Standardized extends Wrapper {
   private static final long serialVersionUID = 1L;
 
   private final Standardize filter = new Standardize();
@@ -31,15 +29,5 @@ public final class Standardized extends MultiLabelMetaLearner {
   protected MultiLabelOutput makePredictionInternal(Instance instance) throws Exception {
     filter.input(instance);
     return baseLearner.makePrediction(filter.output());
-  }
-
-  @Override
-  public TechnicalInformation getTechnicalInformation() {
-    return new TechnicalInformation(TechnicalInformation.Type.MISC);
-  }
-
-  @Override
-  public String globalInfo() {
-    return "Standardises the numeric features, then runs another learner.";
   }
 }

@@ -1,5 +1,9 @@
 package mlstrat.bridge;
 
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.InvalidClassException;
+import java.io.ObjectInputStream;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
@@ -9,12 +13,16 @@ import mulan.classifier.MultiLabelLearner;
 import mulan.classifier.MultiLabelOutput;
 import mulan.data.MultiLabelInstances;
 import weka.core.Instance;
+import weka.core.SerializationHelper;
 
 /**
  * A learner that trains, and then predicts. Each step runs quietly on a thread of its own, so that
  * the caller stays free to give up.
  */
 public final class Trained {
+  /** Serialising a deep tree recurses. */
+  private static final long STACK_BYTES = 1 << 26;
+
   private final MultiLabelLearner learner;
 
   /** Mulan prints an exception and carries on, so a later failure may have its cause here. */
@@ -32,6 +40,39 @@ public final class Trained {
           learner.build(rows);
           return trained;
         });
+  }
+
+  /** Reads what {@link #save} wrote. Unless it is trusted, only a model's classes are read. */
+  public static Future<Trained> load(byte[] content, boolean trusted) {
+    return new Trained(null)
+        .start(() -> new Trained(trusted ? readAnything(content) : readModel(content)));
+  }
+
+  /** The learner, serialised. */
+  public Future<byte[]> save() {
+    return start(
+        () -> {
+          ByteArrayOutputStream content = new ByteArrayOutputStream();
+          SerializationHelper.write(content, learner);
+          return content.toByteArray();
+        });
+  }
+
+  private static MultiLabelLearner readAnything(byte[] content) throws Exception {
+    return (MultiLabelLearner) SerializationHelper.read(new ByteArrayInputStream(content));
+  }
+
+  private static MultiLabelLearner readModel(byte[] content) throws Exception {
+    ModelClasses classes = new ModelClasses();
+    try (ObjectInputStream stream = new ObjectInputStream(new ByteArrayInputStream(content))) {
+      stream.setObjectInputFilter(classes);
+      return (MultiLabelLearner) stream.readObject();
+    } catch (ClassNotFoundException failure) {
+      throw new Exception("it holds the Java class " + failure.getMessage());
+    } catch (InvalidClassException failure) {
+      String refused = classes.refused();
+      throw refused == null ? failure : new Exception("it holds the Java class " + refused);
+    }
   }
 
   /** Asks for each row's prediction with its labels hidden, as Mulan's Evaluator does. */
@@ -56,7 +97,7 @@ public final class Trained {
 
   private <T> Future<T> start(Callable<T> step) {
     FutureTask<T> task = new FutureTask<>(() -> quietly(step));
-    Thread thread = new Thread(task, "mlstrat-learner");
+    Thread thread = new Thread(null, task, "mlstrat-learner", STACK_BYTES);
     thread.setDaemon(true);
     thread.setContextClassLoader(Trained.class.getClassLoader());
     thread.start();

@@ -1,5 +1,8 @@
 /**
- * What the Python package needs on the Java side to run Mulan. These classes are public only so
- * that Python and the other packages of this jar can reach them, and may change in any release.
+ * What the Python package needs on the Java side to run Mulan and MEKA. These classes are public
+ * only so that Python and our other packages can reach them.
+ *
+ * <p>Model files hold the learners among them in serialised form, so those keep their names, their
+ * fields and their serialVersionUID. The rest may change in any release.
  */
 package mlstrat.bridge;

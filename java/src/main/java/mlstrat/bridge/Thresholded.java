@@ -1,0 +1,27 @@
+package mlstrat.bridge;
+
+import mulan.classifier.MultiLabelLearner;
+import mulan.classifier.MultiLabelOutput;
+import weka.core.Instance;
+
+/** Predicts the labels whose confidence reaches a threshold. */
+public final class Thresholded extends Wrapper {
+  private static final long serialVersionUID = 1L;
+
+  private final double threshold;
+
+  /** Replaces the learner's own bipartition. */
+  public Thresholded(MultiLabelLearner learner, double threshold) {
+    super(learner);
+    this.threshold = threshold;
+  }
+
+  @Override
+  protected MultiLabelOutput makePredictionInternal(Instance instance) throws Exception {
+    MultiLabelOutput output = baseLearner.makePrediction(instance);
+    if (!output.hasConfidences()) {
+      throw new IllegalStateException("the learner gives no confidences to apply a threshold to");
+    }
+    return new MultiLabelOutput(output.getConfidences(), threshold);
+  }
+}
