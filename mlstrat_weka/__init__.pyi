@@ -14,7 +14,11 @@ from .errors import InputError as InputError
 from .errors import JavaError as JavaError
 from .errors import RareLabelWarning as RareLabelWarning
 from .evaluation.cross_validation import cross_validate as cross_validate
+from .evaluation.estimators import MekaClassifier as MekaClassifier
+from .evaluation.estimators import MulanClassifier as MulanClassifier
+from .evaluation.estimators import load_model as load_model
 from .evaluation.result import Evaluation as Evaluation
+from .evaluation.score import score as score
 from .formats.loading import load as load
 from .quality import Quality as Quality
 from .sklearn import MultilabelStratifiedKFold as MultilabelStratifiedKFold

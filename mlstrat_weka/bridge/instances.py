@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING, Any
 from weakref import WeakKeyDictionary
 
 import numpy as np
-from numpy.typing import ArrayLike
+import scipy.sparse
+from numpy.typing import ArrayLike, NDArray
 
 from mlstrat_weka._text import first_few
 from mlstrat_weka.bridge.jvm import java, java_array, java_errors, wrapper
@@ -101,6 +102,20 @@ def check_split_fits(data: Dataset, split: Split) -> None:
         raise InputError(
             f"the split has {len(split.assignment):,} rows, and the data {data.labels.n_rows:,}"
         )
+
+
+def sparse_cells(table: Table) -> Any:
+    shape = len(table.weights), len(table.attributes)
+    return scipy.sparse.csr_array((table.values, table.indices, table.indptr), shape)
+
+
+def truth_in(table: Table, rows: ArrayLike) -> NDArray[np.float64]:
+    """1 or 0 for each of these rows and each label, and NaN where it was not measured."""
+    return np.asarray(sparse_cells(table)[rows][:, list(table.label_columns)].toarray())
+
+
+def has_unmeasured(table: Table) -> bool:
+    return bool(np.isin(table.indices[np.isnan(table.values)], table.label_columns).any())
 
 
 def weka_rows(table: Table, rows: ArrayLike) -> Any:

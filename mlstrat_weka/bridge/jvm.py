@@ -1,13 +1,17 @@
 """Starts the one JVM of this process, quietly, and turns Java's failures into ours."""
 
 import importlib
+import locale
 import logging
 import os
 import re
+import shutil
+import subprocess
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cache
+from pathlib import Path
 from types import ModuleType
 from typing import Any
 
@@ -19,7 +23,8 @@ from mlstrat_weka.errors import InputError, JavaError
 
 _INSTALL_JAVA = (
     "Mulan needs Java 11 or later. Install it (apt install default-jre, brew install openjdk, or "
-    "conda install -c conda-forge openjdk) or point JAVA_HOME at it. Splitting works without Java"
+    "conda install -c conda-forge openjdk) and put it on PATH or in JAVA_HOME. "
+    "Splitting works without Java"
 )
 _starting = threading.Lock()
 _heap: str | None = None
@@ -72,8 +77,14 @@ def find_java() -> str:
     """The JVM's library. Says what to install where Java or the jars are missing."""
     try:
         library: str = jpype.getDefaultJVMPath()
-    except (jpype.JVMNotFoundException, jpype.JVMNotSupportedException, OSError) as error:
-        raise JavaError(f"no Java was found. {_INSTALL_JAVA}") from error
+    except (
+        jpype.JVMNotFoundException,
+        jpype.JVMNotSupportedException,
+        OSError,
+        subprocess.CalledProcessError,  # From macOS's java_home, where it knows no Java.
+    ) as error:
+        if not (library := _library_on_path()):
+            raise JavaError(f"no Java was found. {_INSTALL_JAVA}") from error
     own_jars()
     return library
 
@@ -141,6 +152,18 @@ def java_errors(doing: str, kind: type[Exception] = JavaError) -> Iterator[None]
         raise kind(message) from error
 
 
+def _library_on_path() -> str:
+    """JPype does not look on PATH. The program there may be a stub, so ask it for its home."""
+    if not (program := shutil.which("java")):
+        return ""
+    asked = [program, "-XshowSettings:properties", "-version"]
+    settings = subprocess.run(asked, stdin=subprocess.DEVNULL, capture_output=True, check=False)
+    home = re.search(r"java\.home = (.+)", settings.stderr.decode(locale.getencoding(), "replace"))
+    places = ("bin/server/jvm.dll", "lib/server/libjvm.so", "lib/server/libjvm.dylib")
+    found = [Path(home[1].strip(), place) for place in places] if home else []
+    return next((str(library) for library in found if library.exists()), "")
+
+
 def _heap_megabytes() -> int:
     return int(java("java.lang.Runtime").getRuntime().maxMemory()) >> 20
 
@@ -165,6 +188,11 @@ def _launch(heap: str | None) -> None:
     try:
         jpype.startJVM(library, *options, classpath=jars, convertStrings=True, interrupt=False)
     except (OSError, RuntimeError) as error:
+        if "cannot be restarted" in str(error):
+            raise JavaError(
+                "Java was stopped, and cannot start twice in one process. Restart Python, and "
+                "leave out jvm.stop()"
+            ) from error
         raise JavaError(f"Java did not start ({error}). {_INSTALL_JAVA}") from error
     _heap = heap
     # A later jvm.start() by the user then does nothing, where it would fail.

@@ -1,4 +1,4 @@
-"""A Mulan learner with its options, checked, in a form that can travel to another process."""
+"""A learner of Mulan or MEKA with its options, in a form that can travel to another process."""
 
 import math
 import re
@@ -7,51 +7,57 @@ from types import SimpleNamespace
 from typing import Any
 
 from mlstrat_weka.bridge.jvm import java, java_errors
-from mlstrat_weka.bridge.mulan_learners import CLASSIFIER_OPTIONS, LEARNERS
+from mlstrat_weka.bridge.meka_learners import MEKA_LEARNERS, build_meka, read_flags
+from mlstrat_weka.bridge.mulan_learners import CLASSIFIER_OPTIONS, LEARNER_OPTION, LEARNERS
 from mlstrat_weka.bridge.objects import CLASSIFIER, Serialized, new_classifier
 from mlstrat_weka.errors import InputError
 
 _JAVA_INTS = 2**31
+_ASSIGNMENT = re.compile(r"[A-Za-z][\w-]*=")
 
 
 class Learner:
-    """One of Mulan's learners.
+    """One of Mulan's or MEKA's learners.
 
     ``Learner("RAkEL", "J48 -C 0.1", subset=4)`` and ``Learner("RAkEL subset=4 base='J48 -C 0.1'")``
-    are the same. Objects are copied at once, and never trained or changed.
+    are the same. So are ``Learner("meka.RAkEL", "SMO", k=4)`` and
+    ``Learner("meka.RAkEL -k 4 -W SMO")``. Objects are copied at once, and never trained or changed.
 
     Args:
-        name: str or Java object, default "BR". A name with any options, or an untrained
+        name: str, Learner or Java object, default "BR". A name with any options, or an untrained
             ``MultiLabelLearner`` built with JPype.
         base: str, Classifier or None, default None. A Weka class with its options, or a
             python-weka-wrapper3 ``Classifier``. None leaves the learner's default.
-        **options: The learner's options, which override those in ``name``.
+        **options: The learner's options, which override those in ``name``. Every learner that
+            gives confidences takes ``threshold``, the least confidence of a predicted label.
     """
 
     def __init__(self, name: object = "BR", base: object = None, **options: object) -> None:
         if base is not None:
             options["base"] = base
-        self._options: dict[str, Any] = {}
         self._kind: str | Serialized
-        self._wants_base = False
         if isinstance(name, str):
             self._kind, written = _parse(name)
-            self._options = _with_defaults(self._kind, written | options)
-            self._wants_base = "base" in self._options and "base" not in written | options
-        elif options:
-            raise InputError(f"a learner object takes no options, and got {', '.join(options)}")
+        elif isinstance(name, Learner):
+            self._kind, written = name._kind, name._options
         else:
-            self._kind = Serialized.of(name, "mulan.classifier.MultiLabelLearner")
+            self._kind, written = Serialized.of(name, "mulan.classifier.MultiLabelLearner"), {}
+        given = written | options
+        self._options: dict[str, Any] = _with_defaults(self._kind, given)
+        takes_base = "base" in self._options or self._kind in MEKA_LEARNERS
+        self._wants_base = takes_base and "base" not in given
 
     @property
     def description(self) -> str:
         """The name and every option, defaults too. Equal descriptions mean equal learners."""
-        return self._text(self._options)
+        full = {k: v.description if isinstance(v, Learner) else v for k, v in self._options.items()}
+        return _text(self._kind, full)
 
     def __str__(self) -> str:
         """The name, and the options that differ from the defaults."""
-        defaults = _with_defaults(self._kind, {}) if isinstance(self._kind, str) else {}
-        return self._text({k: v for k, v in self._options.items() if v != defaults[k]})
+        defaults = _with_defaults(self._kind, {})
+        changed = {k: _title(v) for k, v in self._options.items() if v != defaults.get(k)}
+        return _text(_title(self._kind), changed)
 
     def __repr__(self) -> str:
         return f"Learner({str(self)!r})"
@@ -62,26 +68,40 @@ class Learner:
     def __hash__(self) -> int:
         return hash(self.description)
 
-    def _text(self, options: dict[str, Any]) -> str:
-        words = (f"{name}={shlex.quote(str(value))}" for name, value in options.items())
-        return " ".join([str(self._kind), *words])
-
     def _build(self, seed: int, n_labels: int) -> Any:
         """A new, untrained Java learner."""
+        options, seed = dict(self._options), int(seed) % _JAVA_INTS
+        has_own = "threshold" in _defaults(self._kind)
+        threshold = None if has_own else options.pop("threshold", None)
         with java("mlstrat.bridge.Transcript")(), java_errors(f"cannot make {self}", InputError):
             if isinstance(self._kind, Serialized):
-                return self._kind.copy()
-            recipe = LEARNERS[self._kind]
-            settings: dict[str, Any] = self._options | {
-                "seed": int(seed) % _JAVA_INTS,
-                "labels": n_labels,
-            }
-            for name, default in recipe.options.items():
-                if name in CLASSIFIER_OPTIONS:
-                    settings[name] = new_classifier(settings[name])
-                elif isinstance(default, dict):
-                    settings[name] = default[settings[name]]
-            return recipe.build(SimpleNamespace(**settings))
+                built = self._kind.copy()
+            elif self._kind in MEKA_LEARNERS:
+                built = build_meka(self._kind, options, seed)
+            else:
+                built = _build_mulan(self._kind, options, seed, n_labels)
+        return built if threshold is None else java("mlstrat.bridge.Thresholded")(built, threshold)
+
+
+def _build_mulan(kind: str, options: dict[str, Any], seed: int, n_labels: int) -> Any:
+    settings = options | {"seed": seed, "labels": n_labels}
+    for name, default in LEARNERS[kind].options.items():
+        if name in CLASSIFIER_OPTIONS:
+            settings[name] = new_classifier(options[name])
+        elif name == LEARNER_OPTION:
+            settings[name] = options[name]._build(seed, n_labels)
+        elif isinstance(default, dict):
+            settings[name] = default[options[name]]
+    return LEARNERS[kind].build(SimpleNamespace(**settings))
+
+
+def _text(kind: object, options: dict[str, Any]) -> str:
+    words = (f"{name}={shlex.quote(str(value))}" for name, value in options.items())
+    return " ".join([str(kind), *words])
+
+
+def _title(value: object) -> object:
+    return (value.title or value.class_name) if isinstance(value, Serialized) else value
 
 
 def _parse(text: str) -> tuple[str, dict[str, Any]]:
@@ -89,38 +109,62 @@ def _parse(text: str) -> tuple[str, dict[str, Any]]:
         name, *words = shlex.split(text) or [""]
     except ValueError as error:
         raise InputError(f"cannot read the learner {text!r}: {error}") from None
-    # ML-kNN, BP-MLL and AdaBoost.MH are written in many ways.
-    kind = {known.lower(): known for known in LEARNERS}.get(re.sub(r"[-._]", "", name.lower()))
-    if kind is None:
-        raise InputError(f"unknown learner {name!r}. The learners are: {', '.join(LEARNERS)}")
-    for word in words:
-        if "=" not in word:
-            raise InputError(
-                f"cannot read {word!r} in the learner {text!r}: write options as name=value, "
-                "and quote a value that has spaces"
-            )
-    return kind, dict(word.split("=", 1) for word in words)
+    kind = _kind(name)
+    assigned = dict(word.split("=", 1) for word in words if _ASSIGNMENT.match(word))
+    others = [word for word in words if not _ASSIGNMENT.match(word)]
+    if kind in MEKA_LEARNERS:
+        return kind, read_flags(others) | assigned
+    if others:
+        raise InputError(
+            f"cannot read {others[0]!r} in the learner {text!r}: write options as name=value, "
+            "and quote a value that has spaces"
+        )
+    return kind, assigned
 
 
-def _with_defaults(kind: str, given: dict[str, object]) -> dict[str, Any]:
-    defaults = LEARNERS[kind].options
-    for name in given:
-        if name not in defaults:
-            known = ", ".join(defaults) or "none"
+def _kind(name: str) -> str:
+    def plain(text: str) -> str:  # ML-kNN, BP-MLL and AdaBoost.MH are written in many ways.
+        return re.sub(r"[-._]|classifiers\.multilabel|\bmeta\b", "", text.lower())
+
+    for known in (*LEARNERS, *MEKA_LEARNERS):
+        if plain(known) == plain(name):
+            return known
+    listed = MEKA_LEARNERS if plain(name).startswith("meka") else [*LEARNERS, "meka.NAME"]
+    raise InputError(f"unknown learner {name!r}. The learners are: {', '.join(listed)}")
+
+
+def _defaults(kind: str | Serialized) -> dict[str, Any]:
+    return dict(LEARNERS[kind].options) if isinstance(kind, str) and kind in LEARNERS else {}
+
+
+def _with_defaults(kind: str | Serialized, given: dict[str, Any]) -> dict[str, Any]:
+    defaults = _defaults(kind)
+    first_choices = {k: next(iter(v)) if isinstance(v, dict) else v for k, v in defaults.items()}
+    options = {}
+    for name, value in (first_choices | dict(sorted(given.items()))).items():
+        title = f"{_title(kind)}'s {name}"
+        if name in defaults or name == "threshold":
+            options[name] = _checked(title, name, value, defaults.get(name, 0.5))
+        elif isinstance(kind, Serialized):
+            raise InputError(f"a learner object takes no options but threshold, and got {name}")
+        elif kind in LEARNERS:
+            known = ", ".join(defaults | {"threshold": None})
             raise InputError(f"{kind} has no option {name!r}. Its options: {known}")
-    options = {
-        name: next(iter(default)) if isinstance(default, dict) else default
-        for name, default in defaults.items()
-    }
-    for name, value in given.items():
-        options[name] = _checked(f"{kind}'s {name}", name, value, defaults[name])
+        elif name in ("base", "W"):
+            options["base"] = _checked(title, "base", value, None)
+        else:  # MEKA checks its own options, when the learner is built.
+            options[name] = {"true": True, "false": False}.get(str(value).lower(), str(value))
     return options
 
 
 def _checked(title: str, name: str, value: object, default: object) -> object:
     """The value in the type of its default. From a command line it arrives as text."""
     text = str(value).strip()
+    if name == LEARNER_OPTION:
+        return Learner(value)
     if name in CLASSIFIER_OPTIONS:
+        if isinstance(value, Serialized):
+            return value
         if not isinstance(value, str):
             return Serialized.of(value, CLASSIFIER)
         if text:

@@ -23,6 +23,15 @@ class Measure:
     """A class of ``mulan.evaluation.measure``, or a full name."""
     takes: Literal["nothing", "labels", "labels and recall levels", "hierarchy"] = "nothing"
     """What its constructor is given."""
+    revision: int = 1
+    """Raise it when the measure's numbers change, so that stored results are not reused."""
+
+    @property
+    def over(self) -> Literal["rows", "cells", "labels"]:
+        """What it averages over. Only an average over labels suffers from an undefined one."""
+        if "Micro" in self.java_class or self.java_class == "HammingLoss":
+            return "cells"
+        return "labels" if self.takes.startswith("labels") else "rows"
 
 
 def _averaged(name: str, title: str, java_class: str) -> dict[str, Measure]:
@@ -60,7 +69,7 @@ MEASURES = {
     "ranking_loss": Measure("Ranking loss", False, "ranking", "RankingLoss"),
     "map": Measure("MAP", True, "confidences", "MeanAveragePrecision", "labels"),
     "geometric_map": Measure(
-        "Geometric MAP", True, "confidences", "GeometricMeanAveragePrecision", "labels"
+        "Geometric MAP", True, "confidences", "GeometricMeanAveragePrecision", "labels", revision=2
     ),
     "interpolated_map": Measure(
         "Interpolated MAP",
@@ -75,6 +84,7 @@ MEASURES = {
         "confidences",
         "GeometricMeanAverageInterpolatedPrecision",
         "labels and recall levels",
+        revision=2,
     ),
     "micro_auc": Measure("Micro AUC", True, "confidences", "mlstrat.bridge.MicroAuc", "labels"),
     "macro_auc": Measure("Macro AUC", True, "confidences", "mlstrat.bridge.MacroAuc", "labels"),

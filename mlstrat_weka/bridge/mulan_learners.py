@@ -7,16 +7,19 @@ from types import SimpleNamespace
 from typing import Any
 
 from mlstrat_weka.bridge.jvm import java
+from mlstrat_weka.bridge.measures import MEASURES
 from mlstrat_weka.bridge.objects import LIBLINEAR, LOGISTIC, TREE
+from mlstrat_weka.bridge.scoring import new_measure
 from mlstrat_weka.errors import InputError
 
 CLASSIFIER_OPTIONS = ("base", "meta")
+LEARNER_OPTION = "over"
 
 
 @dataclass(frozen=True)
 class Recipe:
     build: Callable[[SimpleNamespace], Any]
-    """Gets the options, with classifiers built and choices looked up, ``seed`` and ``labels``."""
+    """Gets the options, with learners built and choices looked up, ``seed`` and ``labels``."""
     options: Mapping[str, Any] = field(default_factory=dict)
     """Defaults. A dictionary lists choices, the default first, each with its name in Java."""
 
@@ -87,7 +90,26 @@ def _copy_weight(o: SimpleNamespace) -> Any:
     return _multiclass(o, "CopyWeight")
 
 
+def _tuned(strategy: str, o: SimpleNamespace) -> Any:
+    measure = new_measure(MEASURES[o.measure], o.labels)
+    return _new(f"meta.thresholding.{strategy}", o.over, measure, o.folds)
+
+
+def _pairwise(o: SimpleNamespace) -> Any:
+    return java("mlstrat.bridge.PairwiseRanking")(o.base)
+
+
 _BASE = {"base": LOGISTIC}
+_PRUNED_THRESHOLD = 0.21
+_TUNING = {
+    "over": "BR",
+    "measure": {
+        name: name
+        for name, measure in MEASURES.items()
+        if measure.needs == "bipartition" and measure.takes != "hierarchy"
+    },
+    "folds": 3,
+}
 
 LEARNERS = {
     "BR": Recipe(lambda o: _binary_relevance(o.base, o.fast), {**_BASE, "fast": True}),
@@ -105,7 +127,7 @@ LEARNERS = {
             **_BASE,
             "prune": 3,
             "pruned": {"split": "NO_INFORMATION_LOSS", "drop": "INFORMATION_LOSS"},
-            "threshold": 0.21,
+            "threshold": _PRUNED_THRESHOLD,
         },
     ),
     "PS": Recipe(
@@ -116,9 +138,17 @@ LEARNERS = {
             _pruned_sets_strategy(o),
             o.b,
             Threshold=o.threshold,
+            # Mulan's default predicts the likeliest labelset, and would ignore any threshold.
+            MakePredictionsBasedOnConfidences=o.threshold != _PRUNED_THRESHOLD,
             Seed=o.seed,
         ),
-        {**_BASE, "prune": 3, "strategy": {"a": "A", "b": "B"}, "b": 2, "threshold": 0.21},
+        {
+            **_BASE,
+            "prune": 3,
+            "strategy": {"a": "A", "b": "B"},
+            "b": 2,
+            "threshold": _PRUNED_THRESHOLD,
+        },
     ),
     "EPS": Recipe(
         lambda o: _new(
@@ -146,6 +176,8 @@ LEARNERS = {
         lambda o: _new("meta.RAkELd", _powerset(o), o.subset, Seed=o.seed), {**_BASE, "subset": 3}
     ),
     "CLR": Recipe(lambda o: _new("transformation.CalibratedLabelRanking", o.base), _BASE),
+    "RPC": Recipe(_pairwise, _BASE),
+    "MLPP": Recipe(_pairwise, {"base": "weka.classifiers.functions.VotedPerceptron"}),
     "CC": Recipe(lambda o: _new("transformation.ClassifierChain", o.base), _BASE),
     "ECC": Recipe(
         lambda o: _new(
@@ -168,6 +200,10 @@ LEARNERS = {
             "lazy.BRkNN", o.k, _constant("classifier.lazy.BRkNN$ExtensionType", o.extension)
         ),
         {"k": 10, "extension": {"none": "NONE", "a": "EXTA", "b": "EXTB"}},
+    ),
+    "IBLRML": Recipe(
+        lambda o: java("mlstrat.bridge.InstanceBasedLogistic")(o.k, o.features),
+        {"k": 10, "features": False},
     ),
     "BPMLL": Recipe(
         lambda o: _new(
@@ -223,6 +259,21 @@ LEARNERS = {
                 "balanced": "BalancedClustering",
                 "random": "Random",
             },
+        },
+    ),
+    "HMC": Recipe(lambda o: _new("meta.HMC", o.over), {"over": "BR"}),
+    "OneThreshold": Recipe(lambda o: _tuned("OneThreshold", o), _TUNING),
+    "SCut": Recipe(lambda o: _tuned("SCut", o), _TUNING),
+    "RCut": Recipe(
+        lambda o: java("mlstrat.bridge.RankCut")(o.over, o.top), {"over": "BR", "top": 0}
+    ),
+    "MetaLabeler": Recipe(
+        lambda o: _new("meta.thresholding.MetaLabeler", o.over, o.meta, o.inputs, o.count),
+        {
+            "over": "BR",
+            "meta": TREE,
+            "inputs": {"content": "Content-Based", "scores": "Score-Based", "ranks": "Rank-Based"},
+            "count": {"nominal": "Nominal-Class", "numeric": "Numeric-Class"},
         },
     ),
     "Copy": Recipe(lambda o: _multiclass(o, "Copy"), _BASE),

@@ -2,6 +2,7 @@
 
 import hashlib
 import threading
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cache
@@ -19,6 +20,8 @@ LOGISTIC = f"{LIBLINEAR} -S 0 -C 1 -B 1 -P"
 TREE = "weka.classifiers.trees.J48"
 
 _FAMILIES = ("bayes", "functions", "lazy", "meta", "misc", "rules", "trees")
+_PACKAGES = [f"weka.classifiers.{family}" for family in _FAMILIES]
+_MEKA_PACKAGES = ["meka.classifiers.multilabel", "meka.classifiers.multilabel.meta"]
 _loading = threading.Lock()
 
 
@@ -28,6 +31,8 @@ class Serialized:
 
     class_name: str
     content: bytes = field(repr=False)
+    title: str = field(default="", compare=False)
+    """For people to read. Different objects may share it."""
 
     @classmethod
     def of(cls, given: object, interface: str) -> Self:
@@ -38,10 +43,11 @@ class Serialized:
         stream = java("java.io.ByteArrayOutputStream")()
         with java_errors("the object cannot be copied for each fold", InputError):
             java("weka.core.SerializationHelper").write(stream, jobject)
-        return cls(str(jobject.getClass().getSimpleName()), bytes(stream.toByteArray()))
+        name = str(jobject.getClass().getSimpleName())
+        return cls(name, bytes(stream.toByteArray()), _title(jobject))
 
     def copy(self) -> Any:
-        _load_weka_packages()
+        load_weka_packages()
         return self._read()
 
     def _read(self) -> Any:
@@ -50,6 +56,20 @@ class Serialized:
 
     def __str__(self) -> str:
         return f"{self.class_name}#{hashlib.sha256(self.content).hexdigest()[:12]}"
+
+
+def _title(jobject: Any) -> str:
+    """``J48 -M 10`` or ``ClassifierChain(J48 -M 10)``: the options if they are not the defaults."""
+    name = str(jobject.getClass().getSimpleName())
+    for getter in ("getBaseClassifier", "getBaseLearner"):
+        if hasattr(jobject, getter):
+            return f"{name}({_title(getattr(jobject, getter)())})"
+    if isinstance(jobject, java("weka.core.OptionHandler")):
+        with suppress(TypeError):  # It has no default constructor.
+            if list(jobject.getOptions()) == list(type(jobject)().getOptions()):
+                return name
+        return f"{name} {java('weka.core.Utils').joinOptions(jobject.getOptions())}"
+    return name
 
 
 def new_classifier(source: str | Serialized) -> Any:
@@ -62,23 +82,29 @@ def new_classifier(source: str | Serialized) -> Any:
 @cache
 def _parsed(command_line: str) -> Serialized:
     if command_line not in (LOGISTIC, TREE):
-        _load_weka_packages()
-    utils = java("weka.core.Utils")
+        load_weka_packages()
     with java_errors(f"cannot make the Weka classifier {command_line!r}", InputError):
-        name, *options = utils.splitOptions(command_line)
+        name, *options = java("weka.core.Utils").splitOptions(command_line)
         classifier = _find_class(name).getConstructor().newInstance()
         if not isinstance(classifier, java(CLASSIFIER)):
             raise InputError(f"{name} is not a Weka classifier")
-        unread = jpype.JString[:](options)
-        if isinstance(classifier, java("weka.core.OptionHandler")):
-            classifier.setOptions(unread)
-        utils.checkForRemainingOptions(unread)
+        set_options(classifier, options)
     return Serialized.of(classifier, CLASSIFIER)
+
+
+def set_options(classifier: Any, options: Sequence[str]) -> None:
+    """Weka's classes pass over an option that they do not know, so check that none is left."""
+    unread = jpype.JString[:](options)
+    if isinstance(classifier, java("weka.core.OptionHandler")):
+        classifier.setOptions(unread)
+    java("weka.core.Utils").checkForRemainingOptions(unread)
 
 
 def _find_class(name: str) -> Any:
     """Weka's own search takes a second, and cannot tell Logistic from SimpleLogistic."""
-    for full_name in (name, *(f"weka.classifiers.{family}.{name}" for family in _FAMILIES)):
+    short = name.removeprefix("meka.")
+    packages = _PACKAGES + _MEKA_PACKAGES if short == name else _MEKA_PACKAGES
+    for full_name in (name, *(f"{package}.{short}" for package in packages)):
         with suppress(java("java.lang.ClassNotFoundException")):
             return java("weka.core.WekaPackageClassLoaderManager").forName(full_name)
     raise InputError(
@@ -87,7 +113,7 @@ def _find_class(name: str) -> Any:
     )
 
 
-def _load_weka_packages() -> None:
+def load_weka_packages() -> None:
     """The user's classes may come from installed packages. The defaults spare that wait."""
     manager = java("weka.core.WekaPackageManager")
     with _loading:

@@ -10,11 +10,12 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from mlstrat_weka._text import first_few
-from mlstrat_weka.bridge.instances import mulan_rows
+from mlstrat_weka.bridge.instances import has_unmeasured, mulan_rows
 from mlstrat_weka.bridge.jvm import java, java_errors
 from mlstrat_weka.bridge.learners import Learner
 from mlstrat_weka.bridge.measures import OUTPUTS, Predictions
-from mlstrat_weka.bridge.objects import TREE
+from mlstrat_weka.bridge.meka_learners import MEKA_LEARNERS
+from mlstrat_weka.bridge.objects import TREE, load_weka_packages
 from mlstrat_weka.data.table import Table
 from mlstrat_weka.errors import InputError, JavaError
 
@@ -24,25 +25,80 @@ Stop = threading.Event | None
 
 @dataclass(frozen=True)
 class Trained:
-    learner: Learner
+    name: str
     jobject: Any
 
 
 def train(learner: Learner, table: Table, rows: ArrayLike, seed: int, stop: Stop = None) -> Trained:
     instances = mulan_rows(table, rows)
-    untrained = learner._build(seed, len(table.label_columns))
-    with _explained(learner, table):
+    untrained = _suited(learner, table)._build(seed, len(table.label_columns))
+    with _explained(str(learner), table):
         started = java("mlstrat.bridge.Trained").train(untrained, instances)
-        return Trained(learner, _wait(started, stop))
+        return Trained(str(learner), _wait(started, stop))
 
 
 def predict(trained: Trained, table: Table, rows: ArrayLike, stop: Stop = None) -> Predictions:
     """The table must have the attributes of the one that was trained on."""
     instances = mulan_rows(table, rows)
-    with _explained(trained.learner, table):
+    with _explained(trained.name, table):
         predicted = _wait(trained.jobject.predict(instances), stop)
         outputs = {name: getattr(predicted, name)() for name in OUTPUTS}
     return {name: np.array(values) for name, values in outputs.items() if values is not None}
+
+
+def serialize(trained: Trained) -> bytes:
+    with java_errors(f"{trained.name} cannot be kept as a model"):
+        return bytes(_wait(trained.jobject.save(), None))
+
+
+def deserialize(name: str, content: bytes, trusted: bool) -> Trained:
+    """Content that is not trusted may hold only the classes that a model needs."""
+    if trusted:
+        load_weka_packages()
+    try:
+        with java_errors("the model was not loaded", InputError):
+            return Trained(name, _wait(java("mlstrat.bridge.Trained").load(content, trusted), None))
+    except InputError as error:
+        if trusted or "holds the Java class" not in str(error):
+            raise
+        raise InputError(
+            f"{error}, which no built-in learner needs. If you made the file or trust its maker, "
+            "load it with --trust (trust=True in Python)"
+        ) from error
+
+
+def refuse_unmeasured(learner: object, table: Table) -> None:
+    if has_unmeasured(table):
+        raise InputError(
+            f"some labels were not measured, and {learner} would learn them as negatives. Use "
+            "Mulan's BR, which trains each label on its measured rows, or load the data with "
+            '--missing negative (missing="negative" in Python) if they are negatives'
+        )
+
+
+def refuse_text(table: Table, user: str) -> None:
+    """Weka holds a text as a position in the header, and many learners swap a row's header."""
+    if texts := _text_features(table):
+        raise InputError(
+            f"{user} cannot use text, and these features are text: {first_few(texts)}. Leave them "
+            "out with --ignore (ignore= in Python), or use Mulan's BR over a FilteredClassifier"
+        )
+
+
+def _text_features(table: Table) -> list[str]:
+    return [attribute.name for attribute in table.attributes if attribute.kind == "string"]
+
+
+def _suited(learner: Learner, table: Table) -> Learner:
+    """Mulan would train on this table without a word, and wrongly, for the learners refused."""
+    if learner._kind == "HMC" and not table.label_parents:
+        raise InputError("HMC needs a hierarchy of labels, from nested labels in Mulan's XML file")
+    if learner._kind in MEKA_LEARNERS:
+        refuse_text(table, "MEKA's learners")
+    if learner._kind == "BR" and has_unmeasured(table):
+        return Learner(learner, fast=False)  # The fast one shares its rows among the labels.
+    refuse_unmeasured(learner, table)
+    return learner
 
 
 def _wait(future: Any, stop: Stop) -> Any:
@@ -58,14 +114,14 @@ def _wait(future: Any, stop: Stop) -> Any:
 
 
 @contextmanager
-def _explained(learner: Learner, table: Table) -> Iterator[None]:
+def _explained(learner: str, table: Table) -> Iterator[None]:
     """Weka's two common refusals of a data set, with what to do about them."""
     try:
         with java_errors(f"{learner} failed"):
             yield
     except JavaError as failure:
         if "Cannot handle string attributes" in str(failure):
-            texts = [attribute.name for attribute in table.attributes if attribute.kind == "string"]
+            texts = _text_features(table)
             raise InputError(
                 f"{learner} cannot learn from text, and these features are text: "
                 f"{first_few(texts)}. Leave them out with --ignore (ignore= in Python), or filter "

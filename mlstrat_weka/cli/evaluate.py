@@ -1,18 +1,20 @@
 """``mlstrat evaluate``: Mulan's measures on stratified folds."""
 
 import argparse
+import sys
 from pathlib import Path
 
 import numpy as np
 
-from mlstrat_weka._text import table, to_json
-from mlstrat_weka.bridge.learners import Learner
+from mlstrat_weka._text import first_few, table, to_json
 from mlstrat_weka.bridge.measures import DEFAULT_MEASURES, MEASURES
-from mlstrat_weka.bridge.mulan_learners import LEARNERS
 from mlstrat_weka.cli import data_options, split_options
+from mlstrat_weka.cli.learner_options import add_learner_options, learners_from
+from mlstrat_weka.cli.predict import write_predictions
 from mlstrat_weka.data.dataset import Dataset
 from mlstrat_weka.errors import InputError
-from mlstrat_weka.evaluation.cross_validation import Folds, cross_validate
+from mlstrat_weka.evaluation.cross_validation import cross_validate
+from mlstrat_weka.evaluation.folds import is_holdout, ready_split, tested_part
 from mlstrat_weka.evaluation.result import Evaluation
 from mlstrat_weka.split import Split
 from mlstrat_weka.storage.output import new_file, require_free
@@ -33,8 +35,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--holdout",
         action=argparse.BooleanOptionalAction,
-        help="test only on the last part (default: with --proportions, and with an assignment "
-        "of two or three unequal parts)",
+        help="test only on the part named test, or else the last (default: with --proportions, "
+        "and with an assignment that has a part named test, or two or three unequal parts)",
     )
     parser.add_argument(
         "--repeats", type=int, default=1, metavar="N", help="splits to make (default: 1)"
@@ -43,19 +45,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     data_options.add_groups_option(parser)
 
     learning = parser.add_argument_group("learning")
-    learning.add_argument(
-        "--learner",
-        action="append",
-        metavar="L",
-        help="a name with options, such as 'RAkEL subset=4'; repeat it to compare learners "
-        f"(default: BR). The names: {', '.join(LEARNERS)}",
-    )
-    learning.add_argument(
-        "--base",
-        metavar="CLASSIFIER",
-        help="a Weka class with its options, such as 'J48 -C 0.1', for each learner that takes "
-        "a base and names none",
-    )
+    add_learner_options(learning)
     learning.add_argument(
         "--measures",
         metavar="A,B,...",
@@ -89,11 +79,13 @@ def run(args: argparse.Namespace) -> None:
     if args.test is not None:
         args.files.append(args.test)
         args.holdout = args.holdout is not False
-    learners = _learners(args.learner or ["BR"], args.base)
+    learners = learners_from(args.learner, args.base)
     inputs = [*args.files, *filter(None, [args.assignment, args.labels])]
     if args.predictions:
         require_free([args.predictions], force=args.force, inputs=inputs)
     data = data_options.load_from(args)
+    options = split_options.options_from(args, data)
+    options.pop("tag_separator", None)
     result = cross_validate(
         data,
         learners if len(learners) > 1 else learners[0],
@@ -106,19 +98,22 @@ def run(args: argparse.Namespace) -> None:
         time_limit=args.time_limit,
         heap=args.heap,
         scheduler=args.scheduler,
-        **split_options.options_from(args, data),
+        **options,
     )
     print(to_json(result.to_dict()) if args.json else result)
     if args.per_label and not args.json:
         print(f"\n{_per_label_table(result)}")
     if args.predictions:
         with new_file(args.predictions, force=args.force, inputs=inputs) as path:
-            _write_predictions(result, path)
+            write_predictions(result.predictions, path)
 
 
-def _folds(args: argparse.Namespace, data: Dataset) -> Folds:
+def _folds(args: argparse.Namespace, data: Dataset) -> object:
     if args.assignment is not None:
-        return str(args.assignment)
+        split = ready_split(data, args.assignment, {"counts": args.counts})
+        if args.holdout is None:
+            _tell_reading(args.assignment, split)
+        return split
     if args.test is None:
         return split_options.parts_from(args)
     *training, tested = data._files.sizes
@@ -126,16 +121,16 @@ def _folds(args: argparse.Namespace, data: Dataset) -> Folds:
     return Split.from_assignment(data.labels, np.repeat([0, 1], sizes), sizes)
 
 
-def _learners(texts: list[str], base: str | None) -> list[Learner]:
-    learners = [Learner(text) for text in texts]
-    if base is None:
-        return learners
-    if not any(learner._wants_base for learner in learners):
-        raise InputError("--base cannot apply: each learner names its own base, or takes none")
-    return [
-        Learner(text, base) if learner._wants_base else learner
-        for text, learner in zip(texts, learners, strict=True)
-    ]
+def _tell_reading(path: str, split: Split) -> None:
+    """Unequal grouped folds look like a hold-out, and an equal hold-out looks like folds."""
+    sizes = first_few([f"{size:,}" for size in split.sizes])
+    held_out = f"a hold-out, tested on {tested_part(split)[1]}"
+    folds = f"{split.n_parts} folds, each tested in turn"
+    if is_holdout(split):
+        reading = f"{held_out}. --no-holdout reads it as {folds}"
+    else:
+        reading = f"{folds}. --holdout reads it as {held_out}"
+    print(f"mlstrat: {path} (parts of {sizes} rows) is read as {reading}", file=sys.stderr)
 
 
 def _per_label_table(result: Evaluation) -> str:
@@ -146,10 +141,3 @@ def _per_label_table(result: Evaluation) -> str:
     means = values.groupby(level=levels, sort=False).mean().reset_index()
     heading = "Per label, the mean over the folds in which it has a value:"
     return f"{heading}\n{table(list(means.columns), means.itertuples(index=False))}"
-
-
-def _write_predictions(result: Evaluation, path: Path) -> None:
-    predictions = result.predictions.replace({False: 0, True: 1})
-    # The prefix also keeps a spreadsheet from taking a label's name for a formula.
-    predictions.columns = predictions.columns.map(":".join)
-    predictions.to_csv(path)

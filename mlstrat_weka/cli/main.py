@@ -24,6 +24,8 @@ COMMANDS = {
     "check": "score an existing split",
     "compare": "show all methods side by side",
     "evaluate": "cross-validate Mulan learners on stratified folds",
+    "train": "train a learner on all rows, and save the model",
+    "predict": "predict the labels of new rows with a saved model",
     "study": "make the thesis's tables and figures",
     "fetch": "download a data set from the Mulan repository",
     "install-plugin": "install the plugin into Weka or MEKA, or remove it",

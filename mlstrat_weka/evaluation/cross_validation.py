@@ -1,32 +1,33 @@
-"""``cross_validate``: stratified folds from Python, trained and scored by Mulan."""
+"""``cross_validate``: learners of Mulan, MEKA and scikit-learn on the same folds and measures."""
 
-import os
-import secrets
+from collections import Counter
 from collections.abc import Iterable, Mapping
 from contextlib import closing
 from typing import Any
 
+import numpy as np
+
 from mlstrat_weka._progress import progress
-from mlstrat_weka.bridge.instances import check_mulan_labels, check_split_fits
+from mlstrat_weka.bridge.instances import check_mulan_labels
 from mlstrat_weka.bridge.learners import Learner
 from mlstrat_weka.bridge.measures import measure_names
 from mlstrat_weka.data.dataset import Dataset
 from mlstrat_weka.errors import InputError, JavaError
+from mlstrat_weka.evaluation.folds import Plan, plan_folds
+from mlstrat_weka.evaluation.giveaways import warn_of_columns_behind, warn_of_columns_equal_to
 from mlstrat_weka.evaluation.result import Evaluation, Key
 from mlstrat_weka.evaluation.runner import run_tasks
+from mlstrat_weka.evaluation.sklearn_learner import SklearnLearner
 from mlstrat_weka.evaluation.task import Task
-from mlstrat_weka.options import changed, split_options
-from mlstrat_weka.parts import PartsRequest
-from mlstrat_weka.split import Split, Splitter
-from mlstrat_weka.storage.stored_split import read_stored
-
-Folds = PartsRequest | Split | str | os.PathLike[str]
+from mlstrat_weka.groups import as_groups
+from mlstrat_weka.labels import Missing
+from mlstrat_weka.options import split_options
 
 
 def cross_validate(
     data: Dataset,
     learner: object = "BR",
-    folds: Folds = 10,
+    folds: Any = 10,
     *,
     method: str = "optimized",
     seed: int | None = 0,
@@ -34,6 +35,10 @@ def cross_validate(
     effort: float = 1.0,
     cover: bool = False,
     pairs: bool = False,
+    counts: bool = False,
+    fixed: Any = None,
+    balance: Any = None,
+    missing: Missing = "error",
     repeats: int = 1,
     holdout: bool | None = None,
     measures: str | Iterable[str] | None = None,
@@ -43,29 +48,38 @@ def cross_validate(
     heap: str | None = None,
     scheduler: str | None = None,
 ) -> Evaluation:
-    """Evaluate Mulan learners on stratified folds. A fold that fails raises ``JavaError``.
+    """Evaluate learners under Mulan's measures. A fold that fails raises ``JavaError``.
 
     Args:
         data: Dataset. What ``load`` returns.
-        learner: str, Learner, Java object, list or dict, default "BR". A name with options, such
-            as ``"RAkEL subset=4"``, a ``Learner``, or a Java ``MultiLabelLearner``. A list of
-            them, or a dictionary that names them, is compared on the same folds.
-        folds: int, sequence, Split or path, default 10. A number of folds, proportions or row
-            counts for a hold-out, a ``Split``, or the path of a saved ``assignment.csv``.
-        method: str, default "optimized". As for ``stratify``, like the next four.
+        learner: str, Learner, estimator, Java object, list or dict, default "BR". A name with
+            options, such as ``"RAkEL subset=4"`` or ``"meka.CC"``, a ``Learner``, a scikit-learn
+            estimator, or a Java ``MultiLabelLearner``. A search such as ``GridSearchCV`` runs
+            within each training set. A list of learners, or a dictionary that names them, is
+            compared on the same folds.
+        folds: int, sequence, dict, Split, path or splitter, default 10. A number of folds;
+            proportions, row counts or named parts for a hold-out; a ``Split``; the path of a saved
+            ``assignment.csv``; a scikit-learn splitter; or a list of (training rows, test rows).
+        method: str, default "optimized". As for ``stratify``, like the next eight.
         groups: array of shape (n_rows,) or None, default None. Rows that stay together.
         effort: float, default 1.0. Scales the search.
         cover: bool, default False. First give every part one positive of each label.
         pairs: bool, default False. Balance pairs of labels too.
+        counts: bool, default False. Share out the labels' counts, which ``load`` must have read.
+            Learners get only whether a count is above 0.
+        fixed: array of shape (n_rows,), Split, path or None, default None. Rows placed already.
+        balance: columns of n_rows values or None, default None. Balanced after the labels.
+        missing: "error", "negative" or "unknown", default "error". ``load`` decides what a missing
+            label means. An unmeasured one is never trained or scored, whatever is given here.
         seed: int or None, default 0. Seeds the split, and the learners that take a seed. Repeat r
             uses ``seed + r``.
         repeats: int, default 1. How many splits to make.
-        holdout: bool or None, default None. Test only on the last part, and train on all the
-            others. None means so for proportions, and for a ready split of two or three unequal
-            parts.
+        holdout: bool or None, default None. Test only on the part named ``test``, or else the last,
+            and train on all the others. None means so for proportions and named parts, and for a
+            ready split that has a part named ``test``, or two or three unequal parts.
         measures: str, list of str or None, default None. Names, or ``"all"``. None means the
             thesis's seven.
-        predictions: bool, default False. Keep the prediction for each test row.
+        predictions: bool, default False. Offer ``Evaluation.predictions``.
         n_jobs: int, default 1. Folds to run at once, or -1 for one per core. The numbers do not
             depend on it.
         time_limit: float or None, default None. Seconds after which a fold is ended, and fails.
@@ -80,27 +94,17 @@ def cross_validate(
     if not isinstance(data, Dataset):
         raise InputError(f"data must come from load(), and this is a {type(data).__name__}")
     check_mulan_labels(data.labels)
-    learners, names = _named(learner), measure_names(measures)
-    if isinstance(folds, Split | str | os.PathLike):
-        for name in changed(options) + ["repeats"] * (repeats != 1):
-            raise InputError(f"the folds are given already, so {name} cannot apply")
-        splits, seeds = [_ready_split(data, folds)], [seed or 0]
-        lopsided = splits[0].n_parts <= 3 and len(set(splits[0].proportions)) > 1
-    else:
-        splits = _new_splits(data, folds, seed, repeats, options)
-        seeds = [split.seed or 0 for split in splits]
-        lopsided = isinstance(folds, Iterable)
-    holdout = lopsided if holdout is None else holdout
+    learners, names = _named(learner, groups, data), measure_names(measures)
+    plan = plan_folds(data, folds, options, seed, repeats, holdout)
+    _warn_of_giveaways(data, plan, groups, fixed)
 
     # The learners take turns, so that one that cannot work fails at once.
     tasks = {
-        Key(name, repeat, fold): Task(
-            data, train, test, chosen, names, seeds[repeat], per_label=True, predictions=predictions
+        Key(name, *place): Task(
+            data, train, test, chosen, names, seed + offset, per_label=True, predictions=True
         )
-        for repeat, split in enumerate(splits)
-        for fold, (train, test) in enumerate(split.folds())
-        if not holdout or fold == split.n_parts - 1
-        for name, chosen in learners.items()
+        for place, (train, test, seed) in plan.trials.items()
+        for name, (chosen, offset) in learners.items()
     }
     keys, outcomes = list(tasks), {}
     running = run_tasks(
@@ -115,34 +119,40 @@ def cross_validate(
             outcomes[keys[index]] = outcome
             advance(1)
     compared = isinstance(learner, list | tuple | Mapping)
-    return Evaluation(data, learners, splits, outcomes, holdout=holdout, compared=compared)
+    by_name = {name: chosen for name, (chosen, _) in learners.items()}
+    return Evaluation(data, by_name, plan, outcomes, compared=compared, predictions=predictions)
 
 
-def _named(given: object) -> dict[str, Learner]:
-    def as_learner(one: object) -> Learner:
-        return one if isinstance(one, Learner) else Learner(one)
+def _named(
+    given: object, groups: Any, data: Dataset
+) -> dict[str, tuple[Learner | SklearnLearner, int]]:
+    """Each learner by its name in the tables, with what it adds to a fold's seed."""
+
+    def as_learner(one: Any) -> tuple[Learner | SklearnLearner, int]:
+        if hasattr(one, "_as_learner"):  # Ours then get the data as Weka has it, not as numbers.
+            return one._as_learner(), one._seed()
+        if hasattr(one, "fit"):
+            codes = None if groups is None else as_groups(groups, data.labels.n_rows, 2)
+            return SklearnLearner(one, codes), 0
+        return Learner(one), 0
 
     if isinstance(given, Mapping):
         named = {str(name): as_learner(one) for name, one in given.items()}
     else:
-        learners = map(as_learner, given if isinstance(given, list | tuple) else [given])
-        named = {str(one): one for one in learners}
+        named, seen = {}, Counter[str]()
+        listed = given if isinstance(given, list | tuple) else [given]
+        for learner, offset in dict.fromkeys(map(as_learner, listed)):
+            seen[name := str(learner)] += 1
+            named[name + f" ({seen[name]})" * (seen[name] > 1)] = learner, offset
     if not named:
         raise InputError("no learner was given")
     return named
 
 
-def _new_splits(
-    data: Dataset, parts: PartsRequest, seed: int | None, repeats: int, options: dict[str, Any]
-) -> list[Split]:
-    if repeats < 1:
-        raise InputError(f"repeats must be 1 or more, not {repeats}")
-    first = secrets.randbits(32) if seed is None else seed
-    return list(Splitter(data.labels, parts, **options).repeats(first + r for r in range(repeats)))
-
-
-def _ready_split(data: Dataset, given: Split | str | os.PathLike[str]) -> Split:
-    if isinstance(given, Split):
-        check_split_fits(data, given)
-        return given
-    return Split.from_assignment(data.labels, *read_stored(given, data.labels))
+def _warn_of_giveaways(data: Dataset, plan: Plan, groups: Any, fixed: Any) -> None:
+    if groups is not None:
+        warn_of_columns_equal_to(data._table(), groups, "groups")
+    elif plan.given and plan.splits:
+        warn_of_columns_behind(data._table(), plan.splits[0].assignment)
+    if np.shape(fixed) == (data.labels.n_rows,):
+        warn_of_columns_equal_to(data._table(), fixed, "fixed parts")

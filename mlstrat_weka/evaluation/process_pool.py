@@ -10,12 +10,12 @@ import uuid
 import zlib
 from contextlib import suppress
 from dataclasses import dataclass, field
-from typing import Self
+from typing import Any, Self
 
 from mlstrat_weka.bridge.jvm import user_classpath
 from mlstrat_weka.data.table import Table
 from mlstrat_weka.errors import JavaError
-from mlstrat_weka.evaluation.task import Fold, Outcome
+from mlstrat_weka.evaluation.task import Job
 
 
 @dataclass(frozen=True)
@@ -59,7 +59,7 @@ class _Child:
     def alive(self) -> bool:
         return self._process.poll() is None
 
-    def score(self, parcel: Parcel, fold: Fold, time_limit: float | None) -> Outcome | Exception:
+    def run(self, parcel: Parcel, job: Job, time_limit: float | None) -> Any:
         """Returns the child's answer. Raises if the child is lost."""
         requests, replies = self._process.stdin, self._process.stdout
         assert requests
@@ -67,10 +67,10 @@ class _Child:
         timer = threading.Timer(time_limit or threading.TIMEOUT_MAX, self.kill)
         timer.daemon = True
         try:
-            pickle.dump((None if parcel.key == self._table else parcel.content, fold), requests)
+            pickle.dump((None if parcel.key == self._table else parcel.content, job), requests)
             requests.flush()
             self._table = parcel.key
-            reply: Outcome | Exception | None = pickle.load(replies)
+            reply = pickle.load(replies)
             while reply is None:
                 timer.start()
                 reply = pickle.load(replies)
@@ -78,12 +78,12 @@ class _Child:
             status = self._process.wait()
             if timer.finished.wait(0.2):
                 raise JavaError(
-                    f"{fold.learner} was ended at the time limit of {time_limit:g} s"
+                    f"{job.learner} was ended at the time limit of {time_limit:g} s"
                 ) from None
             self._log.seek(0)
             last_words = self._log.read().decode(errors="replace").strip()[-1000:]
             raise JavaError(
-                f"the process that ran {fold.learner} died with status {status}. {last_words}"
+                f"the process that ran {job.learner} died with status {status}. {last_words}"
             ) from None
         finally:
             timer.cancel()
@@ -108,8 +108,8 @@ _busy: dict[_Child, Run] = {}
 _ended: set[Run] = set()
 
 
-def score_in_child(run: Run, parcel: Parcel, fold: Fold) -> Outcome:
-    """Score the fold in an idle child, or in a new one."""
+def run_in_child(run: Run, parcel: Parcel, job: Job) -> Any:
+    """Run the job in an idle child, or in a new one."""
     with _lock:
         if run in _ended:
             raise JavaError("the run was stopped")
@@ -121,7 +121,7 @@ def score_in_child(run: Run, parcel: Parcel, fold: Fold) -> Outcome:
         _busy[child] = run
     reply = None
     try:
-        reply = child.score(parcel, fold, run.time_limit)
+        reply = child.run(parcel, job, run.time_limit)
     finally:
         with _lock:
             del _busy[child]

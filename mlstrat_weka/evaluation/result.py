@@ -1,22 +1,27 @@
 """What ``cross_validate`` returns: the outcomes of all folds, as tables."""
 
-from collections.abc import Mapping, Sequence
+import warnings
+from collections.abc import Mapping
 from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
-from mlstrat_weka._text import table
+from mlstrat_weka.bridge import scoring
 from mlstrat_weka.bridge.jars import library_versions
 from mlstrat_weka.bridge.learners import Learner
+from mlstrat_weka.bridge.measures import Predictions
 from mlstrat_weka.data.dataset import Dataset
-from mlstrat_weka.errors import InputError
+from mlstrat_weka.errors import InputError, JavaError
+from mlstrat_weka.evaluation.folds import Plan
+from mlstrat_weka.evaluation.new_rows import header_of
+from mlstrat_weka.evaluation.report import UNDEFINED, report
+from mlstrat_weka.evaluation.sklearn_learner import SklearnLearner
 from mlstrat_weka.evaluation.task import Outcome
-from mlstrat_weka.split import Split
 
 FORMAT_VERSION = 1
-UNDEFINED = "undefined_labels"
 
 
 class Key(NamedTuple):
@@ -32,25 +37,31 @@ class Evaluation:
     was more than one. Repeats, folds and rows count from 0.
 
     Attributes:
-        splits: list of Split. The split of each repeat.
-        split: Split. The first of them.
-        holdout: bool. Whether only the last part was tested.
-        learners: dict. Each ``Learner``, by its name in the tables.
+        splits: list of Split. The split of each repeat. Empty if folds from a list or a splitter
+            do not test each row once.
+        split: Split or None. The first of them.
+        holdout: bool. Whether only one part was tested.
+        learners: dict. Each ``Learner`` or scikit-learn estimator, by its name in the tables.
     """
 
     def __init__(
         self,
         data: Dataset,
-        learners: dict[str, Learner],
-        splits: list[Split],
+        learners: Mapping[str, Learner | SklearnLearner],
+        plan: Plan,
         outcomes: Mapping[Key, Outcome],
         *,
-        holdout: bool,
         compared: bool,
+        predictions: bool,
     ) -> None:
-        self.splits, self.split = splits, splits[0]
-        self.learners, self.holdout = learners, holdout
-        self._name, self._labels, self._compared = data.name, list(data.labels.names), compared
+        self.splits, self.split = plan.splits, next(iter(plan.splits), None)
+        self.learners = {name: getattr(one, "estimator", one) for name, one in learners.items()}
+        self.holdout = plan.holdout
+        self._descriptions = {name: one.description for name, one in learners.items()}
+        self._name, self._truth, self._header = data.name, data.labels, header_of(data._table())
+        self._labels, self._protocol = list(data.labels.names), plan.protocol
+        self._tested = {place: trial.test for place, trial in plan.trials.items()}
+        self._compared, self._offers_predictions = compared, predictions
         self._outcomes = {
             key: outcomes[key]
             for name in learners
@@ -78,6 +89,17 @@ class Evaluation:
         return summary if self._compared else summary.droplevel("learner")
 
     @property
+    def pooled(self) -> "pd.DataFrame | pd.Series[float]":
+        """Each measure, computed once over the predictions of all folds, and averaged over repeats.
+
+        A row per learner and a column per measure, or a Series for a single learner. Only a label
+        with no positive tested row at all is undefined, and averages over labels leave it out.
+        """
+        pooled = pd.DataFrame(self._pooled).T.rename_axis(index="learner", columns="measure")
+        pooled = pooled[self.scores.columns]
+        return pooled if self._compared else pooled.iloc[0]
+
+    @property
     def left_out(self) -> dict[str, str]:
         """Why each measure that was asked for is missing, for some learner or all."""
         reasons: dict[str, list[str]] = {}
@@ -102,19 +124,22 @@ class Evaluation:
         """A row per tested row of the data, from the model that had not seen it.
 
         ``predictions["bipartition"]``, ``["ranking"]`` (1 is best) and ``["confidences"]`` have a
-        column per label, as far as the learner gives them. Needs ``predictions=True``.
+        column per label, as far as the learner gives them, and so has ``["truth"]``, which is NA
+        where a label was not measured. ``["fold"]`` is the fold. Needs ``predictions=True``.
         """
-        frames: dict[tuple[str, int], list[pd.DataFrame]] = {}
-        for key, outcome in self._outcomes.items():
-            if not outcome.predictions:
-                raise InputError("no predictions were kept: pass predictions=True")
-            rows = pd.Index(np.flatnonzero(self.splits[key.repeat].assignment == key.fold))
-            outputs = {
+        if not self._offers_predictions:
+            raise InputError("no predictions were kept: pass predictions=True")
+        joined = {}
+        for name, repeat in dict.fromkeys(key[:2] for key in self._outcomes):
+            rows, folds, outputs = self._joined(name, repeat)
+            truth = pd.DataFrame(scoring.truth_of(self._truth.take(rows)), rows, self._labels)
+            frames: dict[str, pd.DataFrame] = {
                 output: pd.DataFrame(values, rows, self._labels)
-                for output, values in outcome.predictions.items()
+                for output, values in outputs.items()
             }
-            frames.setdefault(key[:2], []).append(pd.concat(outputs, axis=1))
-        joined = {key: pd.concat(folds).sort_index() for key, folds in frames.items()}
+            frames["truth"] = truth.astype(bool if self._truth.unknown is None else "boolean")
+            frames["fold"] = pd.DataFrame({"": folds}, rows)
+            joined[name, repeat] = pd.concat(frames, axis=1)
         return self._without_constant_levels(pd.concat(joined, names=["learner", "repeat", "row"]))
 
     def to_dict(self) -> dict[str, Any]:
@@ -138,8 +163,9 @@ class Evaluation:
             "learners": [
                 {
                     "name": name,
-                    "description": learner.description,
+                    "description": description,
                     "summary": self._summary_of(name).to_dict("index"),
+                    "pooled": (self._pooled_if_possible or {}).get(name),
                     "left_out": self._first(name).left_out,
                     "folds": [
                         {
@@ -152,57 +178,46 @@ class Evaluation:
                         for key, outcome in self._of(name).items()
                     ],
                 }
-                for name, learner in self.learners.items()
+                for name, description in self._descriptions.items()
             ],
         }
 
     def __repr__(self) -> str:
-        sections = [self._learner_report(name) for name in self.learners]
-        if len(self.learners) > 1:
-            sections.append(self._side_by_side(list(self.learners)))
-        first = "First split" if len(self.splits) > 1 else "Split"
-        return "\n\n".join([*sections, f"{first}: {self.split}"])
+        return report(self)
 
-    def _learner_report(self, name: str) -> str:
-        outcomes = self._of(name)
-        protocol = f"{self.split.n_parts}-fold cross-validation"
-        if self.holdout:
-            protocol = f"hold-out, tested on the last of {self.split.n_parts} parts"
-        repeated = len(self.splits) > 1
-        lines = [f"{name} on {self._name}: {protocol}" + f", {len(self.splits)} repeats" * repeated]
-        if len(outcomes) > 1:
-            rows = [
-                [
-                    f"{key.repeat}/{key.fold}" if repeated else key.fold,
-                    *map(_number, outcome.scores.values()),
-                    outcome.undefined_labels,
-                ]
-                for key, outcome in outcomes.items()
-            ]
-            header = ["repeat/fold" if repeated else "fold", *self._first(name).scores, UNDEFINED]
-            lines += ["", table(header, rows)]
-        if len(self.learners) == 1:
-            lines += ["", self._side_by_side([name])]
-        if any(outcome.undefined_labels for outcome in outcomes.values()):
-            lines += ["", f"{UNDEFINED}: labels with no positive test row. MAP skips them."]
-        measures_by_reason: dict[str, list[str]] = {}
-        for measure, reason in self._first(name).left_out.items():
-            measures_by_reason.setdefault(reason, []).append(measure)
-        for reason, measures in measures_by_reason.items():
-            lines += ["", f"Left out, as {reason}: {', '.join(measures)}."]
-        return "\n".join(lines)
+    @cached_property
+    def _pooled(self) -> dict[str, dict[str, float]]:
+        pooled = {}
+        for name in self.learners:
+            repeats = []
+            for repeat in dict.fromkeys(key.repeat for key in self._of(name)):
+                rows, _, outputs = self._joined(name, repeat)
+                measures = self._first(name).scores
+                scores = scoring.pooled(self._truth.take(rows), outputs, measures, self._header)
+                repeats.append(scores.values | {UNDEFINED: scores.undefined_labels})
+            pooled[name] = {m: float(np.mean([one[m] for one in repeats])) for m in repeats[0]}
+        return pooled
 
-    def _side_by_side(self, names: Sequence[str]) -> str:
-        several_folds = len(self._of(names[0])) > 1
-        cells = [
-            {
-                measure: _number(mean) + f" ± {_number(std)}" * (several_folds and mean == mean)
-                for measure, mean, std in self._summary_of(name).itertuples()
-            }
-            for name in names
-        ]
-        rows = [[m, *(column.get(m, "left out") for column in cells)] for m in self.scores.columns]
-        return table(["mean ± deviation" if several_folds else "measure", *names], rows)
+    @cached_property
+    def _pooled_if_possible(self) -> dict[str, dict[str, float]] | None:
+        """A long run's report must not be lost because Java is on the cluster alone, or is full."""
+        try:
+            return self._pooled
+        except JavaError as error:
+            warnings.warn(f"there are no pooled scores: {error}", stacklevel=1)
+            return None
+
+    def _joined(self, name: str, repeat: int) -> tuple[NDArray[Any], NDArray[Any], Predictions]:
+        """One repeat's tested rows in ascending order, with their folds and predictions."""
+        folds = {key.fold: one for key, one in self._of(name).items() if key.repeat == repeat}
+        tested = [self._tested[repeat, fold] for fold in folds]
+        rows = np.concatenate(tested)
+        order = np.argsort(rows, kind="stable")
+        outputs = {
+            output: np.concatenate([one.predictions[output] for one in folds.values()])[order]
+            for output in self._first(name).predictions
+        }
+        return rows[order], np.repeat(list(folds), list(map(len, tested)))[order], outputs
 
     def _summary_of(self, name: str) -> pd.DataFrame:
         scores = pd.DataFrame(
@@ -221,7 +236,3 @@ class Evaluation:
     def _without_constant_levels(self, frame: pd.DataFrame) -> pd.DataFrame:
         wanted = {"learner": self._compared, "repeat": len(self.splits) > 1}
         return frame.droplevel([level for level, keep in wanted.items() if not keep])
-
-
-def _number(value: float) -> str:
-    return "undefined" if np.isnan(value) else f"{value:.4f}"

@@ -12,9 +12,10 @@ import joblib
 
 from mlstrat_weka.bridge.instances import check_mulan_labels
 from mlstrat_weka.bridge.jvm import can_train_here, check_heap, find_java, start_jvm
+from mlstrat_weka.data.table import Table
 from mlstrat_weka.errors import InputError, JavaError
-from mlstrat_weka.evaluation.process_pool import Parcel, Run, end_run, score_in_child
-from mlstrat_weka.evaluation.task import Outcome, Task
+from mlstrat_weka.evaluation.process_pool import Parcel, Run, end_run, run_in_child
+from mlstrat_weka.evaluation.task import Job, Outcome, Task
 
 Finished = tuple[int, Outcome | JavaError]
 CONNECT_SECONDS = 10
@@ -48,11 +49,11 @@ def run_tasks(
         score: Callable[..., Outcome]
         if scheduler is not None:
             parallel = _on_cluster(stack, scheduler, run)
-            pack, score = partial(Parcel.of, compress=True), partial(score_in_child, run)
+            pack, score = partial(Parcel.of, compress=True), partial(run_in_child, run)
         elif time_limit is not None or not can_train_here(heap):
             find_java()
             parallel = _parallel(n_jobs, backend="threading")
-            pack, score = partial(Parcel.of, compress=False), partial(score_in_child, run)
+            pack, score = partial(Parcel.of, compress=False), partial(run_in_child, run)
             stack.callback(end_run, run)
         else:
             start_jvm(heap)
@@ -76,6 +77,13 @@ def run_tasks(
         stack.callback(_abandon, finished)
         for result in finished:  # noqa: UP028 (`yield from` would close it before _abandon does)
             yield result
+
+
+def run_job(job: Job, table: Table) -> Any:
+    """In this process's JVM, or else in a child that stays for the next job."""
+    if can_train_here(None):
+        return job.run(table)
+    return run_in_child(Run(None, None), Parcel.of(table, compress=False), job)
 
 
 class _Opaque:

@@ -2,19 +2,30 @@
 
 import time
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, Protocol
 
 import numpy as np
-import scipy.sparse
 from numpy.typing import NDArray
 
+from mlstrat_weka.bridge.instances import truth_in
 from mlstrat_weka.bridge.learners import Learner
 from mlstrat_weka.bridge.measures import Predictions
-from mlstrat_weka.bridge.scoring import score
+from mlstrat_weka.bridge.scoring import score, with_ranking
 from mlstrat_weka.bridge.training import Stop, predict, train
 from mlstrat_weka.data.dataset import Dataset
 from mlstrat_weka.data.table import Table
 from mlstrat_weka.errors import InputError
+from mlstrat_weka.evaluation.sklearn_learner import SklearnLearner
+
+
+class Job(Protocol):
+    """Work on a table, which can be sent to a child process."""
+
+    @property
+    def learner(self) -> object:
+        """For messages."""
+
+    def run(self, table: Table) -> Any: ...
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,7 +47,7 @@ class Fold:
 
     train: NDArray[np.integer[Any]]
     test: NDArray[np.integer[Any]]
-    learner: Learner
+    learner: Learner | SklearnLearner
     measures: tuple[str, ...]
     seed: int
     per_label: bool = False
@@ -48,9 +59,14 @@ class Fold:
                 f"a fold needs training and test rows, not {len(self.train)} and {len(self.test)}"
             )
         started = time.perf_counter()
-        trained = train(self.learner, table, self.train, self.seed, stop)
-        predictions = predict(trained, table, self.test, stop)
-        scores = score(_truth(table, self.test), predictions, self.measures, table)
+        if isinstance(self.learner, Learner):
+            trained = train(self.learner, table, self.train, self.seed, stop)
+            predictions = predict(trained, table, self.test, stop)
+        else:
+            predictions = with_ranking(
+                self.learner.train_and_predict(table, self.train, self.test, self.seed)
+            )
+        scores = score(truth_in(table, self.test), predictions, self.measures, table)
         return Outcome(
             scores.values,
             scores.undefined_labels,
@@ -59,12 +75,6 @@ class Fold:
             scores.per_label if self.per_label else {},
             predictions if self.predictions else {},
         )
-
-
-def _truth(table: Table, rows: NDArray[np.integer[Any]]) -> NDArray[np.bool_]:
-    shape = len(table.weights), len(table.attributes)
-    cells = scipy.sparse.csr_array((table.values, table.indices, table.indptr), shape)
-    return np.asarray(cells[rows][:, list(table.label_columns)].toarray() == 1)
 
 
 @dataclass(frozen=True, eq=False)

@@ -6,11 +6,12 @@ import subprocess
 import sys
 from pathlib import Path
 
+import jpype
 import pytest
 
 import mlstrat_weka as ms
 from mlstrat_weka.bridge import jars
-from mlstrat_weka.bridge.jvm import java
+from mlstrat_weka.bridge.jvm import find_java, java
 from tests.evaluation.samples import learnable, write_awkward_arff
 
 
@@ -31,6 +32,13 @@ import jpype, weka.core.jvm
 weka.core.jvm.start()
 assert 150 <= jpype.JClass("java.lang.Runtime").getRuntime().maxMemory() >> 20 <= 200
 jpype.JClass("java.lang.System").out.println("the user's own output")
+weka.core.jvm.stop()
+try:
+    ms.cross_validate(data)
+except ms.JavaError as error:
+    assert "Java was stopped" in str(error), error
+else:
+    raise AssertionError
 """)
     assert (done.returncode, done.stdout, done.stderr) == (0, "the user's own output\n", "")
 
@@ -46,19 +54,24 @@ tree = Classifier("weka.classifiers.trees.J48")
 built = jpype.JClass("mulan.classifier.lazy.MLkNN")()
 result = ms.cross_validate(data, ["BR fast=false", ms.Learner("RAkEL", tree), built], 2)
 print(result.scores["map"].tolist())
+print(ms.MulanClassifier("BR fast=false").fit(data).predict_proba(data).tolist())
 """)
     assert done.returncode == 0, done.stderr
     expected = ms.cross_validate(learnable(), ["BR", "RAkEL base=J48", "MLkNN"], 2)
-    assert done.stdout.strip() == str(expected.scores["map"].tolist())
+    confidences = ms.MulanClassifier().fit(learnable()).predict_proba(learnable())
+    assert done.stdout.splitlines() == [
+        str(x.tolist()) for x in (expected.scores["map"], confidences)
+    ]
 
 
 def test_without_java_splitting_works_and_the_rest_says_what_to_install():
     done = run("""
-import jpype
+import jpype, os
 from mlstrat_weka.cli.main import main
 def no_java():
     raise jpype.JVMNotFoundException("No JVM shared library file found.")
 jpype.getDefaultJVMPath = no_java
+os.environ["PATH"] = ""
 assert main(["doctor"]) == 1
 ms.cross_validate(learnable())
 """)
@@ -68,6 +81,17 @@ ms.cross_validate(learnable())
     assert lines["Mulan"].startswith("skipped")
     for text in (lines["Java"], done.stderr.splitlines()[-1]):
         assert "no Java was found. Mulan needs Java 11 or later. Install it" in text
+
+
+def test_java_on_the_path_is_found_where_jpype_finds_none(monkeypatch):
+    def as_on_macos():
+        raise subprocess.CalledProcessError(1, "/usr/libexec/java_home")
+
+    monkeypatch.setattr(jpype, "getDefaultJVMPath", as_on_macos)
+    assert Path(find_java()).stem in ("libjvm", "jvm")
+    monkeypatch.setenv("PATH", "")
+    with pytest.raises(ms.JavaError, match="no Java was found"):
+        find_java()
 
 
 def test_without_jars_the_message_says_how_to_reinstall(monkeypatch, tmp_path):

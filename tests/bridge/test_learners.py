@@ -26,6 +26,28 @@ def test_a_description_spells_out_the_defaults_and_reads_back(name):
     assert ms.Learner(learner.description) == learner
 
 
+def test_mekas_options_may_be_flags_or_keywords():
+    written = ms.Learner("meka.classifiers.multilabel.RAkEL -M 5 -k 2 -W J48 -- -U -M 3", k=4)
+    assert written == ms.Learner("meka.rakel M=5 k=4 base='J48 -U -M 3'")
+    assert str(written) == "meka.RAkEL M=5 base='J48 -U -M 3' k=4"
+    assert ms.Learner(written.description) == written != ms.Learner(written, threshold=0.4)
+
+
+def test_a_learner_within_a_learner_is_described_in_full():
+    assert str(ms.Learner("RCut over='MLkNN k=10'")) == "RCut over=MLkNN"
+    assert "smoothing=1.0" in ms.Learner("RCut over=MLkNN").description
+
+
+def test_java_objects_get_readable_and_distinct_names():
+    tree = java(TREE)()
+    tree.setMinNumObj(7)
+    neighbours = java("mulan.classifier.lazy.MLkNN")
+    chain = java("mulan.classifier.transformation.ClassifierChain")(java(TREE)())
+    learners = [neighbours(3, 1.0), neighbours(5, 1.0), chain, ms.Learner("CC", tree)]
+    names = list(ms.cross_validate(learnable(), learners, 2).learners)
+    assert names == ["MLkNN", "MLkNN (2)", "ClassifierChain(J48)", "CC base='J48 -C 0.25 -M 7'"]
+
+
 def test_names_may_be_written_as_in_the_papers():
     names = [str(ms.Learner(name)) for name in ("ML-kNN", "BP-MLL", "AdaBoost.MH")]
     assert names == ["MLkNN", "BPMLL", "AdaBoostMH"]
@@ -51,6 +73,14 @@ def test_names_may_be_written_as_in_the_papers():
         ("BR base=java.util.Date", "not a Weka classifier"),
         ("BR base=weka.classifiers.AbstractClassifier", "AbstractClassifier"),
         (f"BR base='{TREE} -nonsense'", "Illegal options: -nonsense"),
+        ("meka.XYZ", "The learners are: meka.BR, .*meka.CC"),
+        ("meka.CC -X 1", "Illegal options: -X 1"),
+        ("meka.CC 3", "write MEKA's options as"),
+        ("meka.CC -- -C 2", "name one with -W"),
+        ("meka.BaggingML base=J48", "must be a MEKA learner"),
+        ("meka.BR base=meka.CC", "must be a Weka classifier"),
+        ("meka.BPNN base=J48", "takes no base"),
+        ("SCut over=SVM", "unknown learner 'SVM'"),
         ("BPMLL rate=3", "learning rate"),
         ("CopyWeight base=weka.classifiers.functions.LibLINEAR", "uses row weights"),
     ],

@@ -114,3 +114,24 @@ def test_an_ignored_groups_column_groups_the_rows_but_teaches_nothing(mlstrat, t
     expected = ms.cross_validate(without, folds=2, groups=frame["author"]).to_dict()
     assert status == 0
     assert json.loads(out)["learners"] == expected["learners"]
+
+
+@pytest.mark.parametrize(
+    ("sizes", "reading", "tested"),
+    [
+        ((30, 26, 24), "read as a hold-out, tested on the last of 3 parts. --no-holdout", (1, 3)),
+        ((40, 40), "read as 2 folds, each tested in turn. --holdout", (2, 1)),
+    ],
+)
+def test_an_assignment_says_how_it_was_read_and_what_chooses_the_other(
+    mlstrat, arff, sizes, reading, tested
+):
+    path = arff.with_name("parts.csv")
+    pd.DataFrame({"part": np.repeat(range(len(sizes)), sizes)}).to_csv(path, index_label="row")
+    first = mlstrat("evaluate", arff, "--json", "--assignment", path)
+    other = mlstrat("evaluate", arff, "--json", "--assignment", path, reading.split()[-1])
+    assert reading in first[2]
+    assert "read as" not in other[2]
+    assert (
+        tuple(len(json.loads(run[1])["learners"][0]["folds"]) for run in (first, other)) == tested
+    )

@@ -5,13 +5,17 @@ import pytest
 
 import mlstrat_weka as ms
 from mlstrat_weka.bridge.measures import MEASURES
+from mlstrat_weka.bridge.meka_learners import MEKA_LEARNERS
 from mlstrat_weka.bridge.mulan_learners import LEARNERS
 from tests.evaluation.samples import write_awkward_arff, write_hierarchy
 from tests.plain_mulan import PlainMulan
 from tests.real_data import load_set
 
 RANKERS = ("MMP", "Copy", "CopyWeight", "SelectMax", "SelectMin", "Ignore")
-REPEATABLE = [name for name in LEARNERS if name != "SelectRandom"] + [
+# SelectRandom has no seed, HMC needs a hierarchy, and plain Mulan cannot run the other three.
+APART = ("SelectRandom", "HMC", "IBLRML", "RPC", "MLPP")
+REPEATABLE = [name for name in LEARNERS if name not in APART] + [
+    "OneThreshold over=MLkNN measure=micro_f1 folds=2",
     "BR base=J48",
     "PPT prune=5 pruned=drop",
     "RAkEL models=5 subset=2 threshold=0.7",
@@ -31,7 +35,7 @@ def mulan(tmp_path_factory):
 def on_emotions(datasets, mulan):
     """Ours run in one call, one after another, so a learner that disturbs the next is caught."""
     data = load_set("emotions")
-    split = ms.stratify(data.labels, (0.4, 0.6))
+    split = ms.stratify(data.labels, (0.25, 0.75))
     files = datasets / "emotions.arff", datasets / "emotions.xml"
     ours = ms.cross_validate(data, REPEATABLE, split).scores
     return ours, mulan.scores(*files, split.assignment - 1, REPEATABLE)
@@ -47,7 +51,27 @@ def test_every_learner_gives_plain_mulans_numbers(on_emotions, learner):
     ours, theirs = (scores.loc[learner] for scores in on_emotions)
     ours = ours.dropna(axis=1)
     assert len(ours.columns) == (3 if learner.split()[0] in RANKERS else 8)
+    if learner == "RCut":  # Mulan's own drops the ranking and the confidences.
+        ours = ours.drop(columns=["coverage", "ranking_loss", "map", "micro_auc"])
     assert_same(ours, theirs)
+
+
+def test_every_meka_learner_predicts_what_plain_meka_does(datasets, mulan):
+    """Ours share one table and one JVM, so a learner that disturbs the next is caught."""
+    quick = {"BPNN": "-E 2", "PMCC": "-Is 11", "CDN": "-I 30 -Ic 9", "CDT": "-I 30 -Ic 9"}
+    classes = list(MEKA_LEARNERS.values())
+    commands = [f"{name} {quick.get(name.split('.')[-1], '')}" for name in classes] + [
+        f"{MEKA_LEARNERS['meka.BaggingML']} -I 2 -S 7 -W {MEKA_LEARNERS['meka.RAkEL']} -- -k 2 "
+        '-W weka.classifiers.functions.SMO -- -K "weka.classifiers.functions.supportVector.'
+        'PolyKernel -E 2"'
+    ]
+    theirs = mulan.meka_confidences(datasets / "emotions.arff", 6, 40, 20, commands)
+    data = load_set("emotions")
+    train, test = data.take(range(40)), data.take(range(40, 60))
+    for command, expected in zip(commands, theirs, strict=True):
+        model = ms.MekaClassifier(command.removeprefix("meka.classifiers.multilabel.")).fit(train)
+        assert model.predict_proba(test).tolist() == expected.tolist(), command
+    assert (model.predict(test) == (expected >= 0.5)).all()
 
 
 def test_every_measure_is_mulans_own_on_a_hierarchy(tmp_path, mulan):
@@ -60,6 +84,25 @@ def test_every_measure_is_mulans_own_on_a_hierarchy(tmp_path, mulan):
     assert list(result.scores.columns[:-1]) == list(MEASURES)
     theirs = mulan.scores(*files, result.split.assignment, measures="all")
     assert_same(result.scores, theirs)
+
+
+def test_hmc_is_mulans_own(tmp_path, mulan):
+    rng = np.random.default_rng(0)
+    arff, xml = tmp_path / "tree.arff", tmp_path / "tree.xml"
+    cells = rng.normal(size=(60, 3))
+    animal = cells[:, 0] > -0.5
+    labels = np.column_stack([~animal, animal, *(animal & (cells[:, c] > 0) for c in (1, 2))])
+    header = [f"@attribute {name} numeric" for name in "xyz"]
+    header += [f"@attribute {name} {{0,1}}" for name in ("plant", "animal", "cat", "dog")]
+    rows = np.hstack([cells + rng.normal(0, 0.5, cells.shape), labels])
+    header = "\n".join(["@relation tree", *header, "@data"])
+    np.savetxt(arff, rows, "%g", ",", header=header, comments="")
+    xml.write_text(
+        '<labels xmlns="http://mulan.sourceforge.net/labels"><label name="plant"/>'
+        '<label name="animal"><label name="cat"/><label name="dog"/></label></labels>'
+    )
+    result = ms.cross_validate(ms.load(arff, xml), "HMC", 2)
+    assert_same(result.scores, mulan.scores(arff, xml, result.split.assignment, ["HMC"]))
 
 
 def test_medical_with_labels_of_one_row(datasets, mulan):

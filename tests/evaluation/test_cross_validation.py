@@ -167,6 +167,7 @@ def test_nan_confidences_are_refused(awkward):
         ({"heap": "lots"}, "heap"),
         ({"learner": "RAkEL subset=4"}, "below the 4 labels"),
         ({"learner": "RAkEL models=5"}, "only 4 subsets"),
+        ({"learner": "HMC"}, "needs a hierarchy"),
         ({"folds": ms.stratify([0, 1] * 5, 2)}, "10 rows"),
         ({"folds": ms.stratify([0, 1] * 30, 2), "repeats": 2}, "repeats cannot apply"),
         ({"folds": ms.stratify([0, 1] * 30, 2), "method": "random"}, "method cannot apply"),
@@ -195,7 +196,7 @@ def medical_sample(datasets):
     return data
 
 
-@pytest.mark.parametrize("learner", LEARNERS)
+@pytest.mark.parametrize("learner", [name for name in LEARNERS if name != "HMC"])
 def test_every_learner_copes_with_a_sparse_sample_or_says_why_not(medical_sample, learner):
     try:
         result = ms.cross_validate(medical_sample, learner, (130, 20))

@@ -70,13 +70,14 @@ def test_running_out_of_heap_says_how_to_raise_it():
 @pytest.mark.parametrize(
     ("options", "stop"),
     [
-        ("n_jobs=1", signal.SIGINT),
-        ("n_jobs=2", signal.SIGINT),
-        ("time_limit=600", signal.SIGINT),
-        ("time_limit=600", signal.SIGKILL),
+        ("n_jobs=1", "SIGINT"),
+        ("n_jobs=2", "SIGINT"),
+        ("time_limit=600", "SIGINT"),
+        ("time_limit=600", "SIGKILL"),
     ],
 )
 def test_a_stopped_run_ends_and_leaves_no_process(options, stop):
+    stop = getattr(signal, stop)
     # The first task is quick. When it is done, the endless ones have begun or are next.
     script = f"""
 import signal, sys

@@ -6,6 +6,7 @@ import java.util.List;
 import mulan.classifier.MultiLabelLearner;
 import mulan.classifier.lazy.*;
 import mulan.classifier.meta.*;
+import mulan.classifier.meta.thresholding.*;
 import mulan.classifier.neural.*;
 import mulan.classifier.transformation.*;
 import mulan.data.MultiLabelInstances;
@@ -141,6 +142,18 @@ public class PlainMulan {
         return new MultiLabelStacking(base, logistic());
       case "HOMER":
         return new HOMER(new BinaryRelevance(new J48()), 3, HierarchyBuilder.Method.Clustering);
+      case "HMC":
+        return new HMC(new BinaryRelevance(base));
+      case "OneThreshold":
+        return new OneThreshold(new BinaryRelevance(base), new HammingLoss(), 3);
+      case "OneThreshold over=MLkNN measure=micro_f1 folds=2":
+        return new OneThreshold(new MLkNN(), new MicroFMeasure(6), 2);
+      case "SCut":
+        return new SCut(new BinaryRelevance(base), new HammingLoss(), 3);
+      case "RCut":
+        return new RCut(new BinaryRelevance(base));
+      case "MetaLabeler":
+        return new MetaLabeler(new BinaryRelevance(base), new J48(), "Content-Based", "Nominal-Class");
       case "Copy":
         return new MultiClassLearner(base, new Copy());
       case "CopyWeight":

@@ -1,4 +1,4 @@
-"""Runs PlainMulan.java, with Mulan, Weka and LibLINEAR on its class path but not our shim."""
+"""Runs PlainMulan.java and PlainMeka.java, with the libraries but without our own jars."""
 
 import os
 import subprocess
@@ -43,8 +43,8 @@ class PlainMulan:
         self.folder = Path(folder)
         jars = [jar for jar in classpath() if not jar.name.startswith("mlstrat-weka")]
         self.classpath = os.pathsep.join(map(str, [folder, *jars]))
-        source = Path(__file__).with_name("PlainMulan.java")
-        _run("javac", "-nowarn", "-cp", self.classpath, "-d", folder, source)
+        sources = Path(__file__).parent.glob("*.java")
+        _run("javac", "-nowarn", "-cp", self.classpath, "-d", folder, *sources)
 
     def scores(self, arff, xml, assignment, learners=("BR",), measures="seven", seconds=1e9):
         """A row per learner and fold. ``clock`` runs from before loading to a fold's end."""
@@ -56,6 +56,13 @@ class PlainMulan:
         columns = ["learner", "fold", "measure", "value"]
         lines = pd.read_csv(out, sep="\t", names=columns)
         return lines.set_index(columns[:3])["value"].unstack().rename(columns=NAMES)
+
+    def meka_confidences(self, arff, n_labels, n_train, n_test, commands):
+        """Each learner trains on the first rows and predicts the next. The labels come last."""
+        out = self.folder / "confidences.txt"
+        arguments = arff, n_labels, n_train, n_test, out, *commands
+        _run("java", "-XX:TieredStopAtLevel=1", "-cp", self.classpath, "PlainMeka", *arguments)
+        return np.loadtxt(out).reshape(len(commands), n_test, n_labels)
 
 
 def _run(*command):

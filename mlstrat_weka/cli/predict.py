@@ -1,0 +1,60 @@
+"""``mlstrat predict``: a saved model's predictions for new rows, which need no labels."""
+
+import argparse
+from pathlib import Path
+
+import pandas as pd
+
+from mlstrat_weka.bridge.jvm import start_jvm
+from mlstrat_weka.cli import data_options
+from mlstrat_weka.evaluation.model import read_model
+from mlstrat_weka.evaluation.new_rows import feature_columns
+from mlstrat_weka.formats.loading import load_features
+from mlstrat_weka.storage.output import new_file, require_free
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("model", type=Path, metavar="MODEL", help="a file from mlstrat train")
+    parser.add_argument(
+        "files",
+        nargs="+",
+        metavar="FILE",
+        help="the rows, with the model's features under the same names, in any order",
+    )
+    data_options.add_layout_options(parser)
+    parser.add_argument(
+        "--trust",
+        action="store_true",
+        help="accept any Java class in the model, which can then run any code",
+    )
+    parser.add_argument("--heap", metavar="SIZE", help="Java's memory limit, such as 8g")
+    parser.add_argument("--out", type=Path, required=True, metavar="CSV", help="the predictions")
+    parser.add_argument("--force", action="store_true", help="replace that file if it exists")
+
+
+def run(args: argparse.Namespace) -> None:
+    inputs = [args.model, *args.files]
+    require_free([args.out], force=args.force, inputs=inputs)
+    model = read_model(args.model, args.trust)
+    features = feature_columns(model.header)
+    texts = [name for name, at in features.items() if model.header.attributes[at].kind != "numeric"]
+    table = load_features(
+        args.files, only=features, as_text=texts, **data_options.layout_from(args)
+    )
+    start_jvm(args.heap)
+    outputs = {
+        output: pd.DataFrame(values, columns=model.label_names)
+        for output, values in model.predict(table).items()
+    }
+    with new_file(args.out, force=args.force, inputs=inputs) as path:
+        write_predictions(pd.concat(outputs, axis=1).rename_axis("row"), path)
+    print(f"Wrote the predictions for {len(table.weights):,} rows to {args.out}.")
+
+
+def write_predictions(predictions: pd.DataFrame, path: Path) -> None:
+    """Columns such as ("confidences", "cat") become ``confidences:cat``."""
+    flags = predictions.select_dtypes(["bool", "boolean"]).columns
+    predictions = predictions.astype(dict.fromkeys(flags, "Int8"))
+    # The prefix also keeps a spreadsheet from taking a label's name for a formula.
+    predictions.columns = predictions.columns.map(lambda names: ":".join(filter(None, names)))
+    predictions.to_csv(path)

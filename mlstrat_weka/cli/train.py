@@ -1,0 +1,48 @@
+"""``mlstrat train``: a model from all the rows, in a file for ``mlstrat predict``."""
+
+import argparse
+import warnings
+from pathlib import Path
+
+from mlstrat_weka._text import first_few
+from mlstrat_weka.bridge.jvm import start_jvm
+from mlstrat_weka.bridge.training import deserialize
+from mlstrat_weka.cli import data_options
+from mlstrat_weka.cli.learner_options import add_learner_options, learners_from
+from mlstrat_weka.errors import InputError
+from mlstrat_weka.evaluation.model import fit_model
+from mlstrat_weka.evaluation.new_rows import feature_columns
+from mlstrat_weka.storage.output import new_file, require_free
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    data_options.add_data_options(parser)
+    data_options.add_ignore_option(parser)
+    add_learner_options(parser, several=False)
+    parser.add_argument(
+        "--seed", type=int, default=0, metavar="S", help="for learners that take one (default: 0)"
+    )
+    parser.add_argument("--heap", metavar="SIZE", help="Java's memory limit, such as 8g")
+    parser.add_argument("--out", type=Path, required=True, metavar="MODEL", help="the model file")
+    parser.add_argument("--force", action="store_true", help="replace that file if it exists")
+
+
+def run(args: argparse.Namespace) -> None:
+    learner, *others = learners_from(args.learner, args.base)
+    if others:
+        raise InputError("a model has one learner. To compare several, use mlstrat evaluate")
+    data = data_options.load_from(args)
+    inputs = data._files.input_paths()
+    require_free([args.out], force=args.force, inputs=inputs)
+    start_jvm(args.heap)
+    model = fit_model(learner, data, args.seed)
+    with new_file(args.out, force=args.force, inputs=inputs) as path:
+        path.write_bytes(model.to_bytes())
+    features = list(feature_columns(model.header))
+    print(f"Trained {learner} on {data.labels.n_rows:,} rows, and wrote {args.out}.")
+    print(f"{data.labels.n_labels:,} labels: {first_few(model.label_names)}")
+    print(f"{len(features):,} features: {first_few(features)}")
+    try:
+        deserialize(model.learner, model.content, trusted=False)
+    except InputError:
+        warnings.warn("predict will need --trust for this model's Java classes", stacklevel=1)

@@ -1,0 +1,159 @@
+"""From any way of asking for folds to the rows that each fold trains and tests on."""
+
+import os
+import secrets
+from collections.abc import Iterable, Mapping, Sized
+from dataclasses import dataclass, replace
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from mlstrat_weka.bridge.instances import check_split_fits
+from mlstrat_weka.data.dataset import Dataset
+from mlstrat_weka.errors import InputError
+from mlstrat_weka.groups import as_groups
+from mlstrat_weka.options import changed
+from mlstrat_weka.split import Split, Splitter
+from mlstrat_weka.storage.stored_split import read_stored
+
+Rows = NDArray[np.integer[Any]]
+_READING_OPTIONS = ("counts", "missing")
+
+
+class Trial(NamedTuple):
+    train: Rows
+    test: Rows
+    seed: int
+
+
+@dataclass(frozen=True)
+class Plan:
+    trials: dict[tuple[int, int], Trial]
+    """By repeat and fold."""
+    splits: list[Split]
+    """One per repeat, or none where listed folds do not test each row once."""
+    holdout: bool
+    protocol: str
+    """In words."""
+    given: bool = True
+    """Whether the folds came ready."""
+
+
+def plan_folds(
+    data: Dataset,
+    folds: Any,
+    options: Mapping[str, Any],
+    seed: int | None,
+    repeats: int,
+    holdout: bool | None,
+) -> Plan:
+    """The arguments are those of ``cross_validate``."""
+    unused = [name for name in changed(options) if name not in _READING_OPTIONS]
+    unused += ["repeats"] * (repeats != 1)
+    reading = {name: options[name] for name in _READING_OPTIONS}
+    if isinstance(folds, Split | str | os.PathLike):
+        _refuse(unused)
+        split = ready_split(data, folds, reading)
+        return _of_splits([split], [seed or 0], is_holdout(split) if holdout is None else holdout)
+    if hasattr(folds, "split"):
+        folds = _ask_splitter(folds, data, options["groups"])
+    elif isinstance(folds, Iterable) and not isinstance(folds, Sized):
+        folds = list(folds)
+    if isinstance(folds, list | tuple) and any(isinstance(fold, Sized) for fold in folds):
+        _refuse([name for name in unused if name != "groups"] + ["holdout"] * bool(holdout))
+        return _of_listed(data, folds, options["groups"], seed or 0, reading)
+    if repeats < 1:
+        raise InputError(f"repeats must be 1 or more, not {repeats}")
+    first = secrets.randbits(31) if seed is None else seed
+    splits = list(
+        Splitter(data.labels, folds, **options).repeats(first + r for r in range(repeats))
+    )
+    holdout = isinstance(folds, Iterable) if holdout is None else holdout
+    return replace(_of_splits(splits, [split.seed or 0 for split in splits], holdout), given=False)
+
+
+def ready_split(
+    data: Dataset, given: Split | str | os.PathLike[str], reading: Mapping[str, Any]
+) -> Split:
+    if isinstance(given, Split):
+        check_split_fits(data, given)
+        return given
+    return Split.from_assignment(data.labels, *read_stored(given, data.labels), **reading)
+
+
+def is_holdout(split: Split) -> bool:
+    """What a ready split is taken for, where the user does not say."""
+    return "test" in _names(split) or (split.n_parts <= 3 and len(set(split.proportions)) > 1)
+
+
+def tested_part(split: Split) -> tuple[int, str]:
+    """The part that a hold-out tests on, by number and in words."""
+    if "test" in (names := _names(split)):
+        return names.index("test"), f"the part named test, of {split.n_parts}"
+    return split.n_parts - 1, f"the last of {split.n_parts} parts"
+
+
+def _names(split: Split) -> list[str]:
+    return [name.lower() for name in split.names or ()]
+
+
+def _of_splits(splits: list[Split], seeds: list[int], holdout: bool) -> Plan:
+    tested, in_words = tested_part(splits[0])
+    trials = {
+        (repeat, fold): Trial(train, test, seeds[repeat])
+        for repeat, split in enumerate(splits)
+        for fold, (train, test) in enumerate(split.folds())
+        if not holdout or fold == tested
+    }
+    protocol = f"{splits[0].n_parts}-fold cross-validation"
+    protocol = f"hold-out, tested on {in_words}" if holdout else protocol
+    return Plan(trials, splits, holdout, protocol + f", {len(splits)} repeats" * (len(splits) > 1))
+
+
+def _ask_splitter(splitter: Any, data: Dataset, groups: Any) -> list[Any]:
+    try:
+        return list(
+            splitter.split(np.zeros((data.labels.n_rows, 1)), data.labels.toarray(), groups)
+        )
+    except ValueError as error:
+        raise InputError(f"{type(splitter).__name__} cannot split these labels: {error}") from error
+
+
+def _of_listed(
+    data: Dataset, folds: Iterable[Any], groups: Any, seed: int, reading: Mapping[str, Any]
+) -> Plan:
+    n_rows, trials = data.labels.n_rows, {}
+    group_of_row = np.arange(n_rows) if groups is None else as_groups(groups, n_rows, 2)
+    for fold, pair in enumerate(folds):
+        if not isinstance(pair, Sized) or len(pair) != 2:
+            raise InputError(f"fold {fold} must be a pair: the training rows and the test rows")
+        train, test = (_as_rows(rows, n_rows, fold) for rows in pair)  # type: ignore[attr-defined]
+        if len(both := test[np.isin(group_of_row[test], group_of_row[train])]):
+            shared = "row" if groups is None else "the group of row"
+            raise InputError(f"fold {fold} both trains and tests on {shared} {both[0]}")
+        trials[0, fold] = Trial(train, test, seed)
+    tests = [trial.test for trial in trials.values()]
+    tested = np.concatenate(tests)
+    splits = []
+    if len(tested) == len(np.unique(tested)) == n_rows:
+        assignment = np.repeat(np.arange(len(tests)), [len(test) for test in tests])
+        splits = [Split.from_assignment(data.labels, assignment[np.argsort(tested)], **reading)]
+    return Plan(trials, splits, False, f"{len(trials)} given fold" + "s" * (len(trials) > 1))
+
+
+def _as_rows(given: Any, n_rows: int, fold: int) -> Rows:
+    rows = np.asarray(given)
+    if rows.dtype == bool and rows.shape == (n_rows,):
+        rows = np.flatnonzero(rows)
+    is_list = rows.ndim == 1 and len(rows) and rows.dtype.kind in "iu"
+    if not is_list or rows.min() < 0 or rows.max() >= n_rows:
+        raise InputError(
+            f"fold {fold} must have training and test rows, as numbers from 0 to {n_rows - 1}"
+        )
+    return rows
+
+
+def _refuse(unused: list[str]) -> None:
+    if unused:
+        raise InputError(f"the folds are given already, so {unused[0]} cannot apply")

@@ -1,0 +1,50 @@
+"""Warns of features that hold what the folds were made from, and so should not be learnt from."""
+
+import warnings
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from mlstrat_weka._text import first_few
+from mlstrat_weka.bridge.instances import sparse_cells
+from mlstrat_weka.data.table import Table
+from mlstrat_weka.evaluation.new_rows import feature_columns
+
+
+def warn_of_columns_equal_to(table: Table, values: Any, what: str) -> None:
+    """``values`` has one for each row, such as its group."""
+    classes, distinct = pd.factorize(np.asarray(values, object), use_na_sentinel=False)
+    _warn([name for name, count in _deciding(table, classes) if count == len(distinct)], what)
+
+
+def warn_of_columns_behind(table: Table, assignment: NDArray[Any]) -> None:
+    """A ready split does not say what it was made from. But equal values there share a part."""
+    found = [name for name, count in _deciding(table, assignment) if count <= len(assignment) / 2]
+    _warn(found, "parts of the split, or groups that it keeps together")
+
+
+def _deciding(table: Table, classes: NDArray[Any]) -> Iterator[tuple[str, int]]:
+    """The features whose value tells a row's class, each with its number of distinct values."""
+    sizes, by_column = np.bincount(classes), sparse_cells(table).tocsc()
+    zeros = len(classes) - np.diff(by_column.indptr)
+    for name, column in feature_columns(table).items():
+        if len(sizes) < 2 or zeros[column] > sizes.max():
+            continue
+        cells = by_column[:, [column]].toarray()[:, 0]
+        if (cells % 1 > 0).any():  # A measurement: distinct values that name nothing.
+            continue
+        codes, distinct = pd.factorize(cells, use_na_sentinel=False)
+        if len(pd.unique(codes * len(sizes) + classes)) == len(distinct):
+            yield name, len(distinct)
+
+
+def _warn(names: list[str], what: str) -> None:
+    if names:
+        warnings.warn(
+            f"the learners train on {first_few(names)}, which holds the {what}. Leave it out "
+            "with --ignore (ignore= in load), or drop it from X",
+            stacklevel=5,
+        )
