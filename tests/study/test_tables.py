@@ -64,8 +64,8 @@ def test_ranks_put_the_better_score_first(study, tables, measure, sign):
         found = tables["ranks"].query(f"measure == '{measure}' and group == '{group}'")
         ranks = (sign * np.array(members)).argsort().argsort() + 1
         assert found["average_rank"].tolist() == pytest.approx(ranks.mean(axis=0))
-        expected = stats.friedmanchisquare(*np.transpose(members)).pvalue
-        assert found["p_value"].tolist() == pytest.approx([expected] * 3, abs=1e-6)
+        expected = stats.friedmanchisquare(*np.transpose(members)).statistic
+        assert found["chi_square"].tolist() == pytest.approx([expected] * 3, abs=1e-6)
 
 
 def test_differences_pair_each_fold_with_randoms(study, tables):
