@@ -27,6 +27,7 @@ COMMANDS = {
     "train": "train a learner on all rows, and save the model",
     "predict": "predict the labels of new rows with a saved model",
     "study": "make the thesis's tables and figures",
+    "rank": "compare learners over several data sets",
     "fetch": "download a data set from the Mulan repository",
     "install-plugin": "install the plugin into Weka or MEKA, or remove it",
     "gui": "open the Weka GUI with the plugin ready",

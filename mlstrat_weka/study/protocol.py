@@ -2,6 +2,7 @@
 
 import warnings
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -14,6 +15,7 @@ from mlstrat_weka.evaluation.task import Task
 from mlstrat_weka.labels import Labels
 from mlstrat_weka.split import Split, stratify
 from mlstrat_weka.statistics import describe
+from mlstrat_weka.study.trials import Facts, Trial
 
 EXPERIMENTS = ("samples", "curves", "folds")
 BASELINE = "random"
@@ -22,8 +24,6 @@ CURVE_SHARES = (0.025, 0.075, 0.15, 0.225, 0.5)
 # Every trial takes all of them, so that two experiments can share a stored task.
 STUDY_MEASURES = (*DEFAULT_MEASURES, "macro_recall", "macro_f1", "macro_auc")
 SPLIT_MEASURES = ("ld", "ed", "fz", "flz", "misplaced")
-
-Facts = dict[str, str | float]
 
 
 @dataclass(frozen=True)
@@ -52,13 +52,6 @@ class Subject:
     size_from: str
 
 
-@dataclass(frozen=True)
-class Trial:
-    task: Task
-    facts: Facts
-    """Where the trial stands in the study, and the measures of the split that made it."""
-
-
 def sample_trials(subject: Subject, settings: Settings) -> Iterator[Trial]:
     """The thesis's experiment: each method samples each training fold."""
     if subject.size is not None:
@@ -66,11 +59,16 @@ def sample_trials(subject: Subject, settings: Settings) -> Iterator[Trial]:
 
 
 def curve_trials(subject: Subject, settings: Settings) -> Iterator[Trial]:
-    """The same at several sample sizes."""
-    rows = settings.training_rows(subject.data)
-    sizes = sorted({max(1, round(share * rows)) for share in CURVE_SHARES})
+    """The same at several sample sizes, among them the one that the tables use."""
+    chosen = [subject.size] if subject.size and "samples" in settings.experiments else []
+    sizes = sorted({*curve_sizes(subject, settings), *chosen})
     methods = settings.methods if settings.all_curves else (BASELINE,)
     return _sampled("curves", subject, settings, methods, sizes)
+
+
+def curve_sizes(subject: Subject, settings: Settings) -> list[int]:
+    rows = settings.training_rows(subject.data)
+    return [max(1, round(share * rows)) for share in CURVE_SHARES]
 
 
 def fold_trials(subject: Subject, settings: Settings) -> Iterator[Trial]:
@@ -116,15 +114,21 @@ def _sampled(
                     yield Trial(task, facts)
 
 
+@contextmanager
+def splitting(dataset: str) -> Iterator[None]:
+    """An error names the data set. Rare labels get no warning, since the tables count them."""
+    try:
+        with warnings.catch_warnings(action="ignore", category=RareLabelWarning):
+            yield
+    except InputError as error:
+        raise InputError(f"{dataset}: {error}") from error
+
+
 def _split(
     subject: Subject, labels: Labels, parts: int | tuple[int, int], method: str, seed: int
 ) -> Split:
-    try:
-        # Rare labels are what the study is about, and its tables count them.
-        with warnings.catch_warnings(action="ignore", category=RareLabelWarning):
-            return stratify(labels, parts, method=method, seed=seed)
-    except InputError as error:
-        raise InputError(f"{subject.name}: {error}") from error
+    with splitting(subject.name):
+        return stratify(labels, parts, method=method, seed=seed)
 
 
 def _place(experiment: str, subject: Subject, method: str, repeat: int, fold: int) -> Facts:

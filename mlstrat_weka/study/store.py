@@ -5,6 +5,8 @@ import json
 import math
 import uuid
 import warnings
+import zipfile
+import zlib
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
@@ -12,6 +14,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from mlstrat_weka._text import to_json
+from mlstrat_weka.bridge.measures import MEASURES, OUTPUTS, Predictions
 from mlstrat_weka.errors import InputError
 from mlstrat_weka.evaluation.task import Task
 
@@ -30,12 +33,17 @@ class Identity:
     test: str
     learner: str
     measures: tuple[str, ...]
+    """Each name, followed by the revision of its definition if that is not the first."""
     seed: int
 
     @classmethod
     def of(cls, task: Task, data_digest: str) -> "Identity":
         train, test = _rows_digest(task.train), _rows_digest(task.test)
-        return cls(data_digest, train, test, task.learner.description, task.measures, task.seed)
+        measures = tuple(
+            name if MEASURES[name].revision == 1 else f"{name}:{MEASURES[name].revision}"
+            for name in task.measures
+        )
+        return cls(data_digest, train, test, task.learner.description, measures, task.seed)
 
     @property
     def key(self) -> str:
@@ -55,10 +63,10 @@ class Record:
 class Store:
     folder: Path
 
-    def read(self, identity: Identity) -> Record | None:
+    def read(self, identity: Identity, with_predictions: bool = False) -> Record | None:
         """The stored result, or None if the task has to run."""
         path = self._path(identity)
-        if not path.exists():
+        if not path.exists() or (with_predictions and self.predictions(identity) is None):
             return None
         try:
             stored = json.loads(path.read_bytes())
@@ -71,14 +79,28 @@ class Store:
                 }
                 return Record(scores=scores, **result)
         except (ValueError, KeyError, TypeError, AttributeError):
-            warnings.warn(f"{path} is damaged, so its task runs again", stacklevel=1)
+            _warn_of_damage(path)
             return None
         raise InputError(
             f"{path} has format version {stored['format_version']}, and this release reads up to "
             f"{FORMAT_VERSION}; upgrade mlstrat-weka"
         )
 
-    def write(self, identity: Identity, record: Record) -> None:
+    def predictions(self, identity: Identity) -> Predictions | None:
+        """The task's predictions for its test rows, if they were kept."""
+        path = self._path(identity).with_suffix(".npz")
+        if not path.exists():
+            return None
+        try:
+            with path.open("rb") as file, np.load(file) as arrays:
+                return {output: arrays[output] for output in OUTPUTS if output in arrays}
+        except (ValueError, EOFError, zipfile.BadZipFile, zlib.error):
+            _warn_of_damage(path)
+            return None
+
+    def write(
+        self, identity: Identity, record: Record, predictions: Predictions | None = None
+    ) -> None:
         """Store a result whole or not at all, even if the process is killed meanwhile."""
         stored = {
             "format_version": FORMAT_VERSION,
@@ -87,11 +109,19 @@ class Store:
         }
         self.folder.mkdir(parents=True, exist_ok=True)
         unfinished = self.folder / f"{uuid.uuid4().hex}.part"
+        if predictions:
+            with unfinished.open("wb") as file:
+                np.savez_compressed(file, **predictions)  # type: ignore[arg-type]
+            unfinished.replace(self._path(identity).with_suffix(".npz"))
         unfinished.write_text(to_json(stored) + "\n", encoding="utf-8")
         unfinished.replace(self._path(identity))
 
     def _path(self, identity: Identity) -> Path:
         return self.folder / f"{identity.key}.json"
+
+
+def _warn_of_damage(path: Path) -> None:
+    warnings.warn(f"{path} is damaged, so its task runs again", stacklevel=1)
 
 
 def _rows_digest(rows: ArrayLike) -> str:

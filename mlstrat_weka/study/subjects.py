@@ -2,8 +2,7 @@
 
 import math
 import re
-import unicodedata
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from mlstrat_weka.data.dataset import Dataset
 from mlstrat_weka.datasets.known import THESIS_SIZES, known_name
@@ -12,21 +11,16 @@ from mlstrat_weka.study.protocol import Settings, Subject
 
 
 def make_subjects(
-    named: Sequence[tuple[str, Dataset]], sizes: Sequence[str], settings: Settings
+    named: Mapping[str, Dataset], sizes: Sequence[str], settings: Settings
 ) -> list[Subject]:
     """Each of ``sizes`` is ``SIZE`` for every set, or ``NAME=SIZE`` for one."""
-    names = [name.lower() for name, _ in named]
-    for name, _ in named:
-        if names.count(name.lower()) > 1:
-            raise InputError(f"two data sets are named {name!r}. Name one as NAME=FILE")
-        if any(unicodedata.category(character) in ("Cc", "Cs") for character in name):
-            raise InputError(f"the name {name!a} cannot be printed. Give another as NAME=FILE")
+    names = [name.lower() for name in named]
     chosen = {name.lower(): size for name, _, size in (word.rpartition("=") for word in sizes)}
     for name in chosen.keys() - {"", *names}:
         raise InputError(f"--size names {name!r}, which is not one of: {', '.join(names)}")
     return [
         _subject(name, data, chosen.get(name.lower(), chosen.get("")), settings)
-        for name, data in named
+        for name, data in named.items()
     ]
 
 

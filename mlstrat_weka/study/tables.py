@@ -5,72 +5,73 @@ not be comparable with another method's.
 """
 
 from collections.abc import Callable, Iterator, Sequence
-from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from mlstrat_weka.bridge.measures import DEFAULT_MEASURES, MEASURES
-from mlstrat_weka.statistics import describe
-from mlstrat_weka.study.inference import paired_interval, rank_methods
+from mlstrat_weka.study.inference import paired_interval
+from mlstrat_weka.study.measures import POOLED, loss_sign
 from mlstrat_weka.study.protocol import BASELINE, SPLIT_MEASURES, STUDY_MEASURES
+from mlstrat_weka.study.records import (
+    Records,
+    Tables,
+    as_tables,
+    count_failed,
+    data_set_records,
+    failure_records,
+    rank_records,
+)
 from mlstrat_weka.study.run import Study, size_from_curve
 
 # The thesis groups its data sets by the labelsets per row of their samples.
 THRESHOLD = 0.36
 LOW, HIGH, ALL = f"below {THRESHOLD}", f"{THRESHOLD} or above", "all"
-# Averages over labels that the thesis calls undefined when a label has no positive test row.
-NEED_EVERY_LABEL = ("map", "macro_recall", "macro_f1", "macro_auc")
-
-_Records = Iterator[dict[str, Any]]
 
 
-def make_tables(study: Study) -> dict[str, pd.DataFrame]:
+def make_tables(study: Study) -> Tables:
     """Each table that has rows, by the name of its files."""
-    tables = {name: pd.DataFrame(rows(study)) for name, rows in TABLES.items()}
-    return {name: table for name, table in tables.items() if not table.empty}
+    return as_tables({name: records(study) for name, records in TABLES.items()})
 
 
-def _data_sets(study: Study) -> _Records:
-    described = {subject.name: describe(subject.data.labels) for subject in study.subjects}
-    for name, found in sorted(described.items(), key=lambda item: item[1].labelsets_per_row):
+def _data_sets(study: Study) -> Records:
+    return data_set_records({subject.name: subject.data for subject in study.subjects})
+
+
+def _measures(study: Study) -> Records:
+    for name in _given(study, STUDY_MEASURES):
         yield {
-            "dataset": name,
-            "labels": found.labels,
-            "rows": found.rows,
-            "labelsets": found.labelsets,
-            "labelsets_per_row": found.labelsets_per_row,
-            **_spread("rows_per_labelset", found.rows_per_labelset),
-            **_spread("rows_per_label", found.rows_per_label),
-            "cardinality": found.cardinality,
-            "density": found.density,
+            "needs": MEASURES[name].needs,
+            "measure": name,
+            "higher_is_better": MEASURES[name].higher_is_better,
+            "for_samples": name in DEFAULT_MEASURES,
         }
 
 
-def _sample_sizes(study: Study) -> _Records:
+def _sample_sizes(study: Study) -> Records:
     for subject in study.subjects if "samples" in study.settings.experiments else ():
         yield {
             "dataset": subject.name,
             "size": subject.size,
             "share": (subject.size or np.nan) / study.settings.training_rows(subject.data),
             "size_from": subject.size_from,
-            "size_by_rule": size_from_curve(study.trials, subject.name),
+            "size_by_rule": size_from_curve(subject, study.settings, study.trials),
         }
 
 
-def _sample_labelsets(study: Study) -> _Records:
+def _sample_labelsets(study: Study) -> Records:
     groups = _groups(study)
     for place, trials in _cells(study, "samples"):
         ratio = trials["labelsets_per_row"].mean()
         yield {"group": groups[place["dataset"]], **place, "labelsets_per_row": ratio}
 
 
-def _sample_quality(study: Study) -> _Records:
+def _sample_quality(study: Study) -> Records:
     for place, trials in _cells(study, "samples"):
         yield place | {name: trials[name].mean(skipna=False) for name in (*SPLIT_MEASURES, "rows")}
 
 
-def _sample_scores(study: Study) -> _Records:
+def _sample_scores(study: Study) -> Records:
     groups = _groups(study)
     for measure in _given(study, DEFAULT_MEASURES):
         for place, trials in _cells(study, "samples"):
@@ -81,21 +82,20 @@ def _sample_scores(study: Study) -> _Records:
                 "mean": trials[measure].mean(skipna=False),
                 "sd": trials[measure].std(skipna=False),
                 "undefined_labels": trials["undefined_labels"].mean(skipna=False),
-                "failed": _failed(trials),
+                "failed": count_failed(trials),
             }
 
 
-def _sample_ranks(study: Study) -> _Records:
+def _sample_ranks(study: Study) -> Records:
     scores = pd.DataFrame(_sample_scores(study))
     for group in () if scores.empty else (LOW, HIGH, ALL):
         members = scores if group == ALL else scores[scores["group"] == group]
         for measure, rows in members.groupby("measure", sort=False):
-            sign = -1 if MEASURES[str(measure)].higher_is_better else 1
-            for row in _ranks(study, rows.assign(loss=sign * rows["mean"])):
+            for row in _ranks(study, rows.assign(loss=loss_sign(str(measure)) * rows["mean"])):
                 yield {"group": group, "measure": measure, **row}
 
 
-def _differences(study: Study) -> _Records:
+def _differences(study: Study) -> Records:
     cells = list(_cells(study, "samples"))
     baselines = {place["dataset"]: trials for place, trials in cells if place["method"] == BASELINE}
     for measure in _given(study, DEFAULT_MEASURES):
@@ -110,11 +110,11 @@ def _differences(study: Study) -> _Records:
                     **place,
                     **interval._asdict(),
                     "verdict": _verdict(measure, interval.low, interval.high),
-                    "failed": _failed(trials) + _failed(baselines[place["dataset"]]),
+                    "failed": count_failed(trials) + count_failed(baselines[place["dataset"]]),
                 }
 
 
-def _curves(study: Study) -> _Records:
+def _curves(study: Study) -> Records:
     for place, trials in _cells(study, "curves"):
         for size, point in trials.groupby("size"):
             yield {
@@ -122,11 +122,11 @@ def _curves(study: Study) -> _Records:
                 "size": size,
                 "mean": point["map"].mean(skipna=False),
                 "sd": point["map"].std(skipna=False),
-                "failed": _failed(point),
+                "failed": count_failed(point),
             }
 
 
-def _fold_deviations(study: Study) -> _Records:
+def _fold_deviations(study: Study) -> Records:
     # A label with t positive rows must be absent from all but t folds.
     fewest = {
         subject.name: np.maximum(0, 1 - subject.data.labels.counts / study.settings.folds).sum()
@@ -135,7 +135,7 @@ def _fold_deviations(study: Study) -> _Records:
     for measure in _given(study, STUDY_MEASURES):
         for place, trials in _cells(study, "folds"):
             no_number = trials[measure].isna() & trials["error"].isna()
-            absent_label = (trials["undefined_labels"] > 0) & (measure in NEED_EVERY_LABEL)
+            absent_label = (trials["undefined_labels"] > 0) & (measure in POOLED)
             deviations = [folds.std(skipna=False) for _, folds in trials.groupby("repeat")[measure]]
             yield {
                 "measure": measure,
@@ -146,26 +146,22 @@ def _fold_deviations(study: Study) -> _Records:
                 "undefined_folds": int((no_number | absent_label).sum()),
                 "undefined_labels": trials["undefined_labels"].mean(skipna=False),
                 "fewest_undefined_labels": fewest[place["dataset"]],
-                "failed": _failed(trials),
+                "failed": count_failed(trials),
             }
 
 
-def _fold_ranks(study: Study) -> _Records:
+def _fold_ranks(study: Study) -> Records:
     deviations = pd.DataFrame(_fold_deviations(study))
     for measure, rows in () if deviations.empty else deviations.groupby("measure", sort=False):
         for row in _ranks(study, rows.assign(loss=rows["sd"])):
             yield {"measure": measure, **row}
 
 
-def _failures(study: Study) -> _Records:
-    for _, failure in study.failures.iterrows():
-        yield {str(column): None if pd.isna(value) else value for column, value in failure.items()}
-
-
-TABLES: dict[str, Callable[[Study], _Records]] = {
-    "failures": _failures,
+TABLES: dict[str, Callable[[Study], Records]] = {
+    "failures": lambda study: failure_records(study.failures),
     "table-3.1": _data_sets,
     "curves": _curves,
+    "table-4.1": _measures,
     "table-4.2": _sample_sizes,
     "table-4.3": _sample_labelsets,
     "table-4.4": _sample_quality,
@@ -193,12 +189,9 @@ def _groups(study: Study) -> dict[str, str]:
     }
 
 
-def _ranks(study: Study, rows: pd.DataFrame) -> _Records:
-    methods = list(study.settings.methods)
-    losses = rows.pivot(index="dataset", columns="method", values="loss")[methods]
-    test = rank_methods(losses.to_numpy(float))._asdict()
-    for method, rank in zip(methods, test.pop("average_ranks"), strict=True):
-        yield {"method": method, "average_rank": rank, **test}
+def _ranks(study: Study, rows: pd.DataFrame) -> Records:
+    losses = rows.pivot(index="dataset", columns="method", values="loss")
+    return rank_records(losses[list(study.settings.methods)])
 
 
 def _verdict(measure: str, low: float, high: float) -> str:
@@ -212,11 +205,3 @@ def _verdict(measure: str, low: float, high: float) -> str:
 
 def _given(study: Study, measures: Sequence[str]) -> list[str]:
     return [measure for measure in measures if measure not in study.left_out]
-
-
-def _failed(trials: pd.DataFrame) -> int:
-    return int(trials["error"].notna().sum())
-
-
-def _spread(name: str, values: Sequence[float]) -> dict[str, float]:
-    return dict(zip((f"{name}_min", f"{name}_mean", f"{name}_max"), values, strict=True))

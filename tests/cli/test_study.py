@@ -14,6 +14,7 @@ from sklearn.metrics import hamming_loss
 
 from mlstrat_weka.cli.main import main
 from mlstrat_weka.study.protocol import Settings, sample_trials
+from mlstrat_weka.study.report.thesis import LAYOUT
 from tests.study.made_up import arrays, subject, write_arff
 
 SHAPE = {"rows": 160, "rates": (0.5, 0.4, 0.3)}
@@ -55,17 +56,18 @@ def started(command, out, *options):
 
 def test_every_table_comes_as_csv_and_latex_beside_the_report(reference):
     tables = ["curves", "differences", "fold-ranks", "folds", "ranks"]
-    tables += [f"table-{number}" for number in ("3.1", "4.2", "4.3", "4.4", "4.5")]
-    assert set(written(reference)) == {
-        *(f"{name}.{kind}" for name in tables for kind in ("csv", "tex")),
-        *(
-            f"{name}.{kind}"
-            for name in ("curves", "differences", "folds")
-            for kind in ("svg", "pdf")
-        ),
-        *("report.html", "report.tex", "study.json", "trials.csv"),
-    }
-    assert stored(reference) == len(pd.read_csv(reference / "trials.csv")) == TASKS
+    tables += [f"table-{number}" for number in ("3.1", "4.1", "4.2", "4.3", "4.4", "4.5")]
+    assert (
+        set(LAYOUT.files)
+        >= set(written(reference))
+        >= {
+            *(f"{name}.{kind}" for name in tables for kind in ("csv", "tex")),
+            *(f"{name}.{kind}" for name in tables[:5] for kind in ("svg", "pdf")),
+            *("report.html", "report.tex", "study.json", "trials.csv", "table-4.5-map.tex"),
+        }
+    )
+    # The curve's point at the chosen size is the task of Random's sample.
+    assert stored(reference) == len(pd.read_csv(reference / "trials.csv")) - 2 * 4 == TASKS
 
 
 def test_a_cell_of_table_4_5_is_what_scikit_learn_finds_on_the_same_rows(reference):
@@ -179,6 +181,7 @@ def test_quick_takes_the_six_small_sets(mlstrat, tmp_path):
         (["--experiments", "all"], "known: samples, curves, folds"),
         (["--learner", "BRR"], "unknown learner"),
         (["--learner", "BR base=NoSuchClassifier"], "NoSuchClassifier"),
+        (["--learner", "BR", "--learner", "LP"], "under one --learner, and got 2"),
         (["--jobs", "0"], "number of jobs"),
         (["--quick"], "not both"),
         (["--data", __file__], "is not a folder"),

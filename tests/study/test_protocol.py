@@ -40,10 +40,10 @@ def test_a_samples_facts_describe_its_split_of_the_training_fold():
         assert len(sample) == 24 or trial.facts["method"] in ("iterative", "hybrid")
 
 
-def test_curves_take_five_shares_of_the_training_fold():
+def test_curves_take_five_shares_of_the_training_fold_and_the_chosen_size():
     trials = list(curve_trials(subject("a", rows=400), Settings()))
     assert {(t.facts["method"], len(t.task.train)) for t in trials} == {
-        ("random", size) for size in (9, 27, 54, 81, 180)
+        ("random", size) for size in (9, 24, 27, 54, 81, 180)
     }
     everyone = curve_trials(subject("a", rows=400), Settings(folds=2, all_curves=True))
     assert {trial.facts["method"] for trial in everyone} == set(Settings().methods)

@@ -1,18 +1,21 @@
 import base64
 import csv
 import json
+import re
 import shutil
 import subprocess
 from html.parser import HTMLParser
+from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
 
 from mlstrat_weka.errors import InputError
 from mlstrat_weka.study.protocol import Settings
+from mlstrat_weka.study.report import comparison
 from mlstrat_weka.study.report.folder import open_store, write_report
+from mlstrat_weka.study.report.thesis import LAYOUT, study_report
 from mlstrat_weka.study.run import run_study
-from mlstrat_weka.study.tables import make_tables
 from tests.study.made_up import StandIn, subject
 
 NAMES = ['<b>R&D</b> "it\'s"', r"$5_a^b$ \x{%#~}", "=1+2", "[a]--*é"]
@@ -20,11 +23,11 @@ ERROR = "@label <i>$a_b$</i> failed\nat line 2"
 
 
 def report(folder, subjects, runner, **settings):
-    store = open_store(folder, False, [])
+    store = open_store(LAYOUT, folder, False, [])
     study = run_study(
         subjects, Settings(("labelset", "random"), folds=3, **settings), store, runner
     )
-    write_report(study, make_tables(study), folder)
+    write_report(study_report(study), folder)
     return folder
 
 
@@ -59,10 +62,12 @@ def test_the_page_needs_no_other_file_and_shows_names_as_text(folder):
 
 def test_each_plot_shows_names_as_text(folder):
     images = [link for link in Page(folder / "report.html").links if link.startswith("data:")]
-    assert len(images) == 3
-    for image in images:
-        svg = ElementTree.fromstring(base64.b64decode(image.partition(",")[2]))
-        assert set(NAMES) <= {text.text for text in svg.iterfind(".//{*}text")}
+    plots = [ElementTree.fromstring(base64.b64decode(link.partition(",")[2])) for link in images]
+    curves, ranks, differences, folds, fold_ranks = (
+        {text.text for text in svg.iterfind(".//{*}text")} for svg in plots
+    )
+    assert set(NAMES) <= curves & differences & folds
+    assert "Coverage: no difference shown" in ranks & fold_ranks
 
 
 def test_no_csv_cell_is_a_formula_and_json_keeps_the_names(folder):
@@ -93,23 +98,58 @@ def test_latex_compiles_and_prints_the_names(folder, tmp_path):
     assert all(printed.count(name) > 20 for name in NAMES)
 
 
+def test_each_latex_table_stands_alone_with_a_label_and_no_number(folder):
+    texts = {path.stem: path.read_text(encoding="utf-8") for path in folder.glob("*.tex")}
+    alone = {stem: text for stem, text in texts.items() if text.count(r"\caption") == 1}
+    for stem, text in alone.items():
+        assert re.findall(r"\\label{(.*?)}", text) == [f"tab:study-{stem}"]
+    assert alone["table-4.5-map"] in texts["table-4.5"]
+    labels = {label for text in texts.values() for label in re.findall("tab:study-(.*?)}", text)}
+    assert labels == set(alone)
+    assert not any(re.search(r"Table \d", text) for text in texts.values())
+
+
+def test_the_findings_come_first_and_count_what_the_tables_hold(folder):
+    saved = json.loads((folder / "study.json").read_bytes())
+    findings, texts = saved["findings"], Page(folder / "report.html").texts
+    assert texts.index(findings[-1]) < texts.index("What was run")
+    assert f"incomplete: trials failed on {NAMES[0]}." in findings[0]
+    verdicts = [row["verdict"] for row in saved["tables"]["differences"]]
+    counts = f"better in {verdicts.count('better')} and worse in {verdicts.count('worse')} of 21"
+    assert counts in findings[2]
+    assert "takes at least 6 data sets to show, and these ranks have 3" in findings[3]
+
+
+def test_the_json_keeps_every_key_of_format_version_1(folder):
+    saved = json.loads((folder / "study.json").read_bytes())
+    released = json.loads(Path(__file__).with_name("study-version-1-keys.json").read_bytes())
+    found = {"": saved, "settings": saved["settings"]}
+    found |= {name: records[0] for name, records in saved["tables"].items()}
+    assert all(set(keys) <= set(found[name]) for name, keys in released.items())
+
+
+def test_another_commands_report_is_replaced_only_by_force(folder):
+    with pytest.raises(InputError, match=r"report\.html.*--force"):
+        open_store(comparison.LAYOUT, folder, False, [])
+
+
 def test_a_later_run_leaves_no_stale_table_and_keeps_other_files(folder, tmp_path):
     out = shutil.copytree(folder, tmp_path / "out")
     (out / "notes.txt").write_text("mine")
     report(out, [subject("a")], StandIn(), experiments=("curves",))
     assert {path.name.rsplit(".")[0] for path in out.iterdir()} == {
-        "curves", "notes", "report", "stored-tasks", "study", "table-3", "trials",
+        "curves", "notes", "report", "stored-tasks", "study", "table-3", "table-4", "trials",
     }  # fmt: skip
 
 
 def test_a_study_in_which_everything_fails_still_says_so(tmp_path):
     report(tmp_path, [subject("a")], StandIn(fails=lambda task: "no memory"))
-    assert "27, of which 27 failed" in Page(tmp_path / "report.html").texts
-    open_store(tmp_path, False, [])
+    assert "30, of which 30 failed" in Page(tmp_path / "report.html").texts
+    open_store(LAYOUT, tmp_path, False, [])
 
 
 def test_files_that_no_study_wrote_are_replaced_only_by_force(tmp_path):
     (tmp_path / "report.tex").write_text("my paper")
     with pytest.raises(InputError, match=r"report\.tex exists already.*--force"):
-        open_store(tmp_path, False, [])
-    assert open_store(tmp_path, True, []).folder.parent == tmp_path
+        open_store(LAYOUT, tmp_path, False, [])
+    assert open_store(LAYOUT, tmp_path, True, []).folder.parent == tmp_path

@@ -5,14 +5,14 @@ import pandas as pd
 import pytest
 
 from mlstrat_weka.bridge.learners import Learner
-from mlstrat_weka.study import run
+from mlstrat_weka.study import trials
 from mlstrat_weka.study.protocol import Settings
-from mlstrat_weka.study.run import run_study
+from mlstrat_weka.study.run import run_study, size_from_curve
 from mlstrat_weka.study.store import Store
 from tests.study.made_up import StandIn, subject
 
 SETTINGS = Settings(methods=("labelset", "random"), folds=3)
-TASKS = 3 * (2 + 5 + 2)
+TASKS = 3 * (2 + 5 + 2)  # The curve's sixth point is the task of Random's sample.
 
 
 @pytest.fixture
@@ -54,7 +54,7 @@ def test_only_the_tasks_that_changed_run_again(store, data, change, new_tasks):
 def test_a_failure_is_listed_and_tried_again(store):
     failing = StandIn(fails=lambda task: len(task.train) == 24 and "out of memory")
     study = run_study([subject("a")], SETTINGS, store, failing)
-    assert study.failures["error"].tolist() == ["out of memory"] * 6
+    assert study.failures["error"].tolist() == ["out of memory"] * 9
     assert study.trials["map"].notna().sum() == TASKS - 6
     assert run_study([subject("a")], SETTINGS, store, runner := StandIn()).failures.empty
     assert len(runner.tasks) == 6
@@ -70,6 +70,13 @@ def test_the_rule_takes_the_smallest_size_near_the_best_map(store):
     assert len(runner.tasks) == 3 * 5 + 3, "Random's samples are points of the curve already"
 
 
+def test_the_point_at_a_given_size_is_measured_and_does_not_sway_the_rule(store):
+    runner = StandIn(scores=lambda task: {"map": {24: 0.9, 40: 0.5}.get(len(task.train), 0.1)})
+    study = run_study([subject("a")], SETTINGS, store, runner)
+    assert study.trials.query("experiment == 'curves' and size == 24")["map"].tolist() == [0.9] * 3
+    assert size_from_curve(study.subjects[0], SETTINGS, study.trials) == 40
+
+
 def test_no_size_is_picked_from_a_curve_with_a_gap(store):
     failing = StandIn(fails=lambda task: len(task.train) == 40 and "too slow")
     with pytest.warns(UserWarning, match="a: no samples.*--size"):
@@ -78,9 +85,9 @@ def test_no_size_is_picked_from_a_curve_with_a_gap(store):
 
 
 def test_every_library_version_behind_the_results_is_reported(store, monkeypatch):
-    monkeypatch.setattr(run, "library_versions", lambda: {"mulan": "1"})
+    monkeypatch.setattr(trials, "library_versions", lambda: {"mulan": "1"})
     run_study([subject("a")], SETTINGS, store, StandIn())
-    monkeypatch.setattr(run, "library_versions", lambda: {"mulan": "2"})
+    monkeypatch.setattr(trials, "library_versions", lambda: {"mulan": "2"})
     with pytest.warns(UserWarning, match="more than one version of mulan"):
         study = run_study([subject("a")], replace(SETTINGS, repeats=2), store, StandIn())
     assert study.versions == {"mulan": ["1", "2"]}

@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 
 from mlstrat_weka.bridge.learners import Learner
+from mlstrat_weka.bridge.measures import MEASURES
 from mlstrat_weka.errors import InputError
 from mlstrat_weka.evaluation.task import Task
 from mlstrat_weka.formats.loading import load
@@ -39,6 +40,26 @@ def test_whatever_changes_the_numbers_changes_the_key():
     keys = [Identity.of(replace(TASK, **change), "data").key for change in changes]
     assert len({*keys, Identity.of(TASK, "other data").key}) == len(changes) + 1
     assert Identity.of(replace(TASK, train=TASK.train.astype(np.int32)), "data").key == keys[0]
+
+
+def test_a_measure_that_is_defined_anew_changes_the_key(monkeypatch):
+    monkeypatch.setitem(MEASURES, "map", replace(MEASURES["map"], revision=2))
+    assert Identity.of(TASK, "data").key != IDENTITY.key
+
+
+def test_a_result_lacks_its_predictions_unless_they_are_whole(tmp_path):
+    store, confidences = Store(tmp_path), np.random.default_rng(0).random((2, 300))
+    store.write(IDENTITY, RECORD)
+    assert store.read(IDENTITY, with_predictions=True) is None
+    store.write(IDENTITY, RECORD, {"confidences": confidences})
+    assert store.read(IDENTITY, with_predictions=True) == RECORD
+    assert np.array_equal(store.predictions(IDENTITY)["confidences"], confidences)
+    [path] = tmp_path.glob("*.npz")
+    whole = path.read_bytes()
+    for damaged in (b"", b"text", whole[:-40], whole[:900] + bytes(9) + whole[909:]):
+        path.write_bytes(damaged)
+        with pytest.warns(UserWarning, match="npz is damaged"):
+            assert store.read(IDENTITY, with_predictions=True) is None
 
 
 def test_format_version_1_is_still_found_and_read():

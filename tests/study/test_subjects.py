@@ -17,15 +17,13 @@ from tests.study.made_up import subject
 )
 def test_a_size_is_the_users_or_the_thesiss_or_the_curves(sizes, expected):
     data = subject("").data
-    subjects = make_subjects([("emotions", data), ("mine", data)], sizes, Settings())
+    subjects = make_subjects({"emotions": data, "mine": data}, sizes, Settings())
     assert [found.size for found in subjects] == expected
 
 
 @pytest.mark.parametrize(
     ("names", "sizes", "message"),
     [
-        (["a", "A"], [], "two data sets are named 'a'"),
-        (["caf\udce9"], [], "cannot be printed"),
         (["a"], ["b=3"], "--size names 'b'"),
         (["a"], ["-3"], "not '-3'"),
         (["a"], ["0"], "at least one row"),
@@ -33,6 +31,6 @@ def test_a_size_is_the_users_or_the_thesiss_or_the_curves(sizes, expected):
         (["mediamill"], [], r"2,940 rows \(from the thesis\)"),
     ],
 )
-def test_a_wrong_size_or_name_is_refused(names, sizes, message):
+def test_a_wrong_size_is_refused(names, sizes, message):
     with pytest.raises(InputError, match=message):
-        make_subjects([(name, subject("").data) for name in names], sizes, Settings())
+        make_subjects(dict.fromkeys(names, subject("").data), sizes, Settings())

@@ -1,102 +1,141 @@
-"""The files of a study's folder."""
+"""A report, and the files of its folder."""
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
+from typing import Any, NamedTuple
 
 import pandas as pd
 
-from mlstrat_weka._text import to_json
+from mlstrat_weka._text import table, to_json
 from mlstrat_weka.storage.output import new_files, require_free
+from mlstrat_weka.study.records import Tables
+from mlstrat_weka.study.report.figures import FORMATS, Figures, draw
+from mlstrat_weka.study.report.grid import Grid
 from mlstrat_weka.study.report.markup import to_csv, to_html, to_latex
-from mlstrat_weka.study.report.plots import FIGURES, FORMATS, draw
-from mlstrat_weka.study.report.sections import SECTIONS
-from mlstrat_weka.study.run import Study
 from mlstrat_weka.study.store import Store
 
 FORMAT_VERSION = 1
 
 _STORE = "stored-tasks"
-_FILES = (
-    "report.html",
-    "report.tex",
-    "study.json",
-    "trials.csv",
-    *(f"{name}.{kind}" for name in SECTIONS for kind in ("csv", "tex")),
-    *(f"{name}.{kind}" for name in FIGURES for kind in FORMATS),
-)
-_RECONSTRUCTED = (
-    "After E. Papagiannopoulou, Sampling techniques for multi-label data (2013), whose table "
-    "numbers are used here. The hybrid method, unequal parts, the split measures' formulas, the "
-    "protocol, the learner's options and the choice of seven measures are reconstructed. The "
-    "results are this run's own, and have not been compared with the thesis's."
-)
 
 
-def open_store(folder: Path, force: bool, inputs: Collection[Path]) -> Store:
-    """Refuses, before any work is done, a folder where files that are not a study's would go."""
+class Section(NamedTuple):
+    """How a table is shown. Both functions take the section's own table, and all tables."""
+
+    title: str
+    note: str
+    grids: Callable[[pd.DataFrame, Tables], Iterator[Grid]]
+    figures: Callable[[pd.DataFrame, Tables], Figures] | None = None
+    parts: Collection[str] = ()
+    """The parts that its grids and figures may name, each of which gets files of its own."""
+
+
+class Layout(NamedTuple):
+    """What is known of a command's report before any work is done."""
+
+    command: str
+    title: str
+    sections: Mapping[str, Section]
+    summary: Collection[str]
+    """The sections that sum up the others."""
+
+    @property
+    def files(self) -> list[str]:
+        files = ["report.html", "report.tex", "trials.csv", f"{self.command}.json"]
+        for name, section in self.sections.items():
+            kinds = ("tex", *FORMATS) if section.figures else ("tex",)
+            stems = [_stem(name, part) for part in ("", *section.parts)]
+            files += [f"{name}.csv", *(f"{stem}.{kind}" for stem in stems for kind in kinds)]
+        return files
+
+
+@dataclass(frozen=True)
+class Report:
+    layout: Layout
+    tables: Tables
+    trials: pd.DataFrame
+    findings: Sequence[str]
+    facts: Mapping[str, str]
+    """What was run, for a reader."""
+    settings: Mapping[str, Any]
+    """The same for a program: the keys of the JSON file, besides findings and tables."""
+
+    @cached_property
+    def json(self) -> str:
+        tables = {name: table.to_dict("records") for name, table in self.tables.items()}
+        results = {"findings": self.findings, "tables": tables}
+        return to_json({"format_version": FORMAT_VERSION, **self.settings, **results})
+
+    @cached_property
+    def grids(self) -> dict[str, list[Grid]]:
+        return {
+            name: list(section.grids(self.tables[name], self.tables))
+            for name, section in self.layout.sections.items()
+            if name in self.tables
+        }
+
+
+def open_store(layout: Layout, folder: Path, force: bool, inputs: Collection[Path]) -> Store:
+    """Refuses, before any work is done, to replace files that this command did not write."""
     store = Store(folder / _STORE)
-    paths = [folder / name for name in _FILES]
-    require_free(paths, force=force or store.folder.is_dir(), inputs=inputs)
+    of_another = (folder / "report.html").exists() > (folder / f"{layout.command}.json").exists()
+    resuming = store.folder.is_dir() and not of_another
+    require_free([folder / name for name in layout.files], force=force or resuming, inputs=inputs)
     return store
 
 
-def write_report(study: Study, tables: dict[str, pd.DataFrame], folder: Path) -> None:
+def write_report(report: Report, folder: Path) -> None:
     """Replace the files of any earlier run, also those that this run has no data for."""
-    sections = {name: section for name, section in SECTIONS.items() if name in tables}
-    grids = {name: list(section.grids(tables[name], tables)) for name, section in sections.items()}
-    figures = {name: draw(name, tables) for name in FIGURES if name in tables}
-    page = {
-        "reconstructed": _RECONSTRUCTED,
-        "facts": _facts(study),
-        "sections": sections,
-        "figures": figures,
-    }
-    texts = {
-        "report.html": to_html("report.html", grids=grids, **page),
-        "report.tex": to_latex("report.tex", **page),
-        "study.json": study_json(study, tables) + "\n",
-        "trials.csv": to_csv(study.trials),
-    }
+    sections = {name: report.layout.sections[name] for name in report.grids}
+    texts = {f"{report.layout.command}.json": report.json + "\n"}
+    texts["trials.csv"] = to_csv(report.trials)
+    figures: dict[str, dict[str, dict[str, bytes]]] = {}
     for name, section in sections.items():
-        texts[f"{name}.csv"] = to_csv(tables[name])
-        texts[f"{name}.tex"] = to_latex("table.tex", section=section, grids=grids[name])
-    # The store marks the folder as a study's, even if every task failed.
+        texts[f"{name}.csv"] = to_csv(report.tables[name])
+        texts |= _latex_tables(report, name)
+        drawn = draw(section.figures(report.tables[name], report.tables)) if section.figures else {}
+        figures[name] = {_stem(name, part): files for part, files in drawn.items()}
+    texts["report.html"] = to_html("report.html", report=report, sections=sections, figures=figures)
+    texts["report.tex"] = to_latex("report.tex", report=report, sections=sections, figures=figures)
+    # The store marks the folder as ours, even if every task failed.
     (folder / _STORE).mkdir(parents=True, exist_ok=True)
-    with new_files(folder, force=True, obsolete=_FILES) as staged:
+    with new_files(folder, force=True, obsolete=report.layout.files) as staged:
         for name, text in texts.items():
             (staged / name).write_bytes(text.encode())
-        for name, files in figures.items():
+        for stem, files in (figure for own in figures.values() for figure in own.items()):
             for kind, content in files.items():
-                (staged / f"{name}.{kind}").write_bytes(content)
+                (staged / f"{stem}.{kind}").write_bytes(content)
 
 
-def study_json(study: Study, tables: dict[str, pd.DataFrame]) -> str:
-    settings = study.settings
-    return to_json(
-        {
-            "format_version": FORMAT_VERSION,
-            "settings": {**vars(settings), "learner": settings.learner.description},
-            "versions": study.versions,
-            "left_out": study.left_out,
-            "tables": {name: table.to_dict("records") for name, table in tables.items()},
-        }
-    )
+def summary(report: Report) -> str:
+    """For a terminal: how the first grid of each summing section ends, and then the findings."""
+    paragraphs = []
+    for name in filter(report.grids.get, report.layout.summary):
+        grid = report.grids[name][0]
+        overall = grid.blocks[-1]
+        rows = [[cell.text for cell in row] for row in (*overall.rows, *overall.summary)]
+        title = grid.heading or report.layout.sections[name].title
+        paragraphs.append(f"{title}\n{table(grid.header, rows)}")
+    return "\n\n".join([*paragraphs, "\n".join(report.findings)])
 
 
-def _facts(study: Study) -> dict[str, str]:
-    settings = study.settings
-    times = "once" if settings.repeats == 1 else f"{settings.repeats} times"
-    facts = {
-        "Data sets": ", ".join(subject.name for subject in study.subjects),
-        "Learner": settings.learner.description,
-        "Protocol": (
-            f"{settings.folds} folds, made {times}, seed {settings.seed}. Samples are drawn from "
-            "the training part of random folds, which are the same for every method."
-        ),
-        "Trials": f"{len(study.trials):,}, of which {len(study.failures):,} failed",
-        "Left out": "; ".join(f"{name}: {reason}" for name, reason in study.left_out.items()),
-        "Versions": ", ".join(
-            f"{library} {' and '.join(used)}" for library, used in study.versions.items()
-        ),
+def _latex_tables(report: Report, name: str) -> dict[str, str]:
+    """A file with all the section's tables, and one for each table of several."""
+    tables = {
+        (stem := _stem(name, grid.part)): to_latex(
+            "table.tex",
+            section=report.layout.sections[name],
+            grid=grid,
+            label=f"tab:{report.layout.command}-{stem}",
+        )
+        for grid in report.grids[name]
     }
-    return {term: text for term, text in facts.items() if text}
+    return {
+        f"{stem}.tex": text for stem, text in {**tables, name: "\n".join(tables.values())}.items()
+    }
+
+
+def _stem(name: str, part: str) -> str:
+    return f"{name}-{part}" if part else name

@@ -7,6 +7,10 @@ from typing import Any, NamedTuple
 
 import pandas as pd
 
+from mlstrat_weka.study.measures import REPORTED
+
+LEFT_OUT = "left out"
+
 
 class Cell(NamedTuple):
     text: str
@@ -28,6 +32,8 @@ class Grid:
     blocks: Sequence[Block]
     prose: bool = False
     """Whether the last column holds sentences, which have to wrap."""
+    part: str = ""
+    """Its name among the grids of a section, for its file and its LaTeX label."""
 
 
 def number(value: Any, spec: str) -> str:
@@ -58,13 +64,32 @@ def across_methods(
 def best_marked(
     records: pd.DataFrame, column: str, spec: str, higher_is_better: bool = False
 ) -> list[Cell]:
-    """A cell per record. The best as printed is strong, unless all are equal or one is missing."""
-    texts = ["failed" if row.get("failed") else number(row[column], spec) for row in each(records)]
-    values = records[column].to_numpy(float)
-    if pd.isna(values).any() or len(set(texts)) == 1:
+    """A cell per record. The best as printed is strong, unless all are equal or one is missing.
+
+    One that was left out does not compete.
+    """
+    texts = [
+        "failed"
+        if row.get("failed")
+        else LEFT_OUT
+        if row.get("left_out")
+        else number(row[column], spec)
+        for row in each(records)
+    ]
+    rivals = {text: x for text, x in zip(texts, records[column], strict=True) if text != LEFT_OUT}
+    if len(rivals) < 2 or any(map(pd.isna, rivals.values())):
         return [Cell(text) for text in texts]
-    best = texts[values.argmax() if higher_is_better else values.argmin()]
+    best = (max if higher_is_better else min)(rivals, key=rivals.__getitem__)
     return [Cell(text, text == best) for text in texts]
+
+
+def by_measure(table: pd.DataFrame) -> list[tuple[str, pd.DataFrame]]:
+    return [(str(measure), rows) for measure, rows in table.groupby("measure", sort=False)]
+
+
+def measure_heading(name: str) -> str:
+    measure = REPORTED[name]
+    return f"{measure.title} ({'higher' if measure.higher_is_better else 'lower'} is better)"
 
 
 def each(records: pd.DataFrame) -> list[dict[Any, Any]]:

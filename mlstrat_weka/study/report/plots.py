@@ -1,12 +1,9 @@
 """The study's figures."""
 
-import io
 import math
-import warnings
 from collections.abc import Callable
 from typing import Any
 
-import matplotlib.style
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
@@ -16,8 +13,8 @@ from matplotlib.ticker import MaxNLocator
 from mlstrat_weka.bridge.measures import MEASURES
 from mlstrat_weka.methods import METHODS
 from mlstrat_weka.study.protocol import BASELINE
-
-FORMATS = ("svg", "pdf")
+from mlstrat_weka.study.records import Tables
+from mlstrat_weka.study.report.figures import Figures
 
 # Okabe and Ito's colours, which colour-blind readers can tell apart, with a marker each for print.
 _LOOKS = (
@@ -29,87 +26,51 @@ _LOOKS = (
     ("#56B4E9", "X"),
 )
 _BASELINE_LOOK = ("#555555", "o")
-_STYLE: dict[str, Any] = {
-    "text.parse_math": False,  # A data set's name may hold dollar signs.
-    "svg.fonttype": "none",
-    "svg.hashsalt": "mlstrat",  # With no date either, the same results give the same bytes.
-    "pdf.fonttype": 42,
-    "figure.constrained_layout.hspace": 0.06,
-    "font.size": 9,
-    "axes.titlesize": 10,
-    "axes.spines.top": False,
-    "axes.spines.right": False,
-    "lines.markersize": 4,
-    "lines.linewidth": 1.2,
-}
-_NO_DATE = {"svg": {"Date": None}, "pdf": {"CreationDate": None}}
 _WIDTH = 11
 _LONGEST_NAME = 30
 
-_Tables = dict[str, pd.DataFrame]
 
-
-def draw(name: str, tables: _Tables) -> dict[str, bytes]:
-    """The figure of the table ``name``, in each format."""
-    files = {}
-    with matplotlib.style.context(["default", _STYLE]), warnings.catch_warnings():
-        # The SVG holds names as text, so a browser shows the letters that the PDF's font lacks.
-        warnings.filterwarnings("ignore", "Glyph .* missing from")
-        figure = FIGURES[name](tables)
-        for kind in FORMATS:
-            file = io.BytesIO()
-            figure.savefig(file, format=kind, metadata=_NO_DATE[kind])
-            files[kind] = file.getvalue()
-            figure.set_layout_engine("none")  # Laying out is most of the work, and once is enough.
-    return files
-
-
-def _curves(tables: _Tables) -> Figure:
-    curves = tables["curves"].groupby("dataset", sort=False)
+def curves(table: pd.DataFrame, tables: Tables) -> Figures:
+    by_set = table.groupby("dataset", sort=False)
     sizes = tables["table-4.2"].set_index("dataset")["size"] if "table-4.2" in tables else None
-    figure, panels = _panels(curves.ngroups, 3, 2.3)
-    for axes, (dataset, points) in zip(panels, curves, strict=True):
+    figure, panels = _panels(by_set.ngroups, 3, 2.3)
+    for axes, (dataset, points) in zip(panels, by_set, strict=True):
         for method, curve in points.groupby("method", sort=False):
             axes.errorbar(curve["size"], curve["mean"], curve["sd"], **_look(method))
         if sizes is not None and pd.notna(size := sizes[str(dataset)]):
-            axes.axvline(size, color="black", linestyle=":", label="size used for the tables")
+            chosen = points[points["size"] == size]
+            axes.axvline(size, color="black", linestyle=":", linewidth=0.8)
+            ring: dict[str, Any] = {"s": 70, "facecolors": "none", "edgecolors": "black"}
+            axes.scatter(chosen["size"], chosen["mean"], label="size used for the tables", **ring)
         axes.set(title=_short(dataset), xlim=(0, None))
     figure.supxlabel("Rows in the sample")
     figure.supylabel("MAP ± deviation across folds")
-    return _with_legend(figure)
+    yield "", _with_legend(figure)
 
 
-def _differences(tables: _Tables) -> Figure:
+def differences(table: pd.DataFrame, _: Tables) -> Figures:
     def mark(axes: Axes, rows: pd.DataFrame, heights: Any, look: dict[str, Any]) -> None:
         margin = rows["high"] - rows["difference"]
         axes.errorbar(rows["difference"], heights, xerr=margin, linestyle="", **look)
 
-    figure = _dot_panels(tables["differences"], 4, mark, reference=0)
-    for axes, measure in zip(figure.axes, tables["differences"]["measure"].unique(), strict=True):
+    figure = _dot_panels(table, 4, mark, reference=0)
+    for axes, measure in zip(figure.axes, table["measure"].unique(), strict=True):
         axes.set_xlabel("better →" if MEASURES[measure].higher_is_better else "← better")
     figure.supxlabel("Difference from random sampling, with its interval")
-    return figure
+    yield "", figure
 
 
-def _folds(tables: _Tables) -> Figure:
+def deviations(folds: pd.DataFrame, _: Tables) -> Figures:
     def mark(axes: Axes, rows: pd.DataFrame, heights: Any, look: dict[str, Any]) -> None:
         axes.plot(rows["sd"] / rows["sd_baseline"], heights, linestyle="", **look)
 
-    folds = tables["folds"]
     is_baseline = folds["method"] == BASELINE
     paired = folds[~is_baseline].merge(
         folds[is_baseline], on=["measure", "dataset"], suffixes=("", "_baseline")
     )
     figure = _dot_panels(paired, 5, mark, reference=1)
     figure.supxlabel("Deviation across folds, as a multiple of that of random folds")
-    return figure
-
-
-FIGURES: dict[str, Callable[[_Tables], Figure]] = {
-    "curves": _curves,
-    "differences": _differences,
-    "folds": _folds,
-}
+    yield "", figure
 
 
 def _dot_panels(

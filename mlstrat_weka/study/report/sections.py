@@ -1,58 +1,41 @@
-"""How each table is shown: its title, its explanation and its grids."""
+"""How each table of the study is shown: its title, explanation, grids and figures."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from functools import partial
-from typing import NamedTuple
+from typing import Any
 
 import pandas as pd
 
-from mlstrat_weka.bridge.measures import MEASURES
+from mlstrat_weka.bridge.measures import DEFAULT_MEASURES, MEASURES
 from mlstrat_weka.study.inference import CONFIDENCE
+from mlstrat_weka.study.protocol import STUDY_MEASURES
+from mlstrat_weka.study.records import Tables
+from mlstrat_weka.study.report import plots
+from mlstrat_weka.study.report.common import DATA_SETS, FAILURES
+from mlstrat_weka.study.report.figures import Figures
+from mlstrat_weka.study.report.folder import Section
 from mlstrat_weka.study.report.grid import (
     Block,
     Cell,
     Grid,
     across_methods,
     best_marked,
+    by_measure,
     each,
     listing,
+    measure_heading,
     number,
 )
+from mlstrat_weka.study.report.rank_diagram import diagrams
+from mlstrat_weka.study.report.ranks import (
+    TEST_COLUMNS,
+    average_ranks,
+    rank_rows,
+    ranks_note,
+    tested,
+)
 from mlstrat_weka.study.run import ENOUGH_OF_BEST_MAP
-from mlstrat_weka.study.tables import HIGH, LOW, THRESHOLD
-
-Tables = dict[str, pd.DataFrame]
-
-
-class Section(NamedTuple):
-    title: str
-    note: str
-    grids: Callable[[pd.DataFrame, Tables], Iterator[Grid]]
-    """Takes the section's own table, and all tables."""
-
-
-def _failures(table: pd.DataFrame, _: Tables) -> Iterator[Grid]:
-    columns = {name: (name.capitalize(), "") for name in table.columns}
-    yield listing(table, columns | {"dataset": ("Data set", ""), "size": ("Size", ".0f")}, True)
-
-
-def _data_sets(table: pd.DataFrame, _: Tables) -> Iterator[Grid]:
-    shown = table.copy()
-    for name in ("rows_per_labelset", "rows_per_label"):
-        spread = f"{{{name}_min:.0f}} / {{{name}_mean:.1f}} / {{{name}_max:.0f}}"
-        shown[name] = [spread.format_map(record) for record in each(table)]
-    columns = {
-        "dataset": ("Data set", ""),
-        "labels": ("Labels", "d"),
-        "rows": ("Rows", "d"),
-        "labelsets": ("Labelsets", "d"),
-        "labelsets_per_row": ("Labelsets/rows", ".3f"),
-        "rows_per_labelset": ("Rows per labelset", ""),
-        "rows_per_label": ("Rows per label", ""),
-        "cardinality": ("Cardinality", ".3f"),
-        "density": ("Density", ".3f"),
-    }
-    yield listing(shown, columns)
+from mlstrat_weka.study.tables import ALL, HIGH, LOW, THRESHOLD
 
 
 def _curves(table: pd.DataFrame, _: Tables) -> Iterator[Grid]:
@@ -62,6 +45,19 @@ def _curves(table: pd.DataFrame, _: Tables) -> Iterator[Grid]:
         for dataset, points in table.groupby("dataset", sort=False)
     ]
     yield Grid("", ["Sample size", *_methods(table)], blocks)
+
+
+def _measures(table: pd.DataFrame, _: Tables) -> Iterator[Grid]:
+    def cells(record: dict[str, Any]) -> list[Cell]:
+        better = "higher" if record["higher_is_better"] else "lower"
+        used = "samples and folds" if record["for_samples"] else "folds"
+        return [Cell(MEASURES[record["measure"]].title), Cell(better), Cell(used)]
+
+    blocks = [
+        Block([cells(record) for record in each(rows)], f"From the {output}")
+        for output, rows in table.groupby("needs", sort=False)
+    ]
+    yield Grid("", ["Measure", "Better", "Experiments"], blocks)
 
 
 def _sample_sizes(table: pd.DataFrame, _: Tables) -> Iterator[Grid]:
@@ -90,24 +86,31 @@ def _sample_quality(table: pd.DataFrame, _: Tables) -> Iterator[Grid]:
     header = ["Data set", *_methods(table)]
     for name, spec in (("LD", ".5f"), ("ED", ".1f"), ("FZ", ".1f"), ("FLZ", ".1f")):
         cells = partial(best_marked, column=name.lower(), spec=spec)
-        yield Grid(name, header, [Block(across_methods(table, "dataset", cells))])
+        yield Grid(
+            name, header, [Block(across_methods(table, "dataset", cells))], part=name.lower()
+        )
     rows = across_methods(table, "dataset", lambda own: [Cell(f"{n:.1f}") for n in own["rows"]])
-    yield Grid("Rows that the sample really has", header, [Block(rows)])
+    yield Grid("Rows that the sample really has", header, [Block(rows)], part="rows")
 
 
 def _sample_scores(table: pd.DataFrame, tables: Tables) -> Iterator[Grid]:
-    ranks = tables["ranks"].groupby(["measure", "group"])
-    for measure, scores in _by_measure(table):
+    ranks, methods = tables["ranks"].groupby(["measure", "group"]), _methods(table)
+    for measure, scores in by_measure(table):
         blocks = [
             Block(
                 across_methods(rows, "dataset", partial(_means, measure)),
                 _group_heading(group),
-                [[Cell("Average rank"), *_average_ranks(ranks.get_group((measure, group)))]],
+                [
+                    [
+                        Cell("Average rank"),
+                        *average_ranks(ranks.get_group((measure, group)), "method", methods),
+                    ]
+                ],
             )
             for group, rows in _by_group(scores)
         ]
-        header = ["Data set", *_methods(table), *["Undefined labels"] * (measure == "map")]
-        yield Grid(_measure_heading(measure), header, blocks)
+        header = ["Data set", *methods, *["Undefined labels"] * (measure == "map")]
+        yield Grid(measure_heading(measure), header, blocks, part=measure)
 
 
 def _means(measure: str, records: pd.DataFrame) -> list[Cell]:
@@ -118,40 +121,33 @@ def _means(measure: str, records: pd.DataFrame) -> list[Cell]:
 
 
 def _sample_ranks(table: pd.DataFrame, _: Tables) -> Iterator[Grid]:
-    groups = table.groupby("group", sort=False)
-    yield _rank_grid(table, [Block(_tests(rows), _group_heading(str(g))) for g, rows in groups])
+    blocks = [
+        Block(rank_rows(rows, "method", _methods(table)), _group_heading(str(group)))
+        for group, rows in table.groupby("group", sort=False)
+    ]
+    yield Grid("", ["Measure", *_methods(table), *TEST_COLUMNS], blocks)
 
 
 def _fold_ranks(table: pd.DataFrame, _: Tables) -> Iterator[Grid]:
-    yield _rank_grid(table, [Block(_tests(table))])
+    block = Block(rank_rows(table, "method", _methods(table)))
+    yield Grid("", ["Measure", *_methods(table), *TEST_COLUMNS], [block])
 
 
-def _rank_grid(table: pd.DataFrame, blocks: list[Block]) -> Grid:
-    return Grid("", ["Measure", *_methods(table), "Data sets", "Friedman p", "CD"], blocks)
+def _rank_diagrams(table: pd.DataFrame, _: Tables) -> Figures:
+    if ranked := tested(overall(table), "method"):
+        yield "", diagrams(list(ranked.values()))
 
 
-def _tests(ranks: pd.DataFrame) -> list[list[Cell]]:
-    def cells(records: pd.DataFrame) -> list[Cell]:
-        test = each(records)[0]
-        return [
-            *_average_ranks(records),
-            Cell(str(test["datasets"])),
-            Cell(number(test["p_value"], "#.2g"), test["p_value"] < 1 - CONFIDENCE),
-            Cell(number(test["critical_difference"], ".2f")),
-        ]
-
-    return across_methods(_titled(ranks), "measure", cells)
-
-
-def _average_ranks(records: pd.DataFrame) -> list[Cell]:
-    return best_marked(records, "average_rank", ".2f")
+def overall(ranks: pd.DataFrame) -> pd.DataFrame:
+    """The ranks over all data sets, without those of the two groups."""
+    return ranks[ranks["group"] == ALL] if "group" in ranks else ranks
 
 
 def _differences(table: pd.DataFrame, _: Tables) -> Iterator[Grid]:
     yield _verdict_counts(table)
-    for measure, rows in _by_measure(table):
+    for measure, rows in by_measure(table):
         block = Block(across_methods(rows, "dataset", _intervals))
-        yield Grid(_measure_heading(measure), ["Data set", *_methods(table)], [block])
+        yield Grid(measure_heading(measure), ["Data set", *_methods(table)], [block], part=measure)
 
 
 def _verdict_counts(differences: pd.DataFrame) -> Grid:
@@ -168,6 +164,7 @@ def _verdict_counts(differences: pd.DataFrame) -> Grid:
         f"Data sets, of {differences['dataset'].nunique()}, on which a method differs from random",
         ["Measure", *_methods(differences)],
         [Block(rows, summary=[[Cell("All"), *cells(differences)]])],
+        part="counts",
     )
 
 
@@ -191,10 +188,10 @@ def _fold_deviations(table: pd.DataFrame, _: Tables) -> Iterator[Grid]:
     header = ["Data set", *_methods(table)]
     absent = across_methods(table.drop_duplicates(["dataset", "method"]), "dataset", counts)
     heading = "Labels with no positive test row, mean per fold"
-    yield Grid(heading, [*header, "Fewest possible"], [Block(absent)])
-    for measure, rows in _by_measure(table):
+    yield Grid(heading, [*header, "Fewest possible"], [Block(absent)], part="undefined")
+    for measure, rows in by_measure(table):
         block = Block(across_methods(rows, "dataset", _deviations))
-        yield Grid(MEASURES[measure].title, header, [block])
+        yield Grid(MEASURES[measure].title, header, [block], part=measure)
 
 
 def _deviations(records: pd.DataFrame) -> list[Cell]:
@@ -210,10 +207,6 @@ def _methods(table: pd.DataFrame) -> list[str]:
     return list(table["method"].unique())
 
 
-def _by_measure(table: pd.DataFrame) -> list[tuple[str, pd.DataFrame]]:
-    return [(str(measure), rows) for measure, rows in table.groupby("measure", sort=False)]
-
-
 def _by_group(table: pd.DataFrame) -> list[tuple[str, pd.DataFrame]]:
     groups = [(group, table[table["group"] == group]) for group in (LOW, HIGH)]
     return [(group, rows) for group, rows in groups if not rows.empty]
@@ -227,61 +220,52 @@ def _group_heading(group: str) -> str:
     return f"Labelsets/rows {group}" if group in (LOW, HIGH) else "All data sets"
 
 
-def _measure_heading(name: str) -> str:
-    measure = MEASURES[name]
-    return f"{measure.title} ({'higher' if measure.higher_is_better else 'lower'} is better)"
-
-
-_RANKS_NOTE = (
-    "Rank 1 is best. Friedman's p, from the chi-square approximation with ties corrected, tests "
-    "whether all methods are alike; with few data sets it has little power. Where p is below "
-    f"{1 - CONFIDENCE:.2f}, two methods differ if their ranks are more than CD apart (Nemenyi). "
-    "A data set with a failed or undefined value is left out."
-)
 SECTIONS = {
-    "failures": Section(
-        "Failed tasks",
-        "Every mean that needs one of these tasks is marked as failed. Run the same command "
-        "again to retry them.",
-        _failures,
-    ),
-    "table-3.1": Section(
-        "Table 3.1: the data sets",
-        "Sorted by labelsets/rows. Rows per labelset and per label are min / mean / max.",
-        _data_sets,
-    ),
+    "failures": FAILURES,
+    "table-3.1": DATA_SETS,
     "curves": Section(
         "Learning curves",
         "Mean average precision (MAP) on the held-out folds, against the size of the sample "
         "that the learner was trained on.",
         _curves,
+        plots.curves,
+    ),
+    "table-4.1": Section(
+        "The measures, by the output that they need",
+        "For each row, a learner may give a bipartition of the labels into relevant and "
+        "irrelevant ones, a ranking of the labels, and a confidence in each label.",
+        _measures,
     ),
     "table-4.2": Section(
-        "Table 4.2: sample sizes",
+        "Sample sizes",
         "The rule picks the smallest size on the curve of random samples whose MAP is at least "
         f"{ENOUGH_OF_BEST_MAP:.0%} of the best on that curve. The rule is not the thesis's.",
         _sample_sizes,
     ),
     "table-4.3": Section(
-        "Table 4.3: labelsets/rows in the sample",
+        "Labelsets/rows in the sample",
         f"Means over the folds. Random samples decide on which side of {THRESHOLD} a set falls.",
         _sample_labelsets,
     ),
     "table-4.4": Section(
-        "Table 4.4: how well the samples are stratified",
+        "How well the samples are stratified",
         "Means over the folds, for the split of a training fold into the sample and the rest. "
         "LD: distance from the labels' odds. ED: distance from the asked size. FZ: parts that "
         "lack a label. FLZ: pairs of a part and a label with no positive row. Lower is better, "
         "and the lowest is bold.",
         _sample_quality,
+        parts=("ld", "ed", "fz", "flz", "rows"),
     ),
     "table-4.5": Section(
-        "Table 4.5: learning from the samples",
+        "Learning from the samples",
         "Means over the held-out folds; the best is bold, however small its lead. Mulan's MAP "
         "skips labels with no positive test row, whose mean count per fold stands beside it.",
         _sample_scores,
+        parts=DEFAULT_MEASURES,
     ),
-    "ranks": Section("Average ranks of the means", _RANKS_NOTE, _sample_ranks),
+    "ranks": Section(
+        "Average ranks of the means", ranks_note("method"), _sample_ranks, _rank_diagrams
+    ),
     "differences": Section(
         "Differences from random sampling",
         "The method's score minus that of random sampling on the same fold: the mean, and half "
@@ -290,6 +274,8 @@ SECTIONS = {
         "of the draw on these rows, not new data. All methods are compared with the same random "
         "samples, so one unlucky sample flatters them all; more repeats settle that.",
         _differences,
+        plots.differences,
+        ("counts", *DEFAULT_MEASURES),
     ),
     "folds": Section(
         "Cross-validation on each method's folds",
@@ -298,6 +284,13 @@ SECTIONS = {
         "lowest deviation in bold. In brackets are the folds in which the measure is undefined "
         "in the thesis's sense, because a label has no positive test row.",
         _fold_deviations,
+        plots.deviations,
+        ("undefined", *STUDY_MEASURES),
     ),
-    "fold-ranks": Section("Average ranks of the deviations across folds", _RANKS_NOTE, _fold_ranks),
+    "fold-ranks": Section(
+        "Average ranks of the deviations across folds",
+        ranks_note("method"),
+        _fold_ranks,
+        _rank_diagrams,
+    ),
 }

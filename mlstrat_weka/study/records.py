@@ -1,0 +1,61 @@
+"""The records that the tables of a study and of a comparison have in common."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
+
+import pandas as pd
+
+from mlstrat_weka.data.dataset import Dataset
+from mlstrat_weka.statistics import describe
+from mlstrat_weka.study.inference import Ranking, rank_methods
+
+Records = Iterator[dict[str, Any]]
+Tables = dict[str, pd.DataFrame]
+
+
+def as_tables(named: Mapping[str, Records | pd.DataFrame]) -> Tables:
+    """A table with no records is dropped."""
+    tables = {name: pd.DataFrame(records) for name, records in named.items()}
+    return {name: table for name, table in tables.items() if not table.empty}
+
+
+def data_set_records(datasets: Mapping[str, Dataset]) -> Records:
+    described = {name: describe(data.labels) for name, data in datasets.items()}
+    for name, found in sorted(described.items(), key=lambda item: item[1].labelsets_per_row):
+        yield {
+            "dataset": name,
+            "labels": found.labels,
+            "rows": found.rows,
+            "labelsets": found.labelsets,
+            "labelsets_per_row": found.labelsets_per_row,
+            **_spread("rows_per_labelset", found.rows_per_labelset),
+            **_spread("rows_per_label", found.rows_per_label),
+            "cardinality": found.cardinality,
+            "density": found.density,
+        }
+
+
+def failure_records(failures: pd.DataFrame) -> Records:
+    for _, failure in failures.iterrows():
+        yield {str(column): None if pd.isna(value) else value for column, value in failure.items()}
+
+
+def count_failed(trials: pd.DataFrame) -> int:
+    return int(trials["error"].notna().sum())
+
+
+def rank_records(losses: pd.DataFrame) -> Records:
+    """A record for each column of ``losses``, whose name stands under the name of the columns."""
+    test = rank_methods(losses.to_numpy(float))._asdict()
+    for name, rank in zip(losses.columns, test.pop("average_ranks"), strict=True):
+        yield {str(losses.columns.name): name, "average_rank": rank, **test}
+
+
+def ranking_of(records: pd.DataFrame) -> Ranking:
+    """The inverse of ``rank_records``."""
+    test = records[list(Ranking._fields[1:])].to_dict("records")[0]
+    return Ranking(records["average_rank"].to_numpy(float), *test.values())
+
+
+def _spread(name: str, values: Sequence[float]) -> dict[str, float]:
+    return dict(zip((f"{name}_min", f"{name}_mean", f"{name}_max"), values, strict=True))

@@ -1,0 +1,95 @@
+"""The report of a study: its findings, and what was run."""
+
+from collections.abc import Iterator
+
+import pandas as pd
+
+from mlstrat_weka.study.inference import LEVEL
+from mlstrat_weka.study.protocol import BASELINE
+from mlstrat_weka.study.records import Tables
+from mlstrat_weka.study.report.common import failure_findings, folds_made, listed, run_facts
+from mlstrat_weka.study.report.folder import Layout, Report
+from mlstrat_weka.study.report.ranks import rank_findings
+from mlstrat_weka.study.report.sections import SECTIONS, overall
+from mlstrat_weka.study.run import Study
+from mlstrat_weka.study.tables import make_tables
+
+LAYOUT = Layout("study", "Sampling study", SECTIONS, ("ranks", "differences", "fold-ranks"))
+
+_RECONSTRUCTED = (
+    "After E. Papagiannopoulou, Sampling techniques for multi-label data (2013). "
+    "The hybrid method, unequal parts, the split measures' formulas, the "
+    "protocol, the learner's options and the choice of seven measures are reconstructed. The "
+    "results are this run's own, and have not been compared with the thesis's."
+)
+
+
+def study_report(study: Study) -> Report:
+    settings, tables = study.settings, make_tables(study)
+    facts = {
+        "Source": _RECONSTRUCTED,
+        "Data sets": ", ".join(subject.name for subject in study.subjects),
+        "Learner": settings.learner.description,
+        "Protocol": (
+            f"{folds_made(settings.folds, settings.repeats, settings.seed)}. Samples are drawn "
+            "from the training part of random folds, which are the same for every method."
+        ),
+        "Left out": "; ".join(f"{name}: {reason}" for name, reason in study.left_out.items()),
+        **run_facts(study.trials, study.versions),
+    }
+    stored = {
+        "settings": {**vars(settings), "learner": settings.learner.description},
+        "versions": study.versions,
+        "left_out": study.left_out,
+    }
+    return Report(LAYOUT, tables, study.trials, list(_findings(tables)), facts, stored)
+
+
+def _findings(tables: Tables) -> Iterator[str]:
+    yield from failure_findings(tables)
+    if "table-4.4" in tables:
+        yield from _balance(tables["table-4.4"])
+    if "differences" in tables:
+        yield from _against_random(tables["differences"])
+        yield from rank_findings(overall(tables["ranks"]), "method")
+    if "folds" in tables:
+        yield from _absent_labels(tables["folds"])
+        yield from rank_findings(tables["fold-ranks"], "method", " of the deviation across folds")
+
+
+def _balance(quality: pd.DataFrame) -> Iterator[str]:
+    distances = quality.pivot(index="dataset", columns="method", values="ld")
+    wins = distances.eq(distances.min(axis=1), axis=0).sum()
+    if wins.nunique() > 1:
+        best = listed(wins.index[wins == wins.max()].tolist())
+        yield (
+            f"The samples of {best} keep the labels' proportions best (lowest LD) on "
+            f"{wins.max()} of {len(distances)} data set{'s' * (len(distances) > 1)}."
+        )
+
+
+def _against_random(differences: pd.DataFrame) -> Iterator[str]:
+    judged = differences[differences["verdict"] != "undefined"]
+    counts = [
+        f"{method} is better in {sum(verdicts == 'better')} and worse in "
+        f"{sum(verdicts == 'worse')} of {len(verdicts)}"
+        for method, verdicts in judged.groupby("method", sort=False)["verdict"]
+    ]
+    if counts:
+        yield (
+            f"Compared with {BASELINE} samples, in pairs of a data set and a measure, "
+            f"{'; '.join(counts)}. These are the clear differences, and about one pair in "
+            f"{1 / LEVEL:.0f} would show one by chance alone."
+        )
+
+
+def _absent_labels(folds: pd.DataFrame) -> Iterator[str]:
+    cells = folds.drop_duplicates(["dataset", "method"])
+    absent = cells.pivot(index="dataset", columns="method", values="undefined_labels").dropna()
+    if absent.to_numpy().any():
+        fewest = cells.groupby("dataset")["fewest_undefined_labels"].min()[absent.index].mean()
+        means = [f"{count:.1f} for {name}" for name, count in absent.mean().sort_values().items()]
+        yield (
+            f"In cross-validation, the mean number of labels that a test fold lacks is "
+            f"{listed(means)}. No split can get below {fewest:.1f}."
+        )
