@@ -90,7 +90,9 @@ def _text_features(table: Table) -> list[str]:
 
 
 def _suited(learner: Learner, table: Table) -> Learner:
-    """Mulan would train on this table without a word, and wrongly, for the learners refused."""
+    """The learner as it must be set for this table. Mulan would take most misfits silently."""
+    if len(table.attributes) == len(table.label_columns):
+        raise InputError("the data has only labels, and no feature to learn from")
     if learner._kind == "HMC" and not table.label_parents:
         raise InputError("HMC needs a hierarchy of labels, from nested labels in Mulan's XML file")
     if learner._kind in MEKA_LEARNERS:

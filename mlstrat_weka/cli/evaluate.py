@@ -8,7 +8,7 @@ import numpy as np
 
 from mlstrat_weka._text import first_few, table, to_json
 from mlstrat_weka.bridge.measures import DEFAULT_MEASURES, MEASURES
-from mlstrat_weka.cli import data_options, split_options
+from mlstrat_weka.cli import data_options, parts_options, split_options
 from mlstrat_weka.cli.learner_options import add_learner_options, learners_from
 from mlstrat_weka.cli.predict import write_predictions
 from mlstrat_weka.data.dataset import Dataset
@@ -18,16 +18,20 @@ from mlstrat_weka.evaluation.folds import is_holdout, ready_split, tested_part
 from mlstrat_weka.evaluation.result import Evaluation
 from mlstrat_weka.split import Split
 from mlstrat_weka.storage.output import new_file, require_free
+from mlstrat_weka.storage.part_column import read_part_column
 
-_PARTS_OPTIONS = ("folds", "proportions", "assignment", "test")
+_PARTS_OPTIONS = ("folds", "proportions", "assignment", "assignment-column", "test")
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     data_options.add_data_options(parser)
     data_options.add_ignore_option(parser)
-    split_options.add_parts_options(parser)
+    parts_options.add_parts_options(parser)
     parser.add_argument(
         "--assignment", metavar="CSV", help="use the parts of a saved assignment.csv"
+    )
+    parser.add_argument(
+        "--assignment-column", metavar="NAME", help="use the parts in this column of the data"
     )
     parser.add_argument(
         "--test", metavar="FILE", help="train on all of FILE..., and test on this file"
@@ -42,7 +46,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--repeats", type=int, default=1, metavar="N", help="splits to make (default: 1)"
     )
     split_options.add_method_options(parser)
-    data_options.add_groups_option(parser)
+    split_options.add_constraint_options(parser)
 
     learning = parser.add_argument_group("learning")
     add_learner_options(learning)
@@ -74,7 +78,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    if sum(vars(args)[name] is not None for name in _PARTS_OPTIONS) > 1:
+    if sum(vars(args)[name.replace("-", "_")] is not None for name in _PARTS_OPTIONS) > 1:
         raise InputError(f"give only one of --{', --'.join(_PARTS_OPTIONS)}")
     if args.test is not None:
         args.files.append(args.test)
@@ -85,11 +89,13 @@ def run(args: argparse.Namespace) -> None:
         require_free([args.predictions], force=args.force, inputs=inputs)
     data = data_options.load_from(args)
     options = split_options.options_from(args, data)
-    options.pop("tag_separator", None)
+    folds = _folds(args, data)
+    for column in filter(None, (args.fixed, args.assignment_column)):
+        data._files.ignore([column])
     result = cross_validate(
         data,
         learners if len(learners) > 1 else learners[0],
-        _folds(args, data),
+        folds,
         repeats=args.repeats,
         holdout=args.holdout,
         measures=args.measures,
@@ -109,19 +115,27 @@ def run(args: argparse.Namespace) -> None:
 
 
 def _folds(args: argparse.Namespace, data: Dataset) -> object:
+    if args.test is not None:
+        *training, tested = data._files.sizes
+        sizes = [sum(training), tested]
+        return Split.from_assignment(data.labels, np.repeat([0, 1], sizes), sizes)
     if args.assignment is not None:
         split = ready_split(data, args.assignment, {"counts": args.counts})
-        if args.holdout is None:
-            _tell_reading(args.assignment, split)
-        return split
-    if args.test is None:
-        return split_options.parts_from(args)
-    *training, tested = data._files.sizes
-    sizes = [sum(training), tested]
-    return Split.from_assignment(data.labels, np.repeat([0, 1], sizes), sizes)
+    elif args.assignment_column is not None:
+        split_options.require_no_label(args, data, args.assignment_column, "--assignment-column")
+        assignment, names = read_part_column(data, args.assignment_column)
+        split = Split.from_assignment(data.labels, assignment)
+        if names is not None:
+            parts = dict(zip(names, split.proportions, strict=True))
+            split = Split.from_assignment(data.labels, assignment, parts)
+    else:
+        return parts_options.parts_from(args)
+    if args.holdout is None:
+        _tell_reading(args.assignment or f"the column {args.assignment_column}", split)
+    return split
 
 
-def _tell_reading(path: str, split: Split) -> None:
+def _tell_reading(source: str, split: Split) -> None:
     """Unequal grouped folds look like a hold-out, and an equal hold-out looks like folds."""
     sizes = first_few([f"{size:,}" for size in split.sizes])
     held_out = f"a hold-out, tested on {tested_part(split)[1]}"
@@ -130,7 +144,7 @@ def _tell_reading(path: str, split: Split) -> None:
         reading = f"{held_out}. --no-holdout reads it as {folds}"
     else:
         reading = f"{folds}. --holdout reads it as {held_out}"
-    print(f"mlstrat: {path} (parts of {sizes} rows) is read as {reading}", file=sys.stderr)
+    print(f"mlstrat: {source} (parts of {sizes} rows) is read as {reading}", file=sys.stderr)
 
 
 def _per_label_table(result: Evaluation) -> str:

@@ -135,9 +135,16 @@ class JavaClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         check_is_fitted(self)
         has_names = isinstance(X, Dataset) or hasattr(X, "columns")
         table = X._table() if isinstance(X, Dataset) else load_features(X)
+        features = feature_columns(table)
         # A frame's columns may be called x0, x1 and so on, as those of an array are.
-        names_fit = feature_columns(self._model.header).keys() <= feature_columns(table).keys()
+        names_fit = feature_columns(self._model.header).keys() <= features.keys()
         by_name = has_names and (names_fit or hasattr(self, "feature_names_in_"))
+        if not by_name and len(features) != self.n_features_in_:
+            raise InputError(
+                f"X has {len(features)} features, but {type(self).__name__} is expecting "
+                f"{self.n_features_in_} features as input. Reshape your data to the form that "
+                "fit had, with a row per example"
+            )
         predictions = self._model.predict(table, by_name)
         if output not in predictions:
             hint = ". RCut over it chooses the best-ranked labels" * (output == "bipartition")

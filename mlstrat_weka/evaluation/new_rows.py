@@ -65,11 +65,6 @@ def _matches(table: Table, header: Table, by_name: bool) -> list[tuple[int, int]
     """Each feature's position in the table and in the header."""
     found, wanted = feature_columns(table), feature_columns(header)
     if not by_name:
-        if len(found) != len(wanted):
-            raise InputError(
-                f"X has {len(found)} features, but the model is expecting {len(wanted)} features "
-                "as input"
-            )
         return list(zip(found.values(), wanted.values(), strict=True))
     for label in (header.attributes[column].name for column in header.label_columns):
         if label in found:  # In training, a feature with a label's name got an underscore.

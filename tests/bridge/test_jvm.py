@@ -32,13 +32,6 @@ import jpype, weka.core.jvm
 weka.core.jvm.start()
 assert 150 <= jpype.JClass("java.lang.Runtime").getRuntime().maxMemory() >> 20 <= 200
 jpype.JClass("java.lang.System").out.println("the user's own output")
-weka.core.jvm.stop()
-try:
-    ms.cross_validate(data)
-except ms.JavaError as error:
-    assert "Java was stopped" in str(error), error
-else:
-    raise AssertionError
 """)
     assert (done.returncode, done.stdout, done.stderr) == (0, "the user's own output\n", "")
 
@@ -55,8 +48,10 @@ built = jpype.JClass("mulan.classifier.lazy.MLkNN")()
 result = ms.cross_validate(data, ["BR fast=false", ms.Learner("RAkEL", tree), built], 2)
 print(result.scores["map"].tolist())
 print(ms.MulanClassifier("BR fast=false").fit(data).predict_proba(data).tolist())
+weka.core.jvm.stop()
+ms.cross_validate(data)
 """)
-    assert done.returncode == 0, done.stderr
+    assert "JavaError: Java was stopped" in done.stderr, done.stderr
     expected = ms.cross_validate(learnable(), ["BR", "RAkEL base=J48", "MLkNN"], 2)
     confidences = ms.MulanClassifier().fit(learnable()).predict_proba(learnable())
     assert done.stdout.splitlines() == [

@@ -70,9 +70,11 @@ def test_a_table_with_groups_and_its_predictions(mlstrat, tmp_path):
     frame.assign(patient=np.arange(40) // 4).to_csv(tmp_path / "t.csv", index=False)
     out = tmp_path / "predictions.csv"
     command = "evaluate", tmp_path / "t.csv", "--labels=2-3", "--groups=patient", "--folds=2"
-    assert mlstrat(*command, "--predictions", out)[0] == 0
+    status, _, err = mlstrat(*command, "--predictions", out)
+    assert (status, "train on patient, which holds the groups" in err) == (0, True)
     data = ms.load(tmp_path / "t.csv", "2-3")
-    expected = ms.cross_validate(data, folds=2, groups=np.arange(40) // 4, predictions=True)
+    with pytest.warns(UserWarning, match="patient"):
+        expected = ms.cross_validate(data, folds=2, groups=np.arange(40) // 4, predictions=True)
     written = pd.read_csv(out, index_col="row")
     assert written["bipartition:=1+1"].dtype == np.int64
     np.testing.assert_allclose(written, expected.predictions.astype(float))
@@ -135,3 +137,28 @@ def test_an_assignment_says_how_it_was_read_and_what_chooses_the_other(
     assert (
         tuple(len(json.loads(run[1])["learners"][0]["folds"]) for run in (first, other)) == tested
     )
+
+
+def test_a_column_of_parts_gives_the_folds_and_is_no_feature(mlstrat, tmp_path):
+    rng = np.random.default_rng(0)
+    frame = pd.DataFrame(rng.integers(0, 2, (40, 3)), columns=["x", "a", "b"])
+    parts = np.where(np.arange(40) % 4 == 0, "test", "train")
+    frame.assign(part=parts).to_csv(tmp_path / "t.csv", index=False)
+    rows = [(np.flatnonzero(parts == "train"), np.flatnonzero(parts == "test"))]
+    expected = ms.cross_validate(ms.load(frame, ["a", "b"]), folds=rows).scores.loc[0, "map"]
+    for options in (["--assignment-column=part"], ["--fixed=part", "--proportions=75,25"]):
+        status, out, err = mlstrat(
+            "evaluate", tmp_path / "t.csv", "--labels=a,b", "--json", *options
+        )
+        assert (status, "train on" in err) == (0, False)
+        assert json.loads(out)["learners"][0]["summary"]["map"]["mean"] == expected
+
+
+def test_counts_are_shared_out_and_learnt_as_presence(mlstrat, tmp_path):
+    frame = pd.DataFrame(np.random.default_rng(0).integers(0, 3, (40, 4)), columns=list("xyab"))
+    frame.to_csv(tmp_path / "t.csv", index=False)
+    options = "--labels=a,b", "--counts", "--balance=y", "--folds=2", "--json"
+    report = json.loads(mlstrat("evaluate", tmp_path / "t.csv", *options)[1])
+    split = ms.stratify(frame[["a", "b"]], 2, counts=True, balance=frame["y"])
+    expected = ms.cross_validate(ms.load(frame[["x", "y"]], frame[["a", "b"]] > 0), folds=split)
+    assert report["learners"] == expected.to_dict()["learners"]

@@ -42,6 +42,43 @@ def test_scikit_learns_checks(estimator, check):
     getattr(estimator_checks, check)(type(estimator).__name__, estimator)
 
 
+class TwoLabels(ms.MulanClassifier):
+    """The general checks give one column of classes, which this turns into labels."""
+
+    def fit(self, X, y=None):
+        return super().fit(X, None if y is None else self.labels(y))
+
+    def score(self, X, y):
+        return super().score(X, self.labels(y))
+
+    def labels(self, y):
+        column = np.asarray(y).reshape(len(np.asarray(y)), -1)[:, 0].astype(int)
+        return np.column_stack([column % 2, column > 1])
+
+
+@pytest.mark.parametrize(
+    "check",
+    [
+        "check_dict_unchanged",
+        "check_dont_overwrite_parameters",
+        "check_estimators_dtypes",
+        "check_estimators_fit_returns_self",
+        "check_estimators_overwrite_params",
+        "check_estimators_pickle",
+        "check_fit2d_predict1d",
+        "check_fit_check_is_fitted",
+        "check_fit_idempotent",
+        "check_methods_sample_order_invariance",
+        "check_methods_subset_invariance",
+        "check_n_features_in",
+        "check_n_features_in_after_fitting",
+        "check_pipeline_consistency",
+    ],
+)
+def test_scikit_learns_general_checks(check):
+    getattr(estimator_checks, check)("TwoLabels", TwoLabels())
+
+
 def test_every_form_of_the_features_gives_the_same_predictions():
     expected = ms.MulanClassifier().fit(DATA).predict_proba(DATA)
     for form in (X, X.tolist(), FRAME, sparse.csr_array(X), sparse.coo_matrix(X)):
@@ -62,7 +99,7 @@ def test_a_frames_columns_are_matched_by_name_and_its_categories_by_value():
         model.predict(frame.drop(columns="c"))
     with pytest.raises(ms.InputError, match=r"'kind' has the unseen value 'zoo' in row 0.*farm"):
         model.predict(frame.assign(kind="zoo"))
-    with pytest.raises(ms.InputError, match="X has 6 features, but the model is expecting 7"):
+    with pytest.raises(ms.InputError, match="X has 6 features, but MulanClassifier is expecting 7"):
         model.predict(X)
 
 
