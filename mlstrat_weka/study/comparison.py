@@ -111,7 +111,8 @@ def _pooled(results: Sequence[Result], measures: Sequence[str], store: Store) ->
     for place, folds in repeats.items():
         if all(isinstance(fold.record, Record) for fold in folds):
             kept = [store.predictions(fold.identity) or {} for fold in folds]
-            rows = np.concatenate([fold.trial.task.test for fold in folds])
-            joined = {output: np.concatenate([one[output] for one in kept]) for output in kept[0]}
-            scores = pooled(folds[0].trial.task.data.labels.take(rows), joined, measures)
+            # Mulan breaks ties of confidence by the order of the rows, so that must be the data's.
+            order = np.concatenate([fold.trial.task.test for fold in folds]).argsort()
+            joined = {name: np.concatenate([one[name] for one in kept])[order] for name in kept[0]}
+            scores = pooled(folds[0].trial.task.data.labels, joined, measures)
             yield dict(zip(PLACE[:3], place, strict=True)) | scores.values

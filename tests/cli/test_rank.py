@@ -19,7 +19,7 @@ def files(tmp_path):
 
 def test_the_scores_are_those_of_cross_validate_and_resume(mlstrat, files, tmp_path):
     command = ["rank", *files, *FLAGS, "--folds", "3", "--repeats", "2", "--seed", "4"]
-    command += ["--measures", "hamming_loss,macro_f1", "--out", tmp_path / "out"]
+    command += ["--measures", "map,macro_f1", "--out", tmp_path / "out"]
     status, out, _ = mlstrat(*command)
     assert status == 0
     assert "On a and b, some labels have no positive row in a test fold" in out
@@ -28,14 +28,16 @@ def test_the_scores_are_those_of_cross_validate_and_resume(mlstrat, files, tmp_p
 
     data = ms.load(files[1])
     result = ms.cross_validate(
-        data, LEARNERS, 3, repeats=2, seed=4, measures="hamming_loss,macro_f1", predictions=True
+        data, LEARNERS, 3, repeats=2, seed=4, measures="map,macro_f1", predictions=True
     )
     scores = pd.DataFrame(json.loads(first)["tables"]["scores"]).query("dataset == 'b'")
     scores = scores.set_index(["learner", "measure"])[["mean", "sd"]]
     for learner in LEARNERS:
-        for measure in ("hamming_loss", "macro_f1"):
+        for measure in ("map", "macro_f1"):
             expected = result.summary.loc[(learner, measure)].tolist()
             assert scores.loc[(learner, measure)].tolist() == pytest.approx(expected)
+        pooled_map = result.pooled.loc[learner, "map"]
+        assert scores.loc[(learner, "pooled_map"), "mean"] == pytest.approx(pooled_map)
         predicted = result.predictions["bipartition"].loc[learner].astype(int)
         pooled = [
             f1_score(data.labels.toarray(), predicted.loc[r], average="macro") for r in (0, 1)
