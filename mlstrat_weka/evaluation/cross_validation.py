@@ -14,10 +14,14 @@ from mlstrat_weka.bridge.measures import measure_names
 from mlstrat_weka.data.dataset import Dataset
 from mlstrat_weka.errors import InputError, JavaError
 from mlstrat_weka.evaluation.folds import Plan, plan_folds
-from mlstrat_weka.evaluation.giveaways import warn_of_columns_behind, warn_of_columns_equal_to
 from mlstrat_weka.evaluation.result import Evaluation, Key
 from mlstrat_weka.evaluation.runner import run_tasks
 from mlstrat_weka.evaluation.sklearn_learner import SklearnLearner
+from mlstrat_weka.evaluation.suspect_features import (
+    warn_of_columns_behind,
+    warn_of_columns_equal_to,
+    warn_of_infinities,
+)
 from mlstrat_weka.evaluation.task import Task
 from mlstrat_weka.groups import as_groups
 from mlstrat_weka.labels import Missing
@@ -96,7 +100,7 @@ def cross_validate(
     check_mulan_labels(data.labels)
     learners, names = _named(learner, groups, data), measure_names(measures)
     plan = plan_folds(data, folds, options, seed, repeats, holdout)
-    _warn_of_giveaways(data, plan, groups, fixed)
+    _warn_of_features(data, plan, groups, fixed)
 
     # The learners take turns, so that one that cannot work fails at once.
     tasks = {
@@ -149,7 +153,8 @@ def _named(
     return named
 
 
-def _warn_of_giveaways(data: Dataset, plan: Plan, groups: Any, fixed: Any) -> None:
+def _warn_of_features(data: Dataset, plan: Plan, groups: Any, fixed: Any) -> None:
+    warn_of_infinities(data._table())
     if groups is not None:
         warn_of_columns_equal_to(data._table(), groups, "groups")
     elif plan.given and plan.splits:

@@ -24,6 +24,7 @@ from mlstrat_weka.data.table import Attribute, Table
 from mlstrat_weka.errors import InputError
 from mlstrat_weka.evaluation.new_rows import conform, empty_table, header_of
 from mlstrat_weka.evaluation.runner import run_job
+from mlstrat_weka.evaluation.suspect_features import warn_of_infinities
 
 FORMAT_VERSION = 1
 
@@ -77,6 +78,7 @@ class Model:
 def fit_model(learner: Learner, data: Dataset, seed: int) -> Model:
     """Train on all the rows."""
     check_mulan_labels(data.labels)
+    warn_of_infinities(data._table())
     if learner._kind != "BR":
         refuse_text(data._table(), f"a model of {learner}")
     content = run_job(_Training(learner, seed), data._table())

@@ -146,6 +146,11 @@ def test_a_threshold_always_has_its_effect(learner):
     assert low.predict(X).sum() > high.predict(X).sum()
 
 
+def test_an_infinite_feature_is_not_learnt_from_in_silence():
+    with pytest.warns(UserWarning, match="c has infinite values"):
+        ms.MulanClassifier().fit(FRAME.assign(c=np.where(Y[:, 0], np.inf, 0)), Y)
+
+
 def test_a_ranker_says_how_to_get_labels_from_it():
     with pytest.raises(ms.InputError, match=r"MMP gives no bipartition\. RCut"):
         ms.MulanClassifier("MMP").fit(X, Y).predict(X)

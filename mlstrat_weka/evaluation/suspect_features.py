@@ -1,4 +1,4 @@
-"""Warns of features that hold what the folds were made from, and so should not be learnt from."""
+"""Warns of features that should not be learnt from, such as those the folds were made from."""
 
 import warnings
 from collections.abc import Iterator
@@ -12,6 +12,16 @@ from mlstrat_weka._text import first_few
 from mlstrat_weka.bridge.instances import sparse_cells
 from mlstrat_weka.data.table import Table
 from mlstrat_weka.evaluation.new_rows import feature_columns
+
+
+def warn_of_infinities(table: Table) -> None:
+    columns = np.unique(table.indices[np.isinf(table.values)])
+    if names := [table.attributes[column].name for column in columns]:
+        warnings.warn(
+            f"{first_few(names)} has infinite values, from which LibLINEAR and most other "
+            "classifiers learn nothing at all. Make them finite or missing",
+            stacklevel=4,
+        )
 
 
 def warn_of_columns_equal_to(table: Table, values: Any, what: str) -> None:
@@ -34,7 +44,7 @@ def _deciding(table: Table, classes: NDArray[Any]) -> Iterator[tuple[str, int]]:
         if len(sizes) < 2 or zeros[column] > sizes.max():
             continue
         cells = by_column[:, [column]].toarray()[:, 0]
-        if (cells % 1 > 0).any():  # A measurement: distinct values that name nothing.
+        if (cells > np.floor(cells)).any():  # A measurement: distinct values that name nothing.
             continue
         codes, distinct = pd.factorize(cells, use_na_sentinel=False)
         if len(pd.unique(codes * len(sizes) + classes)) == len(distinct):
