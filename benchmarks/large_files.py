@@ -1,12 +1,13 @@
 """Time and peak memory of `mlstrat split` on large generated files, and reading against Weka.
 
-    python benchmarks/large_files.py [--megabytes 1000] [--read FILE.arff ...]
+    python benchmarks/large_files.py [--megabytes 1000] [--form FORM] [--read FILE.arff ...]
 
 It needs a Unix, Java, and free space in the temporary folder of twice the largest file. Times are
 CPU seconds of the thread or the process that does the work, so other load changes them little.
 """
 
 import argparse
+import json
 import os
 import shutil
 import subprocess
@@ -24,6 +25,34 @@ N_LABELS = 50
 ROUNDS = 25
 
 
+def sparse_arff_row(labels, features):
+    return "{" + "".join(f"{label} 1," for label in np.flatnonzero(labels)) + features + "}"
+
+
+def dense_row(labels, features):
+    return f"{','.join(np.where(labels, '1', '0'))},{features}"
+
+
+def json_row(labels, features):
+    tags = json.dumps([f"label{label}" for label in np.flatnonzero(labels)])
+    return f'{{"tags": {tags}, "x": [{features}]}}'
+
+
+def libsvm_row(labels, features):
+    pairs = features.replace(" ", ":").replace(",", " ")
+    return f"{','.join(map(str, np.flatnonzero(labels)))} {pairs}"
+
+
+# Each form's extension, its options, and the text of a row.
+FORMS = {
+    "dense ARFF": (".arff", [], dense_row),
+    "sparse ARFF": (".arff", [], sparse_arff_row),
+    "CSV": (".csv", ["--labels", str(N_LABELS)], dense_row),
+    "JSON Lines": (".jsonl", ["--labels", "tags"], json_row),
+    "LibSVM": (".svm", [], libsvm_row),
+}
+
+
 def generate(path, form, n_features, megabytes):
     """Random features, and labels with a long tail. Returns the number of rows."""
     rng = np.random.default_rng(0)
@@ -31,7 +60,7 @@ def generate(path, form, n_features, megabytes):
     features = [f"x{feature}" for feature in range(n_features)]
     rates = 0.5 / np.arange(1, N_LABELS + 1)
     # Formatting a billion characters would take longer than the runs, so features repeat.
-    if form == "sparse ARFF":
+    if form in ("sparse ARFF", "LibSVM"):
         columns = [np.flatnonzero(rng.random(n_features) < 0.01) + N_LABELS for _ in range(100)]
         pool = [",".join(f"{c} {rng.random():.6f}" for c in row) for row in columns]
     else:
@@ -40,26 +69,23 @@ def generate(path, form, n_features, megabytes):
     with path.open("w") as file:
         if form == "CSV":
             file.write(",".join(labels + features) + "\n")
-        else:
+        elif "ARFF" in form:
             file.write(f"@relation 'generated: -C {N_LABELS}'\n")
             file.writelines(f"@attribute {name} {{0,1}}\n" for name in labels)
             file.writelines(f"@attribute {name} numeric\n" for name in features)
             file.write("@data\n")
         while file.tell() < megabytes * 10**6:
             for row, positive in zip(pool, rng.random((100, N_LABELS)) < rates, strict=True):
-                if form == "sparse ARFF":
-                    file.write(f"{{{''.join(f'{c} 1,' for c in np.flatnonzero(positive))}{row}}}\n")
-                else:
-                    file.write(f"{','.join(np.where(positive, '1', '0'))},{row}\n")
+                file.write(FORMS[form][2](positive, row) + "\n")
             n_rows += 100
     return n_rows
 
 
-def run_split(path):
+def run_split(path, options):
     """CPU seconds and peak megabytes of a process that writes ten folds."""
     out = path.parent / "out"
     command = [sys.executable, "-W", "ignore", "-m", "mlstrat_weka", "split", path, "--out", out]
-    child = subprocess.Popen([*command, "--labels", str(N_LABELS)], stdout=subprocess.DEVNULL)
+    child = subprocess.Popen([*command, *options], stdout=subprocess.DEVNULL)
     _, status, usage = os.wait4(child.pid, 0)
     if status:
         sys.exit(f"mlstrat split failed on {path}")
@@ -68,7 +94,7 @@ def run_split(path):
     return usage.ru_utime + usage.ru_stime, peak_bytes / 10**6
 
 
-def splitting(megabytes):
+def splitting(megabytes, only):
     tenth = megabytes / 10
     cases = [
         ("dense ARFF", 500, 0.5),  # Also compiles the kernels, so it is run twice.
@@ -79,12 +105,19 @@ def splitting(megabytes):
         ("sparse ARFF", 20_000, megabytes),
         ("CSV", 500, tenth),
         ("CSV", 500, megabytes),
+        ("JSON Lines", 500, tenth),
+        ("JSON Lines", 500, megabytes),
+        ("JSON Lines", 5100, megabytes),
+        ("LibSVM", 20_000, megabytes),
     ]
     for number, (form, n_features, size) in enumerate(cases):
+        if number and only and form not in only:
+            continue
+        suffix, options, _ = FORMS[form]
         with tempfile.TemporaryDirectory() as folder:
-            path = Path(folder, "data.csv" if form == "CSV" else "data.arff")
+            path = Path(folder, f"data{suffix}")
             n_rows = generate(path, form, n_features, size)
-            seconds, peak = [run_split(path) for _ in range(1 if number else 2)][-1]
+            seconds, peak = [run_split(path, options) for _ in range(1 if number else 2)][-1]
             yield form, round(path.stat().st_size / 10**6), n_rows, n_features, seconds, round(peak)
 
 
@@ -113,12 +146,13 @@ def reading(path):
 def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--megabytes", type=int, default=1000, help="the large size; 0 for none")
+    parser.add_argument("--form", choices=FORMS, action="append", help="only this form")
     parser.add_argument("--read", type=Path, nargs="*", default=[], help="ARFF files to read")
     args = parser.parse_args()
     # Before Java starts: a child's peak memory counts from its parent's size.
     if args.megabytes:
         header = ["form", "MB", "rows", "features", "seconds", "peak MB"]
-        print(table(header, splitting(args.megabytes)), flush=True)
+        print(table(header, splitting(args.megabytes, args.form)), flush=True)
     if args.read:
         rows = [row for path in args.read for row in reading(path)]
         print(table(["file", "round", "ours, s", "Weka, s", "ratio"], rows))

@@ -3,7 +3,7 @@
 import os
 import re
 import warnings
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -129,7 +129,8 @@ def _names_files(paths: Any, labels: Any) -> bool:
         return False
     if labels is None or isinstance(labels, str | int | os.PathLike) or len(paths) < 2:
         return True
-    return all(map(has_data_suffix, paths))
+    are_names = isinstance(labels, Iterable) and all(isinstance(name, str) for name in labels)
+    return are_names and all(map(has_data_suffix, paths))
 
 
 def _choice(labels: Any) -> Selection | Path | None:

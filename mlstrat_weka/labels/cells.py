@@ -27,6 +27,7 @@ from mlstrat_weka.labels.values import sort_key, text_of, value_of
 from mlstrat_weka.labels.vectors import are_vectors
 
 _SAMPLE_CELLS = 1000
+_PLAIN = (str, int, float, bytes, np.number)
 _MAPPINGS = (
     "the cells are mappings (dictionaries), in which a value of 0 may or may not mean that a label "
     "is absent. Give each key a column, or list the labels that each row has. The first is at "
@@ -89,14 +90,16 @@ class _Opener:
     def __init__(self, separator: str | None, has_lists: bool) -> None:
         self.separator, self.has_lists = separator, has_lists
         self.kinds = bytearray()
-        self._open_text = lru_cache(maxsize=2**10)(self._open_new_text)
+        self._open_once = lru_cache(maxsize=2**10, typed=True)(self._open)
 
     def items(self, cell: Any) -> Collection[Any]:
-        kind, items = self._open_text(cell) if isinstance(cell, str | bytes) else self._open(cell)
+        kind, items = (self._open_once if isinstance(cell, _PLAIN) else self._open)(cell)
         self.kinds.append(kind)
         return items
 
     def _open(self, cell: Any) -> tuple[_Kind, Collection[Any]]:
+        if isinstance(cell, str | bytes):
+            return self._open_text(text_of(cell))
         cell = cell.tolist() if hasattr(cell, "tolist") else cell
         if isinstance(cell, list | tuple):
             return _Kind.LIST, cell
@@ -108,8 +111,8 @@ class _Opener:
             return _Kind.JOINED, [str(number)]  # pandas makes numbers of cells with one id.
         return _Kind.MISSING if is_missing(cell) else _Kind.SINGLE, [cell]
 
-    def _open_new_text(self, cell: str | bytes) -> tuple[_Kind, Collection[Any]]:
-        text, separator = text_of(cell), self.separator
+    def _open_text(self, text: str) -> tuple[_Kind, Collection[Any]]:
+        separator = self.separator
         if is_missing(text) and (text or not separator):
             return _Kind.MISSING, [text]
         if list_text.is_mapping(text):

@@ -4,6 +4,7 @@ import re
 import warnings
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from itertools import product
 from typing import Any
 from unicodedata import normalize
 
@@ -67,6 +68,12 @@ def question_tags(names: Sequence[str], separator: str | None, most_in_a_row: in
             if separator
             else f"no row lists more than one tag, but some tags hold {other!r}"
         )
+    else:
+        known = set(names)
+        for name, other in product(names, _SEPARATORS):
+            if other in name and known.issuperset(map(str.strip, name.split(other))):
+                warn(f"{shorten(name)} is read as one tag, though {other!r} joins other tags in it")
+                break
     question_missing_words(names, "tag")
 
 

@@ -52,7 +52,9 @@ def cells_of(column: Any) -> Any:
     elif not hasattr(column, "__array__"):
         return column if isinstance(column, list) else list(column)
     values = np.asarray(column)
-    return values if values.dtype.kind in "biuf" else list(values)
+    if values.dtype.kind in "biuf":
+        return values
+    return values.tolist() if values.dtype.kind in "US" else list(values)
 
 
 def require_one_for_tags(names: Sequence[str], reading: Reading) -> None:

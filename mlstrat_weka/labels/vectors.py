@@ -19,7 +19,7 @@ def are_vectors(
         return False
     lengths = rows.lengths[present]
     if lengths.min() < lengths.max():
-        _refuse_cut_vectors(rows, present, values, reading.counts)
+        _refuse_cut_vectors(rows, present, values, reading)
         return False
     is_joined = reading.tag_separator is not None
     if is_joined and lengths[0] == 1:
@@ -31,7 +31,7 @@ def are_vectors(
         return not is_joined and not reading.counts and rows.repeat_a_value()
     if any(isinstance(number, float) for number in numbers):
         # Probabilities are refused as vectors, but a text such as "401.9" may well be a name.
-        return all(0 <= number <= 1 for number in numbers)
+        return not (is_column or is_joined) or all(0 <= number <= 1 for number in numbers)
     if is_joined:
         are_sparse = _are_mostly_negative(rows, present)
         if not are_sparse and (reading.counts or rows.repeat_a_value()):
@@ -80,13 +80,16 @@ def _are_ids(rows: CodedRows, present: NDArray[np.bool_], is_column: bool) -> bo
 
 
 def _refuse_cut_vectors(
-    rows: CodedRows, present: NDArray[np.bool_], values: set[Value], counts: bool
+    rows: CodedRows, present: NDArray[np.bool_], values: set[Value], reading: Reading
 ) -> None:
     lengths = rows.lengths[present]
     are_mostly_full = 2 * (lengths == lengths.max()).sum() > len(lengths)
     if is_binary(values):
-        # The ids of two labels are 0s and 1s too. They come in order, or repeat as counts.
-        is_cut = (are_mostly_full or not counts) and (rows.repeat_a_value() or not _ascend(rows))
+        # Two labels may be named 0 and 1 too. Then no row has one twice, unless as a count, and
+        # they come in order, or with a separator that some cell does without.
+        is_tag_text = reading.tag_separator is not None and (lengths == 1).any()
+        are_tags = not rows.repeat_a_value() and (is_tag_text or _ascend(rows))
+        is_cut = not are_tags and (are_mostly_full or not reading.counts)
     else:
         is_cut = are_mostly_full and _are_mostly_negative(rows, present)
     if is_cut:

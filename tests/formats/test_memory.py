@@ -95,6 +95,10 @@ def test_a_column_of_tags(tags, separator):
     assert label_columns(ms.load(frame[["x"]], frame["tags"], tag_separator=separator)) == expected
 
 
+def test_texts_as_x_may_look_like_the_names_of_files():
+    assert ms.load(["a.json", "b.json"], [[1, 0], [0, 1]]).labels.shape == (2, 2)
+
+
 def test_a_list_is_names_if_it_can_be_and_else_a_value_for_each_row():
     frame = pd.DataFrame([[5, 0, 1], [6, 1, 1]])
     assert ms.load(frame, [1, 2]).labels.names == ("1", "2")

@@ -144,9 +144,11 @@ def test_a_row_never_becomes_the_header_in_silence(write, text, options):
         ms.load(write("x.tsv", text), **options)
 
 
-def test_a_header_never_becomes_a_row_in_silence(write):
-    with pytest.warns(UserWarning, match="line 1 looks like a header"):
-        ms.load(write("x.csv", with_cells(*"aba")), "2,", tag_separator="|", no_header=True)
+@pytest.mark.parametrize("first", ["id,y", "Birds,"])
+def test_a_header_never_becomes_a_row_in_silence(write, first):
+    path = write("x.csv", f"{first}\n1,a\n2,b\n3,a\n")
+    with pytest.warns(UserWarning, match="line 1 looks like a header or a title"):
+        ms.load(path, "2,", tag_separator="|", no_header=True)
 
 
 @pytest.mark.parametrize("labels", ["y", -1, "4-4"])

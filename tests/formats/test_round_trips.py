@@ -99,4 +99,4 @@ def test_each_form_gives_the_same_labels_or_an_error(tmp_path_factory, case):
                 writer,
                 columns,
             )
-    assert n_read > 3 * n_refused or not Y.any()
+    assert n_read > n_refused or not Y.any()

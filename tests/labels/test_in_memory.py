@@ -160,6 +160,14 @@ def test_a_missing_row_of_names_is_refused_or_has_no_label():
     assert as_labels(given, "negative").toarray().tolist() == [[1, 0], [0, 0], [1, 1]]
 
 
+def test_hugging_face_data_sets_and_their_columns():
+    from datasets import Dataset
+
+    data = Dataset.from_dict({"tags": tags(list), **dict(zip(NAMES, Y.T, strict=True))})
+    for given in (data["tags"], data.select_columns(NAMES), data.with_format("numpy")["tags"]):
+        assert np.array_equal(as_labels(given).toarray(), Y)
+
+
 @pytest.mark.parametrize("container", [list, pd.Series, np.array, pl.Series, pa.array])
 def test_joined_tags_need_their_separator(container):
     given = container(list(map("|".join, tags(list))))
@@ -208,6 +216,7 @@ def test_ordinary_classes_give_no_warning(given):
         ([[5, 2], [2, 7], [7, 5]], "columns of classes.*make each row a set"),
         (pd.Series([[5, 2], [2, 7], [7, 5]]), "the ids of its labels"),
         (pd.Series([[0], [1]]), "the id of its label"),
+        ([["a", "b"], ["a;b"]], "'a;b' is read as one tag"),
         (["010", "110"], "each digit"),
         ([["a|b"], ["a"]], r"some tags hold '\|'"),
         (pd.DataFrame({"first": list("aba"), "second": list("bcc")}), "join them into one column"),
@@ -216,6 +225,10 @@ def test_ordinary_classes_give_no_warning(given):
 def test_what_has_a_second_meaning_is_pointed_out(given, doubt):
     with pytest.warns(UserWarning, match=doubt):
         as_labels(given)
+
+
+def test_joined_tags_may_be_named_yes_and_no():
+    assert as_labels(["yes|no", "no|yes", "no"], tag_separator="|").names == ("no", "yes")
 
 
 def test_equally_many_ids_in_order_are_ids():

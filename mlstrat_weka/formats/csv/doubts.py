@@ -48,8 +48,13 @@ def question_header(
 def question_first_row(file: InputFile, dialect: Dialect, tag_separator: str | None) -> None:
     """For a file that is said to have no header."""
     first, *rows = [record for record in dialect.sample(file) if not record.is_blank]
-    if _stands_out(first.cells, [row.cells for row in rows], tag_separator) and len(rows) > 2:
-        warn(f"{file.shown}, line {first.line} looks like a header, but is read as a row")
+    is_title = 2 * first.filled_width <= min((row.filled_width for row in rows), default=0)
+    if len(rows) > 2 and (
+        is_title or _stands_out(first.cells, [r.cells for r in rows], tag_separator)
+    ):
+        warn(
+            f"{file.shown}, line {first.line} looks like a header or a title, but is read as a row"
+        )
 
 
 def _stands_out(first: Sequence[str], rows: list[list[str]], tag_separator: str | None) -> bool:
