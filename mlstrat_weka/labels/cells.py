@@ -130,9 +130,13 @@ class _Opener:
             raise LabelError("the cell at ", len(self.kinds), problem)
         if not separator:
             return _Kind.SINGLE, [text]
-        if text[:1] == text[-1:] == "'" and text.count("'") == 2:
-            text = text[1:-1]  # As Weka saves a cell with spaces.
-        return _Kind.JOINED, [tag for piece in text.split(separator) if (tag := piece.strip())]
+        pieces = _unquoted(text).split(separator)
+        return _Kind.JOINED, [tag for piece in pieces if (tag := _unquoted(piece.strip()))]
+
+
+def _unquoted(text: str) -> str:
+    """Weka saves a cell that holds spaces in single quotes."""
+    return text[1:-1] if text[:1] == text[-1:] == "'" and text.count("'") == 2 else text
 
 
 def _from_vectors(rows: CodedRows, present: NDArray[np.bool_], reading: Reading) -> Labels:

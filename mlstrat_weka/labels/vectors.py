@@ -25,7 +25,8 @@ def are_vectors(
     if is_joined and lengths[0] == 1:
         return False
     if all(is_binary([value]) for value in values):
-        return not (is_column and _may_be_two_ids(rows, present)) or lengths[0] > 1
+        is_in_doubt = is_column and _may_be_two_ids(rows, present)
+        return not is_in_doubt or lengths[0] > 1
     numbers = [value for value in values if isinstance(value, int | float)]
     if len(numbers) < len(values):
         return not is_joined and not reading.counts and rows.repeat_a_value()
@@ -46,7 +47,7 @@ def are_vectors(
 def _may_be_two_ids(rows: CodedRows, present: NDArray[np.bool_]) -> bool:
     """Rows that are all ``[0]`` or ``[1]``, or all ``[0, 1]``, have both readings."""
     cells = [cell for cell in rows.cells if not is_missing(cell)]
-    if not all(type(cell) in (int, str) and str(cell) in "01" for cell in cells):
+    if not all(type(cell) in (int, str) and str(cell) in ("0", "1") for cell in cells):
         return False
     if rows.repeat_a_value() or not _ascend(rows):
         return False

@@ -64,7 +64,7 @@ def test_an_unknown_class_is_missing_in_the_table(path):
 
 def test_a_last_row_of_total_counts_is_refused(write):
     with pytest.raises(ms.InputError, match="line 5: the last row holds the total of 'a'"):
-        ms.load(write("x.csv", "id,a,b\n1,3,0\n2,1,2\n3,0,2\nAll,4,4\n"), "a,b", counts=True)
+        ms.load(write("x.csv", "id,a,b\n1,3,0\n2,1,2\n3,1,2\nAll,5,4\n"), "a,b", counts=True)
 
 
 def test_columns_features_and_some_rows(path):

@@ -77,7 +77,7 @@ def _stands_out(first: Sequence[str], rows: list[list[str]], tag_separator: str 
 def refuse_stray_cells(labels: Labels, place_of: Callable[[int], str]) -> None:
     """One row must not turn a column of 0 and 1 into classes, or double a column of counts."""
     last = labels.take([-1])
-    are_counts = labels.n_rows > 3 and last.totals.max(initial=0) > 1
+    are_counts = labels.counts.max(initial=0) > 3 and last.totals.max(initial=0) > 1
     if are_counts and np.array_equal(2 * last.totals, labels.totals):
         raise _totals_error(place_of(labels.n_rows - 1), labels.names[last.indices[0]])
     for name in labels.multiclass:
