@@ -3,8 +3,6 @@
 import argparse
 from typing import Any
 
-from numpy.typing import NDArray
-
 from mlstrat_weka.data.dataset import Dataset
 from mlstrat_weka.formats.loading import load
 
@@ -73,12 +71,6 @@ def add_ignore_option(parser: argparse.ArgumentParser) -> None:
     )
 
 
-def add_groups_option(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "--groups", metavar="COLUMN", help="keep rows together that share a value in this column"
-    )
-
-
 def layout_from(args: argparse.Namespace) -> dict[str, Any]:
     names = "no_header", "header_row", "delimiter", "encoding"
     return {name: getattr(args, name) for name in names}
@@ -94,7 +86,3 @@ def load_from(args: argparse.Namespace) -> Dataset:
         counts=args.counts,
         **layout_from(args),
     )
-
-
-def groups_from(args: argparse.Namespace, data: Dataset) -> NDArray[Any] | None:
-    return None if args.groups is None else data._column(args.groups)

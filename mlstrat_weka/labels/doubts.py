@@ -14,8 +14,10 @@ from mlstrat_weka.labels.missing import is_missing
 from mlstrat_weka.labels.reading import LabelError
 
 _SEPARATORS = "|;,"
-_RARER_SEPARATORS = "\t\n/+&@#:\u3001\uff0c\uff1b "
+_RARER_SEPARATORS = "\t\n/+&@#:>\u3001\uff0c\uff1b "
 """Names hold these too, so they count only where the pieces between them recur."""
+_JOINERS = "_-"
+"""Most names hold these, so they count only between whole names."""
 
 
 def warn(doubt: str) -> None:
@@ -68,12 +70,10 @@ def question_tags(names: Sequence[str], separator: str | None, most_in_a_row: in
             if separator
             else f"no row lists more than one tag, but some tags hold {other!r}"
         )
-    else:
-        known = set(names)
-        for name, other in product(names, _SEPARATORS):
-            if other in name and known.issuperset(map(str.strip, name.split(other))):
-                warn(f"{shorten(name)} is read as one tag, though {other!r} joins other tags in it")
-                break
+    elif (joined := _joining(names, _SEPARATORS))[0]:
+        warn(
+            f"{shorten(joined[1])} is read as one tag, though {joined[0]!r} joins other tags in it"
+        )
     question_missing_words(names, "tag")
 
 
@@ -91,7 +91,16 @@ def _separator_in(texts: Sequence[str]) -> str | None:
             separator in _SEPARATORS or _are_combinations(texts, separator)
         ):
             return separator
-    return None
+    return _joining(texts, _JOINERS)[0]
+
+
+def _joining(texts: Sequence[str], separators: str) -> tuple[str | None, str]:
+    """A separator, and a text that it makes of other texts."""
+    known = set(texts)
+    for text, separator in product(texts, separators):
+        if separator in text and known.issuperset(map(str.strip, text.split(separator))):
+            return separator, text
+    return None, ""
 
 
 def _are_combinations(texts: Sequence[str], separator: str) -> bool:

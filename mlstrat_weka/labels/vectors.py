@@ -61,7 +61,7 @@ def _may_be_two_ids(rows: CodedRows, present: NDArray[np.bool_]) -> bool:
 
 def _are_ids(rows: CodedRows, present: NDArray[np.bool_], is_column: bool) -> bool:
     """For equally many whole numbers in each row, none of them twice."""
-    matrix = _numbers(rows)[present.repeat(rows.lengths)].reshape(present.sum(), -1)
+    matrix = _ranks(rows)[present.repeat(rows.lengths)].reshape(present.sum(), -1)
     n_values = len(np.unique(matrix))
     # Where each place has values of its own, both readings balance the same counts.
     places_overlap = n_values < sum(len(np.unique(column)) for column in matrix.T)
@@ -111,10 +111,12 @@ def _are_mostly_negative(rows: CodedRows, present: NDArray[np.bool_]) -> bool:
 
 def _ascend(rows: CodedRows) -> bool:
     entry_rows = np.repeat(np.arange(len(rows.lengths)), rows.lengths)
-    return bool((np.diff(_numbers(rows)) > 0)[np.diff(entry_rows) == 0].all())
+    return bool((np.diff(_ranks(rows)) > 0)[np.diff(entry_rows) == 0].all())
 
 
-def _numbers(rows: CodedRows) -> NDArray[np.float64]:
-    """Every value, row after row, with NaN for those that are no numbers."""
-    values = map(value_of, rows.cells)
-    return np.array([v if isinstance(v, int) else np.nan for v in values], float)[rows.flat()]
+def _ranks(rows: CodedRows) -> NDArray[np.float64]:
+    """Every value's place among the whole numbers, row after row, or NaN if it is none of them."""
+    values = [value_of(cell) for cell in rows.cells]
+    ordered = sorted({value for value in values if isinstance(value, int)})
+    rank_of: dict[Value, int] = {value: rank for rank, value in enumerate(ordered)}
+    return np.array([rank_of.get(value, np.nan) for value in values], float)[rows.flat()]

@@ -28,6 +28,11 @@ def test_json_lines(write, text, labels):
     assert table_columns(data)["late"] == [None, None, None, "x"]
 
 
+def test_ids_may_be_larger_than_any_float(write):
+    path = write("x.jsonl", f'{{"y": [1, {10**400}]}}\n{{"y": [1, 2]}}\n')
+    assert ms.load(path, "y").labels.counts.tolist() == [2, 1, 1]
+
+
 def test_a_key_that_first_appears_late_can_be_a_label(write):
     path = write("x.jsonl", '{"is_a": true}\n{"is_a": false, "is_b": 1}\n')
     with pytest.raises(ms.InputError, match="line 1, column 'is_b'"):

@@ -257,6 +257,12 @@ def test_two_stray_quotes_in_a_csv_file_are_named_with_both_lines(write):
         ms.load(write("x.csv", with_stray_quotes(",", 4)), "y")
 
 
+def test_a_table_inside_a_cell_is_only_questioned_where_other_cells_are_quoted_too(write):
+    text = 'text,y\n"one, two",0\n"' + "p,q\n" * 20 + 'end",1\n'
+    with pytest.warns(UserWarning, match="read as one row"):
+        assert label_columns(ms.load(write("x.csv", text), "y")) == {"y": [0, 1]}
+
+
 def test_quoted_cells_of_several_lines_stay_whole(write):
     text = 'y\ttext\n1\t"if so:\n\treturn"\n0\t"one\ntwo"\n'
     assert label_columns(ms.load(write("x.tsv", text), "y")) == {"y": [1, 0]}
@@ -313,9 +319,10 @@ COUNTS = "id,a,b\n1,3,0\n2,1,2\n3,0,2\n"
     [
         *(
             (with_cells(*(c.replace(" ", s) for c in JOINED)), "--labels y", WORDS)
-            for s in "|;, /+"
+            for s in "|;, /+>"
         ),
         (with_cells(*(c.replace(" ", ", ") for c in JOINED)), "--labels y", WORDS),
+        (with_cells("3_12", "12", "3", "3_40"), "--labels y", IDS | {"3": [1, 0, 1, 1]}),
         (with_cells("3 12", "12", "3", "3 40"), "--labels y", IDS | {"3": [1, 0, 1, 1]}),
         (with_cells("1,1,0", "0,1,0", "0,0,0", "1,0,1"), "--labels y", PLACES),
         (with_cells("1 1 0", "0 1 0", "0 0 0", "1 0 1"), "--labels y", PLACES),

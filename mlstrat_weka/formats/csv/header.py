@@ -199,11 +199,22 @@ def _question_quotes(file: InputFile, dialect: Dialect, record: Record) -> bool:
         'inside a cell is written "", and the cell is quoted'
     )
     # Prose rarely has tabs, but a few of its lines may well have one comma each.
-    if dialect.delimiter == "\t" or len(lines) >= 10:
+    is_unlike_prose = dialect.delimiter == "\t" or len(lines) >= 10
+    if is_unlike_prose and not _quotes_with_care(file, dialect):
         raise QuotingError(problem)
-    if is_doubtful := len(lines) * gaps > 2:
+    if is_doubtful := is_unlike_prose or len(lines) * gaps > 2:
         warn(f"{problem}. They are read as one row")
     return is_doubtful
+
+
+def _quotes_with_care(file: InputFile, dialect: Dialect) -> bool:
+    """Whether its writer quotes a cell that holds the delimiter, or doubles a quote in one."""
+    return any(
+        dialect.delimiter in cell or ('"' in cell and cell.replace('"', '""') in record.text)
+        for record in dialect.sample(file)
+        if record.n_lines == 1
+        for cell in record.cells
+    )
 
 
 def _require_names(file: InputFile, line: int, names: tuple[str, ...], columns: list[int]) -> None:
