@@ -12,6 +12,7 @@ from mlstrat_weka._text import first_few, shorten
 from mlstrat_weka.labels import list_text
 from mlstrat_weka.labels.missing import is_missing
 from mlstrat_weka.labels.reading import LabelError
+from mlstrat_weka.labels.values import text_of
 
 _SEPARATORS = "|;,"
 _RARER_SEPARATORS = "\t\n/+&@#:>\u3001\uff0c\uff1b "
@@ -38,8 +39,11 @@ def question_classes(
         return
     if any(list_text.starts_a_list(text) or list_text.is_mapping(text) for text in texts):
         raise lists_among_columns(name)
-    if separator := _separator_in(texts):
-        example = next(text for text in texts if separator in text)
+    known = [cell for cell in cells if not is_missing(cell)]
+    if texts and (
+        separator := _separator_in(texts) or _joining(list(map(text_of, known)), _JOINERS)[0]
+    ):
+        example = next(text for text in map(text_of, known) if separator in text)
         doubt = (
             f"label column {shorten(name)} holds {shorten(example)}. If those are tags, pass "
             f"{'' if is_alone else 'that column alone, with '}{_option(separator)}"
@@ -47,7 +51,6 @@ def question_classes(
         if is_strict and is_alone and separator in _SEPARATORS:
             raise LabelError(f"{doubt}; if it is one class, pass a separator that never occurs")
         warn(f"{doubt}. Each text is now read as one class")
-    known = [cell for cell in cells if not is_missing(cell)]
     are_bits = all(isinstance(c, str) and re.fullmatch("[01]{2,}", c) for c in known)
     if are_bits and len(set(map(len, known))) == 1:
         warn(
@@ -91,7 +94,7 @@ def _separator_in(texts: Sequence[str]) -> str | None:
             separator in _SEPARATORS or _are_combinations(texts, separator)
         ):
             return separator
-    return _joining(texts, _JOINERS)[0]
+    return None
 
 
 def _joining(texts: Sequence[str], separators: str) -> tuple[str | None, str]:
