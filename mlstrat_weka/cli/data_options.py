@@ -28,6 +28,7 @@ def add_reading_options(parser: argparse.ArgumentParser) -> None:
     )
     group.add_argument(
         "--tag-separator",
+        type=lambda text: {"\\t": "\t", "\\n": "\n"}.get(text, text),  # As messages write them.
         metavar="S",
         help="read a table's one label column as tags with S between them",
     )

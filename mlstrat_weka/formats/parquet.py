@@ -104,16 +104,15 @@ class ParquetSource(FileSource):
 
 def take_rows(rows: Any, positions: NDArray[Any]) -> Any:
     """Some rows of a batch or a table."""
+    return type(rows).from_arrays([_take(c, positions) for c in rows.columns], schema=rows.schema)
+
+
+def _take(column: Any, positions: NDArray[Any]) -> Any:
     try:
-        return rows.take(positions)
+        return column.take(positions)
     except pa.ArrowNotImplementedError:
         # pyarrow takes nothing from string_view columns, in which polars keeps its texts.
-        columns = [
-            pa.array([cells[position] for position in positions.tolist()], column.type)
-            for column in rows.columns
-            for cells in [column.to_pylist()]
-        ]
-        return type(rows).from_arrays(columns, schema=rows.schema)
+        return pa.array([column[row].as_py() for row in positions.tolist()], column.type)
 
 
 def _to_numpy(column: Any) -> NDArray[Any]:

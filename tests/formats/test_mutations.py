@@ -14,7 +14,7 @@ import mlstrat_weka as ms
 from mlstrat_weka.formats.arff import rows as arff_rows
 from tests.formats.samples import LIBSVM, NOTES, ODD, PETS, WEATHER, label_xml
 
-ROUNDS = int(os.environ.get("MLSTRAT_MUTATIONS", "150"))
+ROUNDS = int(os.environ.get("MLSTRAT_MUTATIONS", "250"))
 PIECES = [
     *(bytes([byte]) for byte in b"{}'\"\\%,;?|<>& \t\r\n\x00\xff-.019e"),
     *(

@@ -319,7 +319,7 @@ COUNTS = "id,a,b\n1,3,0\n2,1,2\n3,0,2\n"
     [
         *(
             (with_cells(*(c.replace(" ", s) for c in JOINED)), "--labels y", WORDS)
-            for s in "|;, /+>"
+            for s in "|;, /+>\t\n"
         ),
         (with_cells(*(c.replace(" ", ", ") for c in JOINED)), "--labels y", WORDS),
         (with_cells("3_12", "12", "3", "3_40"), "--labels y", IDS | {"3": [1, 0, 1, 1]}),
@@ -350,7 +350,7 @@ def test_following_the_suggested_options_gives_the_right_labels(write, text, opt
                 messages = [error]
         if not (messages := [*messages, *(warning.message for warning in seen)]):
             break
-        arguments += shlex.split(re.search(r"--[a-z-]+( '.'| negative)?", str(messages[0]))[0])
+        arguments += shlex.split(re.search(r"--[a-z-]+( '..?'| negative)?", str(messages[0]))[0])
     assert len(arguments) > 1 + len(shlex.split(options))
     assert not messages
     assert label_columns(data) == expected
