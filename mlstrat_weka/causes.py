@@ -21,7 +21,7 @@ def forced_sizes(n_rows: int, constraints: Constraints, parts: Parts) -> list[st
 
 def forced_labels(labels: Labels, constraints: Constraints, parts: Parts) -> tuple[int, list[str]]:
     """The floor of ``misplaced``, and the causes of its largest terms."""
-    return _forced(labels, constraints, parts, "{name}'s {total:,}")
+    return _forced(labels, constraints, parts, "the {total:,} in {name}")
 
 
 def _forced(
@@ -50,7 +50,7 @@ def _forced(
             subject = (
                 f"{unit}s {first_few(names)} hold" if names[1:] else f"{unit} {names[0]} holds"
             )
-            cause = f"The {subject} {amounts[largest].sum():,} of {of_all}"
+            cause = f"{subject[0].upper()}{subject[1:]} {amounts[largest].sum():,} of {of_all}"
         elif n_largest[label] == 0:
             part = int((held[:, label] / parts.weights).argmax())
             cause = f"Rows fixed to {parts.title(part)} hold {held[part, label]:,} of {of_all}"

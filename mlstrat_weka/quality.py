@@ -20,8 +20,8 @@ from mlstrat_weka.shares import amounts_of, outside, shared_out
 class Quality:
     """The measures of one split, from ``Split.quality``. ``print`` gives a report.
 
-    Labels with no positive row are left out of every measure. With counts, ``misplaced`` is in
-    their unit, and the other measures count rows. With unknown labels, ``misplaced`` includes the
+    Labels with no positive row are left out of every measure. With counts, ``misplaced`` and
+    ``rld`` are on their totals, and LD and LPD, being odds, are NaN. With unknown labels, ``misplaced`` includes the
     known negatives, and the others look at measured rows alone.
 
     Attributes:
@@ -104,6 +104,8 @@ class Quality:
     @cached_property
     def lpd(self) -> float:
         """LD over the pairs of distinct labels that occur together. Computed when asked for."""
+        if self._labels.amounts is not None:
+            return math.nan
         return _Cells(label_pairs(self._labels), self._assignment, self._sizes).ld()
 
     def to_dict(self) -> dict[str, Any]:
@@ -170,7 +172,7 @@ class _Cells:
     def ld(self) -> float:
         totals = self.labels.counts
         scored = (totals > 0) & (totals < self.measured)
-        if not scored.any():
+        if not scored.any() or self.labels.amounts is not None:
             return math.nan
         odds = np.where(scored, totals / np.maximum(self.measured - totals, 1), 0)
         kept = scored[self.label]
@@ -183,8 +185,8 @@ class _Cells:
 
     def rld(self) -> float:
         n_cells = int(np.count_nonzero(self.labels.counts)) * self.n_parts
-        rates = self.labels.counts[self.label] / self.measured[self.label]
-        filled = np.abs(self.count / self.size / rates - 1).sum()
+        rates = self.labels.totals[self.label] / self.measured[self.label]
+        filled = np.abs(self.amount / self.size / rates - 1).sum()
         return float(filled + (n_cells - len(self.count))) / n_cells if n_cells else math.nan
 
     def misplaced(self, parts: Parts) -> NDArray[np.int64]:

@@ -101,16 +101,17 @@ class Summary:
         quality = self.quality
         if quality.exact:
             return str(quality)
-        remedies = ["fewer parts"] if len(self.parts) > 2 else ["other proportions"]
+        remedies = ["fewer parts" if len(self.parts) > 2 else "other proportions"]
         if self.constraints.groups is not None:
             remedies.append("smaller groups")
         if self.constraints.fixed is not None:
             remedies.append("fewer fixed rows")
         if quality.misplaced and quality.misplaced == quality.misplaced_floor:
-            return f"{quality}\nNo split misplaces fewer. Try {' or '.join(remedies)}."
-        if self.method != "optimized":
-            return f"{quality}\nThe method optimized may balance these labels better."
-        return f"{quality}\nTry more effort, or {' or '.join(remedies)}."
+            return f"{quality}\nNo split misplaces fewer. What may help: {', '.join(remedies)}."
+        first = (
+            "more effort (--effort 10)" if self.method == "optimized" else "the method optimized"
+        )
+        return f"{quality}\nWhat may help: {', '.join([first, *remedies])}."
 
 
 def _short(name: str) -> str:

@@ -52,19 +52,23 @@ def optimized(
 
 def _search(problem: Problem, first: Assignment, rng: Generator, effort: float) -> Assignment:
     swaps = Swaps(problem, first, rng, effort)
-    if problem.is_uniform or not problem.size_error(first):
+    if problem.layout is None or not problem.size_error(first):
         swaps.run(briefly=True)
-    if problem.is_uniform and swaps.is_mended and problem.layout is None:
+    if problem.layout is None and problem.is_uniform and swaps.is_mended:
         return swaps.best
-    found = [swaps.best, first]
-    if not problem.is_solved(swaps.best):
-        if is_worth_annealing(problem):
-            found.append(annealed := anneal(problem, swaps.best, rng, effort))
-            if problem.score(annealed) < problem.score(swaps.best):
-                swaps = Swaps(problem, annealed, rng, effort)
-        swaps.run(briefly=problem.is_solved(swaps.best) or not problem.is_uniform)
-        found.insert(0, swaps.best)
-    best = min(found, key=problem.score)
+    # The swaps judge by what they can reach, so an earlier split may still be the best.
+    best, is_annealed = min(swaps.best, first, key=problem.score), False
+    if problem.size_error(best) or (is_worth_annealing(problem) and not problem.is_solved(best)):
+        annealed = anneal(problem, best, rng, effort)
+        if is_annealed := problem.score(annealed) < problem.score(best):
+            swaps = Swaps(problem, annealed, rng, effort)
+            swaps.run(briefly=True)
+            best = min(swaps.best, annealed, key=problem.score)
+    # Swaps of like groups add little to annealing, but single rows are all alike.
+    if (problem.sizes[0] == 1 or not is_annealed) and not problem.is_solved(best):
+        swaps.run(briefly=False)
+        best = min(swaps.best, best, key=problem.score)
+
     if problem.columns.n_labels < problem.units.n_labels and problem.score(best).misplaced:
         # The labels are as good as they will get, and now it is the further columns' turn.
         targets = settled(problem.targets, problem.columns, problem.counts(best))
@@ -80,7 +84,7 @@ def _unlike(
     """The best split that is not among those seen, unless its sizes are much worse."""
     if part_of not in seen:
         return part_of
-    other = anneal(problem, part_of, rng, effort, seen)
+    other = anneal(problem, part_of, rng, effort, seen=seen)
     shares = problem.parts.sizes
     old, new = (np.abs(problem.part_sizes(one) - shares) / shares for one in (part_of, other))
     keeps_cover = problem.score(other).empty_cells <= problem.score(part_of).empty_cells

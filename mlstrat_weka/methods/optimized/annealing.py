@@ -6,7 +6,8 @@ The cost is the misplaced amounts, plus the rows outside size rounding at a weig
 
 A move's target is drawn in proportion to the parts, and a swap's partner without regard to its
 part. So a unit is in a part as often as that part's proportion, but for what balance demands.
-Drawing the parts equally often would fill the small parts with small groups.
+Drawing the parts equally often would fill the small parts with small groups. Balance does so too,
+if less, since small groups are easier to fit. A cost on that tilt works against it.
 
 Amounts are dense vectors of whole numbers, which the processor sums eight at a time, and with the
 same result on every machine.
@@ -34,22 +35,31 @@ from mlstrat_weka.methods.optimized.problem import Problem
 from mlstrat_weka.shares import amounts_of, outside
 
 _MOST_CELLS, _MOST_COLUMNS, _LEAST_COLUMNS = 2**24, 1024, 16
-_FEW_ROWS = 500
+_FEW_UNITS, _FEW_ENTRIES, _FEW_TRIES = 500, 0.01, 300
 _SCALE, _MOST_SUM = 64, 2**29
 """Amounts are multiplied by ``_SCALE``, or by less if their sum would not fit 32 bits."""
 _BARE_COST, _COVER_COST, _ROWS_PER_RARE_SHARE = 0.5, 20, 4
 _STAGES = 100
-_HOTTEST, _COLDEST = 1.0, 0.15
-"""The first temperature, in lengths of a mean unit, and the last, in misplaced positives."""
-_ROW_COSTS, _WHEN = (0.02, 0.2, 4.0), (0, 0.85, 1)
-"""What a row outside size rounding costs as the search goes on, in mean rows' amounts. Sizes that
-may drift let far more tries through, and the small units mend them at the end."""
-_WAYS, _MOVES, _FAR_SWAPS, _NEARBY = 16, 2, 2, 16
-"""Of 16 tries, 2 move and 2 swap with any unit. The others swap within a 16th of the units."""
+_WHEN = (0, 0.06, 0.92, 1)
+"""The largest units settle first, the others then cool slowly, and the end is a quench. Each
+schedule has a value at each of these points of the search."""
+_HOTTEST, _HOT, _COOL, _COLDEST = 0.5, 1.1, 0.08, 0.15
+"""Temperatures: in lengths of the largest unit, twice of a mean one, and in misplaced positives."""
+_ROW_COSTS = (0.02, 0.02, 0.06, 4.0)
+"""What a row outside size rounding costs, in mean rows' amounts. Sizes that may drift let far more
+tries through, and the small units mend them at the end."""
+_FOCUS = (0.02, 0.06, 3.0, 3.0)
+"""Half of the tries go to this share of the units, the largest, since those freeze first."""
+_WAYS, _MOVES, _FAR_SWAPS = 16, 3, 3
+"""Of 16 tries, 3 move and 3 swap with any unit. The others swap with one of about that size."""
+_FEW = 8
+_MOST_RARITY = 32
+_TILT, _TILT_COST = 2**16, 4
+"""A tilt as large as chance would give the smallest part costs 4 times the temperature."""
 _TRY_WORK, _COLUMNS_PER_STEP = 10, 12
-_MOST_WORK, _LEAST_WORK, _WORK_PER_ENTRY, _LEAST_TRIES_PER_UNIT = 300e6, 40e6, 100_000, 100
+_MOST_WORK, _LEAST_WORK, _WORK_PER_ENTRY, _LEAST_TRIES_PER_UNIT = 380e6, 40e6, 100_000, 100
 _LUCK = -np.log((np.arange(1024) + 0.5) / 1024).round(6)
-"""A try may raise the cost by the temperature times a random one of these."""
+"""Evenly spaced draws from the exponential distribution."""
 _SIZE_ERROR, _COST = 0, 1
 
 
@@ -100,14 +110,34 @@ class _Board(NamedTuple):
     most_rows: NDArray[np.int64]
     slots: NDArray[np.int32]
     """Each part, as many times as it should have rows."""
+    bulks: NDArray[np.int64]
+    """How far each unit pulls a part toward large groups or small ones."""
+    tilts: NDArray[np.int64]
+    """The sum of those in each part. It costs the temperature for each ``_TILT`` from 0."""
     unit_keys: NDArray[np.int64]
     part_keys: NDArray[np.int64]
     seen: NDArray[np.int64]
 
 
+class _Stage(NamedTuple):
+    n_tries: int
+    temperature: int
+    allowances: NDArray[np.int64]
+    """A try may raise the cost by a random one of these."""
+    row_cost: int
+    focus: int
+
+
 def is_worth_annealing(problem: Problem) -> bool:
-    """Swaps do better on plain rows, but where these are few, other sizes or luck may help."""
-    return not problem.is_uniform or len(problem.sizes) <= _FEW_ROWS
+    """Swaps do better on plain rows, and on more units than annealing has the time to try."""
+    units = problem.units
+    if units.n_rows <= _FEW_UNITS:
+        return True
+    n_heavy_entries = units.indptr[np.count_nonzero(problem.sizes > 1)]
+    if problem.columns.are_counts:
+        n_heavy_entries = len(units.indices)
+    tries_each = _MOST_WORK / _try_work(min(units.n_labels, _MOST_COLUMNS)) / units.n_rows
+    return bool(n_heavy_entries > _FEW_ENTRIES * len(units.indices) and tries_each > _FEW_TRIES)
 
 
 def anneal(
@@ -119,43 +149,56 @@ def anneal(
 ) -> Assignment:
     """The best split met that is not among those seen: by its sizes, and then by its cost."""
     board, scale = _board(problem, first, seen or Signatures(problem, ()))
-    part_of, best, n_units = first.copy(), best_from(first), len(first)
-    now = np.array([outside(board.rows, board.least_rows, board.most_rows).sum(), 0], np.int64)
-    now[_COST] = board.part_costs.sum()
+    part_of, best = first.copy(), best_from(first)
+    size_error = outside(board.rows, board.least_rows, board.most_rows).sum()
+    now = np.array([size_error, board.part_costs.sum()], np.int64)
     least = np.full(2, np.iinfo(np.int64).max) if seen else now.copy()
 
-    try_work = _TRY_WORK + board.amounts.shape[1] // _COLUMNS_PER_STEP
+    try_work = _try_work(board.amounts.shape[1])
     work = np.clip(_WORK_PER_ENTRY * len(problem.units.indices), _LEAST_WORK, _MOST_WORK)
-    work = _LEAST_WORK if problem.is_uniform else work
-    n_tries = effort * max(work / try_work, _LEAST_TRIES_PER_UNIT * n_units)
+    work = _LEAST_WORK / 2 if problem.is_uniform else work
+    n_tries = effort * max(work / try_work, _LEAST_TRIES_PER_UNIT * len(part_of))
     n_stages = max(_STAGES, int(n_tries * try_work / SLICE_WORK))
     tries = int(n_tries / n_stages) + 1
     with progress("annealing", n_stages * tries, "step") as advance:
-        for temperature, row_cost in _schedule(board, scale, n_stages):
+        for temperature, row_cost, focus in _schedule(board, scale, n_stages):
             allowances = (_LUCK * temperature).astype(np.int64)
-            _try(board, part_of, now, best, least, allowances, row_cost, tries, rng)
+            stage = _Stage(
+                tries, temperature, allowances, row_cost, min(len(part_of), _FEW + focus)
+            )
+            _try(board, stage, part_of, now, best, least, rng)
             advance(tries)
             if not least.any():
                 break
     return _larger_first(problem, best.part_of)
 
 
-def _schedule(board: _Board, scale: float, n_stages: int) -> list[tuple[int, int]]:
-    """Each stage's temperature, and its cost of a row outside size rounding."""
+def _try_work(n_columns: int) -> int:
+    return _TRY_WORK + n_columns // _COLUMNS_PER_STEP
+
+
+def _schedule(board: _Board, scale: float, n_stages: int) -> list[list[int]]:
+    """Each stage's temperature, its cost of a row outside size rounding, and its focus."""
     amounts = board.amounts[:-1]
     # A unit's length is about the change that moving it makes to a split that is far from exact.
-    length = np.sqrt(np.einsum("ij,ij->i", amounts, amounts, dtype=np.int64))
-    hottest = max(scale, round(length.mean())) * _HOTTEST
+    lengths = np.sqrt(np.einsum("ij,ij->i", amounts, amounts, dtype=np.int64))
+    length = max(scale, round(lengths.mean()))
+    temperatures = np.array([_HOTTEST * lengths.max(), _HOT * length, _COOL * length, 0])
+    temperatures = np.maximum.accumulate(temperatures.clip(min=_COLDEST * scale)[::-1])[::-1]
     per_row = max(scale, amounts.sum(dtype=np.int64) / board.sizes.sum())
-    temperatures = np.geomspace(hottest, scale * _COLDEST, n_stages)
-    row_costs = per_row * np.exp(np.interp(np.linspace(0, 1, n_stages), _WHEN, np.log(_ROW_COSTS)))
-    return [(int(t + 1), int(c + 1)) for t, c in zip(temperatures, row_costs, strict=True)]
+    schedules = temperatures, per_row * np.array(_ROW_COSTS), len(amounts) * np.array(_FOCUS)
+    when = np.linspace(0, 1, n_stages)
+    values = np.exp([np.interp(when, _WHEN, np.log(points)) for points in schedules])
+    # Rounding twice keeps a last digit, in which machines may differ, from deciding anything.
+    return list(np.ceil(values.round(3)).astype(np.int64).T.tolist())
 
 
 def _board(problem: Problem, part_of: Assignment, seen: Signatures) -> tuple[_Board, float]:
     """The board, and what one misplaced positive costs on it."""
     columns, units, parts = problem.columns, problem.units, problem.parts
-    weights = 1 / columns.grains
+    # A large count that few units hold is soon frozen, so it must be right before the others.
+    rarity = (units.n_rows / units.counts.clip(min=1)).clip(max=_MOST_RARITY)
+    weights = np.where(columns.grains > 1, rarity / columns.grains, 1)
     weights[columns.n_labels :] *= FURTHER_WEIGHT / 2
     weights[columns.n_asked :] = PAIR_WEIGHT / 2
     # Of too many columns, take those that weigh most in all. The swaps see to the others.
@@ -165,7 +208,8 @@ def _board(problem: Problem, part_of: Assignment, seen: Signatures) -> tuple[_Bo
     is_rare = can_be_bare[chosen] & (chosen < columns.n_positives)
     chosen = np.append(chosen[~is_rare], chosen[is_rare])
     scale = min(_SCALE, _MOST_SUM / max(1, (columns.totals * weights)[chosen].sum()))
-    factors = np.where(columns.grains > 1, weights * scale, np.round(weights * scale))
+    factors = weights * scale
+    factors = np.where((columns.grains > 1) | (factors < 1), factors, np.round(factors))
 
     def scaled(table: NDArray[np.int64]) -> NDArray[np.int32]:
         return np.round(table[:, chosen] * factors[chosen]).astype(np.int32, order="C")
@@ -190,9 +234,25 @@ def _board(problem: Problem, part_of: Assignment, seen: Signatures) -> tuple[_Bo
         problem.part_sizes(part_of),
         *problem.size_bounds(problem.held_rows),
         np.arange(len(parts), dtype=np.int32).repeat(parts.sizes),
+        *_bulks_and_tilts(problem, part_of),
         *(seen.unit_keys(), seen.part_keys(problem.assignment(part_of)), seen.seen),
     )
     return board, scale
+
+
+def _bulks_and_tilts(
+    problem: Problem, part_of: Assignment
+) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
+    """A part has no tilt when its rows are from groups as large as those of all rows."""
+    sizes, parts = problem.sizes, problem.parts
+    bulks, tilts = np.zeros(len(sizes) + 1, np.int64), np.zeros(len(parts), np.int64)
+    if not parts.equal and sizes[0] > sizes[-1]:
+        magnitudes = np.log2(sizes).round(3)
+        pulls = sizes * (magnitudes - np.average(magnitudes, weights=sizes))
+        by_chance = np.sqrt(min(parts.proportions) * (pulls**2).sum())
+        bulks[:-1] = np.round(pulls / by_chance * _TILT_COST * _TILT)
+        np.add.at(tilts, part_of, bulks[:-1])
+    return bulks, tilts
 
 
 def _larger_first(problem: Problem, part_of: Assignment) -> Assignment:
@@ -206,25 +266,23 @@ def _larger_first(problem: Problem, part_of: Assignment) -> Assignment:
 @kernel
 def _try(
     board: _Board,
+    stage: _Stage,
     part_of: Assignment,
     now: NDArray[np.int64],
     best: Best,
     least: NDArray[np.int64],
-    allowances: NDArray[np.int64],
-    row_cost: int,
-    n_tries: int,
     rng: Generator,
 ) -> None:
     """``now`` and ``least`` hold the size error and the cost of the present and the best split."""
-    n_units = len(part_of)
-    near = min(n_units, 8 + n_units // _NEARBY)
+    n_units, (n_tries, temperature, allowances, row_cost, focus) = len(part_of), stage
     for _ in range(n_tries):
-        unit, way = below(rng, n_units), below(rng, signed(_WAYS))
+        way, is_focused = divmod(below(rng, signed(2 * _WAYS)), 2)
+        unit = below(rng, focus if is_focused else n_units)
         source = part_of[unit]
         if way < _MOVES:
             partner, target = n_units, board.slots[below(rng, len(board.slots))]
         else:
-            span = n_units if way < _MOVES + _FAR_SWAPS else near
+            span = n_units if way < _MOVES + _FAR_SWAPS else min(n_units, _FEW + unit // 2)
             partner = min(max(unit - span // 2, 0), n_units - span) + below(rng, span)
             target = part_of[partner]
         rows = board.sizes[unit] - board.sizes[partner]
@@ -234,7 +292,13 @@ def _try(
         size_change = _size_change(board, source, -rows) + _size_change(board, target, rows)
         source_cost, target_cost = _costs_after(board, source, target, unit, partner)
         change = source_cost + target_cost - board.part_costs[source] - board.part_costs[target]
-        if change + row_cost * size_change > allowances[below(rng, len(allowances))]:
+        bulk, tilts = board.bulks[unit] - board.bulks[partner], board.tilts
+        tilt = abs(tilts[source] - bulk) + abs(tilts[target] + bulk)
+        tilt -= abs(tilts[source]) + abs(tilts[target])
+        if (
+            change + row_cost * size_change + temperature * tilt // _TILT
+            > allowances[below(rng, len(allowances))]
+        ):
             continue
 
         _trade(board, source, target, unit, partner)
@@ -297,6 +361,7 @@ def _trade(board: _Board, source: int, target: int, unit: int, partner: int) -> 
         for column in range(len(excess)):
             excess[column] += more[column] - less[column]
         board.rows[part] += board.sizes[got] - board.sizes[lost]
+        board.tilts[part] += board.bulks[got] - board.bulks[lost]
         board.part_keys[part] += board.unit_keys[got] - board.unit_keys[lost]
 
 

@@ -34,6 +34,7 @@ _CELL = np.dtype(
     ],
     align=True,
 )
+_MOST_SQUARED = 10**6
 _STRONGEST_LEAN = 0.4
 """The strongest wish, as a share of the price of a fault."""
 
@@ -102,6 +103,7 @@ def trouble_of(cell: Any) -> tuple[int, int]:
     if cell["rank"] == BLEMISH:
         return BLEMISH, outside * 2 * STRONGEST_WISH
     grains = 1 + signed((outside - 1) * cell["fineness"])
+    grains *= min(grains, _MOST_SQUARED) if cell["fineness"] < 1 else 1
     return signed(cell["rank"]), grains + cell["bare"] * (count == 0)
 
 

@@ -23,7 +23,7 @@ class Score(NamedTuple):
     empty_cells: int
     """Counted only under ``cover``."""
     misplaced: float
-    """In grains."""
+    """Large counts are in grains, and squared, so that no class is left far from its share."""
     further_misplaced: int
 
 
@@ -72,12 +72,13 @@ class Problem(NamedTuple):
     def score(self, part_of: Assignment) -> Score:
         columns, counts = self.columns, self.counts(part_of)
         labels = slice(columns.n_labels)
-        off = outside(counts, self.targets.low, self.targets.high).sum(axis=0)
+        off = outside(counts, self.targets.low, self.targets.high)
+        faults = np.where(columns.grains > 1, (off / columns.grains) ** 2, off)
         return Score(
             self.size_error(part_of),
             int(np.count_nonzero(counts[:, labels] == 0)) if self.covers else 0,
-            float((off / columns.grains)[labels].sum()),
-            int(off[columns.n_labels : columns.n_asked].sum()),
+            float(faults[:, labels].sum()),
+            int(off[:, columns.n_labels : columns.n_asked].sum()),
         )
 
     def is_solved(self, part_of: Assignment) -> bool:

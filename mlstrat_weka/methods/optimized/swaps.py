@@ -56,8 +56,9 @@ _ANY_KIND = -1
 
 # What steps cost, in visits to an entry.
 _ROUND_WORK, _CANDIDATE_WORK, _AMOUNT_WORK, _UPDATE_WORK = 50, 4, 5, 12
-# The budget for faults and flaws: a share for each unit, and a least sum for a full search.
-_WORK_PER_UNIT, _BRIEF_WORK, _FULL_WORK = 2000, 10_000_000, 100_000_000
+# The budget for faults and flaws: a share for each row, and a least sum for a full search.
+_WORK_PER_ROW, _BRIEF_WORK, _FULL_WORK = 2000, 10_000_000, 100_000_000
+_MOST_ROWS_PER_UNIT = 8
 # Blemishes are given up after so much work without a gain.
 _PATIENCE_PER_ENTRY, _LEAST_PATIENCE, _MOST_PATIENCE, _MOST_POLISH = 150, 300_000, 5_000_000, 30
 _GENTLE_WORK = 20_000
@@ -108,6 +109,7 @@ class Swaps:
         _take_stock(self._units, self._table, self._units.starts.copy())
         self._least = self._table.troubles.copy()
         self._rng, self._effort = rng, effort
+        self._n_rows = min(int(problem.sizes.sum()), _MOST_ROWS_PER_UNIT * units.n_rows)
         # With unequal parts, always choosing the cheapest units would favour them for the small
         # parts. So the search takes the first that will do, for as long as that pays.
         self._gentle_work = 0 if problem.parts.equal else _GENTLE_WORK
@@ -123,14 +125,14 @@ class Swaps:
 
     def run(self, *, briefly: bool) -> None:
         """Mend until no fault or flaw is left or the budget is spent. Then polish, if none is."""
-        per_unit = _WORK_PER_UNIT * len(self._units.part_of)
-        budget = int(self._effort * max(per_unit, _BRIEF_WORK if briefly else _FULL_WORK))
+        per_row = _WORK_PER_ROW * self._n_rows
+        budget = int(self._effort * max(per_row, _BRIEF_WORK if briefly else _FULL_WORK))
         with progress("swapping", budget, "step") as advance:
             while not self.is_mended and self._work < budget:
                 advance(self._run_slice(budget))
         patience = _PATIENCE_PER_ENTRY * len(self._units.indices)
         patience = int(self._effort * min(max(patience, _LEAST_PATIENCE), _MOST_PATIENCE))
-        end = self._work + int(self._effort * per_unit) + _MOST_POLISH * patience
+        end = self._work + int(self._effort * per_row) + _MOST_POLISH * patience
         with progress("polishing", None, "step") as advance:
             while self.is_mended and self._least[BLEMISH]:
                 if self._work >= (limit := min(end, self._improved_at + patience)):
@@ -311,8 +313,7 @@ def _cheapest(
             column = units.indices[entry]
             work += 1
             if len(units.amounts) and units.amounts[entry] > 1:
-                cost += _change(table.cells[source, column], -units.amounts[entry])
-                cost += _change(table.cells[target, column], units.amounts[entry])
+                cost += _cost_of_many(table, signed(column), units.amounts[entry], source, target)
                 work += _AMOUNT_WORK
             else:
                 cost += drop[column] + add[column]
@@ -322,23 +323,31 @@ def _cheapest(
 
 
 @helper
-def _change(cell: Any, amount: int) -> np.float32:
-    return np.float32(cost_at(cell, cell["count"] + amount) - cost_at(cell, cell["count"] + 0))
+def _cost_of_many(table: Table, column: int, amount: int, source: int, target: int) -> np.float32:
+    """The cost of moving an amount above 1, which the table does not hold."""
+    cost = 0.0
+    for side in range(2):
+        cell = table.cells[target if side else source, column]
+        cost += cost_at(cell, cell["count"] + (amount if side else -amount))
+        cost -= cost_at(cell, cell["count"] + 0)
+    return np.float32(cost)
 
 
 @helper
 def _pretend(units: _Units, table: Table, unit: int, source: int, target: int, aim: int) -> int:
     """Carry the unit's amounts across, but leave the troubles as they are.
 
-    A partner may not simply bring ``aim`` back. Returns the dearest of the unit's other columns
-    that the target had, or -1.
+    A partner may not simply bring ``aim`` back. Returns the column that this costs most, of
+    those that the target had, or -1.
     """
     dearest, highest = -1, np.float32(0)
     for entry in range(units.indptr[unit], units.indptr[unit + 1]):
         column = signed(units.indices[entry])
         amount = units.amounts[entry] if len(units.amounts) else 1
         cost = table.drop_cost[source, column] + table.add_cost[target, column]
-        if cost > highest and column != aim and table.cells[target, column]["count"]:
+        if amount > 1:
+            cost = _cost_of_many(table, column, amount, source, target)
+        if cost > highest and table.cells[target, column]["count"]:
             dearest, highest = column, cost
         for side in range(2):
             part = target if side else source
