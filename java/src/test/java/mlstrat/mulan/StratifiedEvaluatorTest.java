@@ -9,6 +9,7 @@ import java.util.Arrays;
 import java.util.List;
 import mlstrat.Fixtures;
 import mulan.classifier.MultiLabelLearner;
+import mulan.classifier.MultiLabelOutput;
 import mulan.classifier.transformation.BinaryRelevance;
 import mulan.classifier.transformation.IncludeLabelsClassifier;
 import mulan.classifier.transformation.MultiClassLearner;
@@ -19,6 +20,7 @@ import mulan.data.MultiLabelInstances;
 import mulan.data.Stratification;
 import mulan.evaluation.Evaluator;
 import mulan.evaluation.MultipleEvaluation;
+import mulan.evaluation.measure.GeometricMeanAveragePrecision;
 import mulan.evaluation.measure.Measure;
 import mulan.evaluation.measure.MicroAUC;
 import mulan.evaluation.measure.MicroFMeasure;
@@ -92,6 +94,20 @@ class StratifiedEvaluatorTest {
     assertEquals(Double.NaN, result.getMean("Mean Average Interpolated Precision"));
     assertEquals(Double.NaN, result.getMean("Macro-averaged AUC"));
     assertTrue(result.getMean("Mean Average Precision") > 0);
+  }
+
+  @Test
+  void geometricMeanOfManyLabelsIsNotZero() {
+    // For each of 400 labels, the one positive row of ten is ranked last.
+    Measure measure = MeasureRepairs.repair(new GeometricMeanAveragePrecision(400), 400);
+    for (int row = 0; row < 10; row++) {
+      double[] confidences = new double[400];
+      boolean[] truth = new boolean[400];
+      Arrays.fill(confidences, row / 10.0);
+      Arrays.fill(truth, row == 0);
+      measure.update(new MultiLabelOutput(confidences, 0.5), truth);
+    }
+    assertEquals(0.1, measure.getValue(), 1e-12);
   }
 
   @Test
