@@ -2,13 +2,14 @@
 
     python -m benchmarks.mulan_component [NAME...] [--runs 3]
 
-Each time is of one whole ``stratify`` call. Ours includes starting Python, with the methods
-compiled beforehand. The contenders take turns, and the best run of each counts.
+Each time is of one whole ``stratify`` call, with the methods compiled beforehand. The first split
+includes starting Python. Then the contenders take turns, and the best run of each counts.
 """
 
 import argparse
 import time
 import warnings
+from typing import Any
 
 import numpy as np
 
@@ -21,7 +22,14 @@ from tests.real_data import files_of
 FOLDS = 10
 
 
-def measure(name: str, runs: int) -> list[list[object]]:
+def seconds(contender: Any, data: Any) -> tuple[float, Any]:
+    copy = data.clone()  # Mulan's empties its input.
+    started = time.perf_counter()
+    folds = contender.stratify(copy, FOLDS)
+    return time.perf_counter() - started, folds
+
+
+def measure(name: str, runs: int, is_first: bool) -> list[list[object]]:
     (arff,) = files_of(name)
     xml = arff.with_name(arff.stem.removesuffix("-sparse") + ".xml")
     data = java("mulan.data.MultiLabelInstances")(str(arff), str(xml))
@@ -37,13 +45,15 @@ def measure(name: str, runs: int) -> list[list[object]]:
     for method in ("iterative", "optimized"):
         ms.stratify(labels, FOLDS, method=method)
 
+    if is_first:
+        first, second = (seconds(contenders["Stratifier, optimized"], data)[0] for _ in range(2))
+        print(f"{name}: first split {first:.3f} s, second {second:.4f} s, 1/{first / second:.0f}")
+
     best, misplaced = dict.fromkeys(contenders, np.inf), {}
     for _ in range(runs):
         for title, contender in contenders.items():
-            copy = data.clone()  # Mulan's empties its input.
-            started = time.perf_counter()
-            folds = contender.stratify(copy, FOLDS)
-            best[title] = min(best[title], time.perf_counter() - started)
+            taken, folds = seconds(contender, data)
+            best[title] = min(best[title], taken)
             assignment = np.full(labels.n_rows, -1)
             for part, fold in enumerate(folds):
                 assignment[[int(row.weight()) for row in fold.getDataSet()]] = part
@@ -54,11 +64,11 @@ def measure(name: str, runs: int) -> list[list[object]]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("names", nargs="*", default=["corel5k", "emotions"], metavar="NAME")
+    parser.add_argument("names", nargs="*", default=["emotions", "corel5k"], metavar="NAME")
     parser.add_argument("--runs", type=int, default=3)
     args = parser.parse_args()
     warnings.simplefilter("ignore", ms.RareLabelWarning)
-    rows = [row for name in args.names for row in measure(name, args.runs)]
+    rows = [row for name in args.names for row in measure(name, args.runs, name == args.names[0])]
     print(table(["set", "stratification", "seconds", "speed ×", "misplaced"], rows))
 
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from mlstrat_weka.bridge.jvm import java, java_errors, wrapper
-from mlstrat_weka.errors import InputError, JavaError
+from mlstrat_weka.errors import InputError
 
 _Options = str | Sequence[str]
 
@@ -68,18 +68,10 @@ def meka_evaluator(name: str = "StratifiedCrossValidation", options: _Options = 
 
     Raises:
         InputError: If the name or a flag is unknown, or a flag's value cannot be read.
-        JavaError: If MEKA's jars were not in ``CLASSPATH`` when Java started.
     """
     names = ("StratifiedCrossValidation", "StratifiedPercentageSplit")
     if name not in names:
         raise InputError(f"unknown evaluator {name!r}. Use {' or '.join(names)}")
-    try:
-        java("meka.experiment.evaluators.Evaluator")
-    except TypeError:
-        raise JavaError(
-            "MEKA is not on the class path. Put the jars of its lib folder in CLASSPATH, "
-            "and start Python again"
-        ) from None
     return _configured(f"meka.experiment.evaluators.{name}", options)
 
 

@@ -61,8 +61,9 @@ def _compile_kernels() -> None:
     """Make a split of each kind now, so that the first click in a GUI does not wait for numba."""
     # Dense labels, of which no split is exact at first, so that every stage of the search runs.
     labels = np.random.default_rng(0).random((60, 30)) < 0.5
+    uneven = np.sqrt(np.arange(60)).astype(int)
     for parts in (3, (0.7, 0.3)):
-        for groups in (None, np.arange(60) // 2):
+        for groups in (None, uneven):
             str(stratify(labels, parts, groups=groups, effort=0.01))
         for method in METHODS:
             stratify(labels[:, :2], parts, method=method)

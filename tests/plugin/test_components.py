@@ -1,4 +1,4 @@
-"""bridge.components, which needs this folder's MEKA."""
+"""The components in this process's JVM."""
 
 import os
 import subprocess
@@ -52,19 +52,16 @@ def test_mistakes_are_named():
         components.weka_filter("-Z")
     with pytest.raises(ms.InputError, match="StratifiedPercentageSplit"):
         components.meka_evaluator("CrossValidation")
-    with pytest.raises(ms.JavaError, match="CLASSPATH"):
-        components.meka_evaluator()
 
 
-def test_meka_evaluator_calls_this_python(maven_jars, monkeypatch):
-    monkeypatch.setenv("CLASSPATH", str(maven_jars / "meka" / "meka-1.9.9.jar"))
-    program = (
-        "from mlstrat_weka.bridge.components import meka_evaluator\n"
-        "evaluator = meka_evaluator('StratifiedPercentageSplit', '-P 80')\n"
-        "print(evaluator.initialize(), evaluator.getTrainPercentage(), evaluator.getPython())"
-    )
-    output = subprocess.check_output([sys.executable, "-c", program], text=True)
-    assert output.strip() == f"None 80.0 {sys.executable}"
+def test_meka_evaluator_calls_this_python(toy):
+    data = toy[1].getDataSet()
+    data.setRelationName("toy: -C -4")
+    java("meka.core.MLUtils").prepareData(data)
+    evaluator = components.meka_evaluator("StratifiedPercentageSplit", "-P 80")
+    assert (evaluator.initialize(), evaluator.getPython()) == (None, sys.executable)
+    (result,) = evaluator.evaluate(java("meka.classifiers.multilabel.BR")(), data)
+    assert result["Number of test instances"] == 18
 
 
 def test_the_evaluator_says_at_once_that_it_cannot_run_on_mulan_15():

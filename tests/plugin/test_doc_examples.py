@@ -12,6 +12,7 @@ import pytest
 DOCS = Path(__file__).parents[2] / "docs"
 
 
+@pytest.mark.skipif(not shutil.which("sh"), reason="the sessions are for a POSIX shell")
 @pytest.mark.parametrize("page", ["mulan", "weka", "meka"])
 def test_sessions_print_what_the_page_shows(page, datasets, meka, weka_jar, monkeypatch):
     for name in ("emotions.arff", "emotions.xml", "quirks/Music.arff"):
@@ -21,7 +22,7 @@ def test_sessions_print_what_the_page_shows(page, datasets, meka, weka_jar, monk
     monkeypatch.setenv("PATH", str(Path(sys.executable).parent), prepend=os.pathsep)
 
     outputs = []
-    blocks = re.findall(r"```(\w+)\n(.*?)```", (DOCS / f"{page}.md").read_text(), re.DOTALL)
+    blocks = re.findall(r"```(\w+)\n(.*?)```", (DOCS / f"{page}.md").read_text("utf-8"), re.DOTALL)
     for language, text in blocks:
         if language == "java":
             Path(re.search(r"class (\w+)", text)[1] + ".java").write_text(text)
@@ -34,4 +35,4 @@ def test_sessions_print_what_the_page_shows(page, datasets, meka, weka_jar, monk
             assert outputs[-1].endswith(text)
     assert "text" in dict(blocks)
     if page == "meka":
-        assert re.search(r"Number of test instances +148\n", outputs[-1])
+        assert re.search(r"Type +ML-CV\n", outputs[-1])

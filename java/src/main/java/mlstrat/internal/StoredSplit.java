@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.File;
 import java.io.IOException;
+import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -12,6 +13,7 @@ import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Locale;
 import java.util.function.Consumer;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
@@ -49,9 +51,11 @@ final class StoredSplit {
   }
 
   private static List<Object> readParts(File file, int rows) throws IOException {
-    String[] lines = text(file).replaceAll("[\\uFEFF\" ]", "").split("\\R+");
-    String delimiter = lines[0].contains(";") ? ";" : lines[0].contains("\t") ? "\t" : ",";
-    List<String> columns = List.of(lines[0].split(delimiter));
+    String plain = text(file).replaceAll("[\\uFEFF\" ]", "").toLowerCase(Locale.ROOT);
+    String[] lines = plain.lines().filter(line -> !line.matches("[,;\t]*")).toArray(String[]::new);
+    String header = lines.length == 0 ? "" : lines[0];
+    String delimiter = header.contains(";") ? ";" : header.contains("\t") ? "\t" : ",";
+    List<String> columns = List.of(header.split(delimiter));
     if (!columns.containsAll(List.of("row", "part"))) {
       throw new IllegalArgumentException(
           file + " is not an assignment in UTF-8: its first line must name 'row' and 'part'.");
@@ -76,10 +80,13 @@ final class StoredSplit {
     return List.of(parts);
   }
 
-  /** A whole number from 0, which a spreadsheet may have saved as 1.00 or 1,00. Otherwise -1. */
+  /** A whole number, which a spreadsheet may have saved as 1,00 or NumPy as 1.0e+00. Else -1. */
   private static int number(String[] cells, int column) {
-    String cell = column < cells.length ? cells[column].replaceFirst("[.,]00?$", "") : "";
-    return cell.matches("\\d{1,9}") ? Integer.parseInt(cell) : -1;
+    try {
+      return new BigDecimal(cells[column].replaceFirst(",00?$", "")).intValueExact();
+    } catch (ArithmeticException | IndexOutOfBoundsException | NumberFormatException e) {
+      return -1;
+    }
   }
 
   private static String text(File file) throws IOException {

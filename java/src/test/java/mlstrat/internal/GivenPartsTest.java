@@ -97,8 +97,8 @@ class GivenPartsTest {
   void assignmentIsReadAsSpreadsheetsAndPandasSaveIt() throws Exception {
     String[][] forms = {
       {"row,part\n", "%d,%d\n"},
-      {"\uFEFF\"row\";\"part\"\r\n", "%d;%d,00\r\n\r\n"},
-      {",part,row\n", "7,%2$d.0,%1$d\n"},
+      {"\uFEFF\"row\";\"part\"\r\n", "%d;%d,00\r\n;\r\n"},
+      {",Part,Row\n", "7,%2$d.0e+00,%1$d\n"},
       {"row\tpart\r", "%d\t%d\r"}
     };
     for (String[] form : forms) {

@@ -7,7 +7,6 @@ import static weka.knowledgeflow.StepManager.CON_TRAININGSET;
 import java.io.File;
 import java.util.List;
 import javax.swing.JFileChooser;
-import mlstrat.SplitException;
 import mlstrat.SplitOptions;
 import mlstrat.internal.LabelFinder;
 import mlstrat.internal.MekaRelation;
@@ -15,6 +14,7 @@ import mlstrat.internal.Parts;
 import mlstrat.internal.Split;
 import mlstrat.internal.Splitter;
 import weka.core.Instances;
+import weka.core.SerializedObject;
 import weka.core.WekaException;
 import weka.gui.FilePropertyMetadata;
 import weka.gui.ProgrammaticProperty;
@@ -50,12 +50,15 @@ public class MultiLabelFoldMaker extends BaseStep implements SplitOptions {
     manager.processing();
     Instances data = incoming.getPrimaryPayload();
     try {
-      Parts folds = Parts.folds(Math.toIntExact(number("numFolds", numFolds)));
-      splitter.seed = number("seed", seed);
-      File xml = new File(environmentSubstitute(labelsXml.getPath()));
-      int[] labels = LabelFinder.inWeka(data, environmentSubstitute(labelIndices), xml);
+      final Parts folds = Parts.folds(Math.toIntExact(number("numFolds", numFolds)));
+      int[] labels =
+          LabelFinder.inWeka(data, environmentSubstitute(labelIndices), substitute(labelsXml));
       new MekaRelation(data).question(labels, manager::logWarning);
-      Split split = splitter.split(data, labels, folds, manager::logWarning, this::isStopRequested);
+      // A copy, so that the saved flow keeps its variables.
+      Splitter now = (Splitter) new SerializedObject(splitter).getObject();
+      now.seed = number("seed", seed);
+      now.assignmentFile = substitute(splitter.assignmentFile);
+      Split split = now.split(data, labels, folds, manager::logWarning, this::isStopRequested);
       manager.logBasic(split.report);
       for (int fold = 0; fold < folds.count() && !isStopRequested(); fold++) {
         manager.outputData(
@@ -63,11 +66,15 @@ public class MultiLabelFoldMaker extends BaseStep implements SplitOptions {
             output(CON_TESTSET, split.inPart(fold), fold, folds));
       }
       manager.finished();
-    } catch (IllegalArgumentException | SplitException e) {
-      throw new WekaException(e.getMessage(), e);
     } catch (InterruptedException e) {
       manager.interrupted();
+    } catch (Exception e) {
+      throw new WekaException(e.getMessage(), e);
     }
+  }
+
+  private File substitute(File file) {
+    return new File(environmentSubstitute(file.getPath()));
   }
 
   private long number(String property, String text) {
