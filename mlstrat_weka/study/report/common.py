@@ -30,14 +30,14 @@ def failure_findings(tables: Tables) -> Iterator[str]:
         names = listed(failures["dataset"].unique().tolist())
         yield (
             f"These results are incomplete: trials failed on {names}. "
-            "Such a data set is left out of the ranks that need them."
+            "A data set is left out of the ranks that need a failed trial."
         )
 
 
 def _failures(table: pd.DataFrame, _: Tables) -> Iterator[Grid]:
-    columns = {name: (name.capitalize(), "") for name in table.columns}
     special = {"dataset": ("Data set", ""), "size": ("Size", ".0f")}
-    yield listing(table, {name: special.get(name, plain) for name, plain in columns.items()}, True)
+    columns = {name: special.get(name, (name.capitalize(), "")) for name in table.columns}
+    yield listing(table, columns, prose=True)
 
 
 def _data_sets(table: pd.DataFrame, _: Tables) -> Iterator[Grid]:

@@ -80,8 +80,9 @@ class Report:
 def open_store(layout: Layout, folder: Path, force: bool, inputs: Collection[Path]) -> Store:
     """Refuses, before any work is done, to replace files that this command did not write."""
     store = Store(folder / _STORE)
-    of_another = (folder / "report.html").exists() > (folder / f"{layout.command}.json").exists()
-    resuming = store.folder.is_dir() and not of_another
+    # A run that was killed has no report yet. A report without our JSON is the other command's.
+    ours = (folder / f"{layout.command}.json").exists() or not (folder / "report.html").exists()
+    resuming = ours and store.folder.is_dir()
     require_free([folder / name for name in layout.files], force=force or resuming, inputs=inputs)
     return store
 
