@@ -35,7 +35,7 @@ def parts_from(args: argparse.Namespace) -> PartsRequest:
     """The parts that were asked for, or else those of the split that is extended."""
     if (asked := asked_parts(args)) is not None:
         return asked
-    if getattr(args, "extend", None) is None:
+    if args.extend is None:
         return DEFAULT_FOLDS
     if report := read_report(assignment_path(args.extend).parent):
         return with_roles(named_parts(report))

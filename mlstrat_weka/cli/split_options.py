@@ -6,8 +6,6 @@ from pathlib import Path
 from typing import Any
 
 from mlstrat_weka._text import shorten
-from mlstrat_weka.cli.parts_options import add_parts_options as add_parts_options
-from mlstrat_weka.cli.parts_options import parts_from as parts_from
 from mlstrat_weka.data.dataset import Dataset
 from mlstrat_weka.data.selection import name_key
 from mlstrat_weka.errors import InputError
@@ -67,8 +65,6 @@ def add_constraint_options(parser: argparse.ArgumentParser) -> None:
 
 def options_from(args: argparse.Namespace, data: Dataset) -> dict[str, Any]:
     """The keyword arguments of ``stratify``. A flag needs only the name of its option."""
-    for flag in ("balance", "fixed", "extend"):
-        vars(args).setdefault(flag, None)
     options = {name: getattr(args, name) for name in changed(vars(args))}
     # Loading has applied these, and nothing of them is left in the labels.
     options.pop("tag_separator", None)
@@ -102,16 +98,19 @@ def recorded_columns(args: argparse.Namespace, data: Dataset) -> dict[str, Any]:
 
 
 def require_no_label(args: argparse.Namespace, data: Dataset, column: str, flag: str) -> None:
-    """Refuse a column that a count, range or pattern in ``--labels`` has swept in."""
-    source = data._files
-    labels = {name_key(source.names[position]) for position in source.label_columns}
+    """Object to a column that a count, range or pattern in ``--labels`` has swept in."""
     if args.labels is None or args.labels.lower().endswith(".xml"):
         return
+    source = data._files
+    labels = {name_key(source.names[position]) for position in source.label_columns}
     if name_key(column) in labels.difference(map(name_key, [args.labels, *args.labels.split(",")])):
-        raise InputError(
+        problem = (
             f"--labels {args.labels} takes in {shorten(column)}, the column of {flag}. Choose the "
             "labels so that it is left out, or list it by name if it is a label too"
         )
+        if flag != "--groups":
+            raise InputError(problem)
+        warnings.warn(problem, stacklevel=2)  # Scripts for release 0.1.0 may group by a label.
 
 
 def _constraint_columns(args: argparse.Namespace, data: Dataset) -> dict[str, list[str]]:

@@ -159,7 +159,6 @@ def test_a_stored_split_says_if_it_was_made_with_counts(mlstrat, result):
         (["--proportions", "test=80,Test=20"], "two parts are named Test"),
         (["--proportions", "NA=80,EU=20"], "read back as a missing value"),
         (["--proportions", "a=80,20"], "every part or none"),
-        (["--labels", "2-5", "--groups", "patient"], "takes in 'patient', the column of --groups"),
         (["--labels", "a*", "--balance", "sex,age"], "takes in 'age', the column of --balance"),
         (["--labels", "a:known", "--missing", "negative", "--fixed", "known"], "column of --fixed"),
         (["--balance", "sex", "--method", "hybrid"], "does not take balance"),
@@ -172,6 +171,13 @@ def test_bad_options_exit_with_2_and_write_nothing(mlstrat, tmp_path, options, c
     status, _, errors = mlstrat("split", *DATA, *options, "--out", "o")
     assert (status, snapshot(tmp_path)) == (2, before)
     assert cause in errors
+
+
+def test_groups_that_a_range_takes_for_labels_are_questioned(mlstrat):
+    options = "--labels", "2-5", "--groups", "patient", "--effort", 0.01, "--out", "o"
+    status, _, errors = mlstrat("split", "x.csv", *options)
+    assert status == 0
+    assert "warning: --labels 2-5 takes in 'patient', the column of --groups" in errors
 
 
 def test_a_column_that_is_listed_by_name_may_be_a_label_too(result):

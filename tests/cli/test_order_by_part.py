@@ -38,7 +38,8 @@ def test_the_larger_folds_come_first():
 
 def test_folds_that_meka_would_cut_elsewhere_are_refused(mlstrat, tmp_path):
     FRAME.to_csv(tmp_path / "x.csv", index=False)
-    options = "--labels", "a:c", "--folds", 7, "--groups", "patient", "--out", tmp_path / "out"
+    options = "--labels", "a:c", "--folds", 7, "--groups", "patient", "--effort", 0.01
+    options += "--out", tmp_path / "out"
     status, _, errors = mlstrat("split", tmp_path / "x.csv", *options, "--order-by-part")
     assert (status, (tmp_path / "out").exists()) == (2, False)
     assert "--train-test" in errors
