@@ -69,7 +69,9 @@ class SplitOutput:
                 write_assignment(staged, split.assignment)
                 (staged / REPORT).write_text(report + "\n", "utf-8")
         written = f"Wrote to {destination.folder}: {first_few(destination.files, 6)}."
-        print(report if args.json else f"{split}\n{written}\n{advice}".rstrip())
+        if advice and self._copy.suffix == ".arff":
+            written += f"\n{advice}"
+        print(report if args.json else f"{split}\n{written}")
 
     def _write_data(self, staged: Path, split: Split, order: list[int] | None) -> None:
         targets = (

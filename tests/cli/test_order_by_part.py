@@ -13,7 +13,7 @@ from tests.cli.generated import FRAME, Y, row_ids, write_arff, write_table
 def test_unequal_parts_follow_each_other_in_their_order(mlstrat, tmp_path, suffix):
     path, out = write_table(tmp_path, suffix), tmp_path / f"ordered.{suffix}"
     options = "--labels", "a:c", "--proportions", "0.25,0.75", "--order-by-part", "--out", out
-    assert "-split-number 30" in mlstrat("split", path, *options)[1]
+    assert ("-split-number 30" in mlstrat("split", path, *options)[1]) == (suffix == "arff")
     assert row_ids(out) == np.concatenate(ms.stratify(Y, (0.25, 0.75)).parts()).tolist()
 
 
