@@ -2,20 +2,19 @@
 
     python -m benchmarks.estimator [NAME]
 
-The two take turns in one process, after a round that warms Java up. Each starts from a sparse
-matrix and its labels, so each pays for handing its rows to Java.
+The two take turns in one process, after a round that warms Java up, and the best round counts.
+Each starts from a sparse matrix and its labels, so each pays for handing its rows to Java.
 """
 
 import sys
 import time
 import tracemalloc
 import warnings
-from statistics import median
 
 import mlstrat_weka as ms
 from tests.real_data import load_set
 
-ROUNDS = 3
+ROUNDS = 5
 
 
 def main(name: str = "bibtex") -> None:
@@ -33,7 +32,7 @@ def main(name: str = "bibtex") -> None:
             started = time.process_time()
             run()
             seconds[title].append(time.process_time() - started)
-    fold, estimator = (median(times[1:]) for times in seconds.values())
+    fold, estimator = (min(times[1:]) for times in seconds.values())
     print(f"CPU seconds: fold {fold:.2f}, estimator {estimator:.2f}, ratio {estimator / fold:.2f}")
     tracemalloc.start()
     contenders["estimator"]()
