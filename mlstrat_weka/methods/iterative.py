@@ -7,13 +7,14 @@ A label's wants are counted only when its turn comes, so there is no labels × p
 import numpy as np
 from numpy.typing import NDArray
 
+from mlstrat_weka._progress import progress
 from mlstrat_weka.labels import Labels
+from mlstrat_weka.methods.compiling import helper, kernel
 from mlstrat_weka.methods.kernels import (
+    SLICE_WORK,
     Assignment,
     Generator,
     below,
-    helper,
-    kernel,
     rows_by_label,
     shuffle,
     signed,
@@ -47,7 +48,7 @@ def place_rows(
     # Labels stay sorted by their unplaced rows; those with c begin at queue[first_with[c]].
     queue = left.argsort(kind="stable")
     first_with = np.bincount(left + 1, minlength=left.max(initial=0) + 3).cumsum()
-    _place(
+    state = (
         labels.indptr.view(np.uint64),
         labels.indices.view(np.uint32),
         *rows_by_label(labels.indptr, labels.indices, labels.counts),
@@ -60,10 +61,10 @@ def place_rows(
         sizes,
         np.empty((3, len(parts)), np.int64),
         np.empty(labels.n_rows, np.int32),
-        unlabelled_too,
-        rng,
-        assignment,
     )
+    with progress("placing", labels.n_rows, "row") as advance:
+        while n_placed := _place(*state, unlabelled_too, rng, assignment):
+            advance(n_placed)
 
 
 @kernel
@@ -84,7 +85,8 @@ def _place(
     unlabelled_too: bool,
     rng: Generator,
     assignment: Assignment,
-) -> None:
+) -> int:
+    """Place the rows of label after label, for one slice of work. Return how many."""
     n_rows, n_parts = len(assignment), len(weights)
     wants_label, wants_rows, tied = scratch[0], scratch[1], scratch[2]
     unplaced, empty_parts = n_rows, 0
@@ -93,7 +95,8 @@ def _place(
         unplaced -= sizes[part]
         empty_parts += sizes[part] == 0
 
-    while unplaced:
+    n_placed = work = 0
+    while unplaced and work < SLICE_WORK:
         length = 0
         if first_with[1] < len(queue):
             first = signed(first_with[1])
@@ -119,9 +122,10 @@ def _place(
                     batch[length] = row
                     length += 1
         else:
-            return
+            break
         has_label = first_with[1] < len(queue)
         shuffle(rng, batch, length)
+        n_placed, work = n_placed + length, work + length * n_parts
 
         n_tied = 0
         for turn in range(length):
@@ -157,6 +161,7 @@ def _place(
                 queue[front], place_in_queue[other] = other, front
                 first_with[left[other]] += 1
                 left[other] -= 1
+    return n_placed
 
 
 @helper

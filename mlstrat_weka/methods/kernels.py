@@ -1,23 +1,21 @@
-"""Compilation, random numbers and the other small kernels that the methods share.
+"""Random numbers, and the other small kernels that the methods share.
 
-The generator is our own, so that a seed keeps its split whatever NumPy does. Numba's cache checks
-only the file that defines a kernel: after an edit here, delete the ``__pycache__`` folders.
+The generator is our own, so that a seed keeps its split whatever NumPy does.
 """
 
 import hashlib
 from collections.abc import Callable, Iterator
-from typing import Any, TypeVar, cast
+from typing import Any, cast
 
-import numba
 import numpy as np
 from numpy.typing import NDArray
 
 from mlstrat_weka._progress import progress
+from mlstrat_weka.methods.compiling import helper, kernel
 from mlstrat_weka.methods.prefetch import prefetch
 
 Generator = NDArray[np.uint64]
 Assignment = NDArray[np.int32]
-Function = TypeVar("Function", bound=Callable[..., Any])
 
 _ENTRIES_AHEAD = 64
 SLICE_WORK = 10_000_000
@@ -25,25 +23,6 @@ SLICE_WORK = 10_000_000
 
 # Numba keeps an unsigned number unsigned under int(), and mixing the two kinds gives a float.
 signed = cast(Callable[[Any], int], np.int64)
-
-
-# Kernels allocate nothing. Without numba's reference counts (_nrt), passing a tuple of arrays to a
-# helper is free, and compiling is quicker.
-_OPTIONS = {"error_model": "numpy", "no_cfunc_wrapper": True, "_nrt": False}
-
-
-def kernel(function: Function) -> Function:
-    """Compile on first use, and cache the result wherever a folder is writable."""
-    try:
-        return cast(Function, numba.njit(cache=True, nogil=True, **_OPTIONS)(function))
-    except RuntimeError:
-        return cast(Function, numba.njit(nogil=True, **_OPTIONS)(function))
-
-
-def helper(function: Function) -> Function:
-    """A function that only kernels call. It compiles faster for having no way in from Python."""
-    options = {"no_cpython_wrapper": True, "forceinline": True, **_OPTIONS}
-    return cast(Function, numba.njit(**options)(function))
 
 
 def slices(count: int, work_each: int, description: str) -> Iterator[tuple[int, int]]:

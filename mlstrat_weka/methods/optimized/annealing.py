@@ -20,15 +20,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mlstrat_weka._progress import progress
-from mlstrat_weka.methods.kernels import (
-    SLICE_WORK,
-    Assignment,
-    Generator,
-    below,
-    helper,
-    kernel,
-    signed,
-)
+from mlstrat_weka.methods.compiling import helper, kernel
+from mlstrat_weka.methods.kernels import SLICE_WORK, Assignment, Generator, below, signed
 from mlstrat_weka.methods.optimized.best import Best, best_from, keep, note_move
 from mlstrat_weka.methods.optimized.columns import FURTHER_WEIGHT, PAIR_WEIGHT
 from mlstrat_weka.methods.optimized.problem import Problem
@@ -120,7 +113,6 @@ class _Board(NamedTuple):
 
 
 class _Stage(NamedTuple):
-    n_tries: int
     temperature: int
     allowances: NDArray[np.int64]
     """A try may raise the cost by a random one of these."""
@@ -158,18 +150,17 @@ def anneal(
     work = np.clip(_WORK_PER_ENTRY * len(problem.units.indices), _LEAST_WORK, _MOST_WORK)
     work = _LEAST_WORK / 2 if problem.is_uniform else work
     n_tries = effort * max(work / try_work, _LEAST_TRIES_PER_UNIT * len(part_of))
-    n_stages = max(_STAGES, int(n_tries * try_work / SLICE_WORK))
-    tries = int(n_tries / n_stages) + 1
-    with progress("annealing", n_stages * tries, "step") as advance:
-        for temperature, row_cost, focus in _schedule(board, scale, n_stages):
+    stage_tries, slice_tries = int(n_tries / _STAGES) + 1, SLICE_WORK // try_work
+    with progress("annealing", _STAGES * stage_tries, "step") as advance:
+        for temperature, row_cost, focus in _schedule(board, scale):
             allowances = (_LUCK * temperature).astype(np.int64)
-            stage = _Stage(
-                tries, temperature, allowances, row_cost, min(len(part_of), _FEW + focus)
-            )
-            _try(board, stage, part_of, now, best, least, rng)
-            advance(tries)
-            if not least.any():
-                break
+            stage = _Stage(temperature, allowances, row_cost, min(len(part_of), _FEW + focus))
+            done = 0
+            while done < stage_tries and least.any():
+                tries = min(slice_tries, stage_tries - done)
+                _try(board, stage, tries, part_of, now, best, least, rng)
+                done += tries
+                advance(tries)
     return _larger_first(problem, best.part_of)
 
 
@@ -177,7 +168,7 @@ def _try_work(n_columns: int) -> int:
     return _TRY_WORK + n_columns // _COLUMNS_PER_STEP
 
 
-def _schedule(board: _Board, scale: float, n_stages: int) -> list[list[int]]:
+def _schedule(board: _Board, scale: float) -> list[list[int]]:
     """Each stage's temperature, its cost of a row outside size rounding, and its focus."""
     amounts = board.amounts[:-1]
     # A unit's length is about the change that moving it makes to a split that is far from exact.
@@ -187,7 +178,7 @@ def _schedule(board: _Board, scale: float, n_stages: int) -> list[list[int]]:
     temperatures = np.maximum.accumulate(temperatures.clip(min=_COLDEST * scale)[::-1])[::-1]
     per_row = max(scale, amounts.sum(dtype=np.int64) / board.sizes.sum())
     schedules = temperatures, per_row * np.array(_ROW_COSTS), len(amounts) * np.array(_FOCUS)
-    when = np.linspace(0, 1, n_stages)
+    when = np.linspace(0, 1, _STAGES)
     values = np.exp([np.interp(when, _WHEN, np.log(points)) for points in schedules])
     # Rounding twice keeps a last digit, in which machines may differ, from deciding anything.
     return list(np.ceil(values.round(3)).astype(np.int64).T.tolist())
@@ -267,6 +258,7 @@ def _larger_first(problem: Problem, part_of: Assignment) -> Assignment:
 def _try(
     board: _Board,
     stage: _Stage,
+    n_tries: int,
     part_of: Assignment,
     now: NDArray[np.int64],
     best: Best,
@@ -274,7 +266,7 @@ def _try(
     rng: Generator,
 ) -> None:
     """``now`` and ``least`` hold the size error and the cost of the present and the best split."""
-    n_units, (n_tries, temperature, allowances, row_cost, focus) = len(part_of), stage
+    n_units, (temperature, allowances, row_cost, focus) = len(part_of), stage
     for _ in range(n_tries):
         way, is_focused = divmod(below(rng, signed(2 * _WAYS)), 2)
         unit = below(rng, focus if is_focused else n_units)

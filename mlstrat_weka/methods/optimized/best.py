@@ -5,7 +5,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from mlstrat_weka.methods.kernels import Assignment, helper
+from mlstrat_weka.methods.compiling import helper
+from mlstrat_weka.methods.kernels import Assignment
 
 
 class Best(NamedTuple):

@@ -10,7 +10,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from mlstrat_weka.methods.kernels import Assignment, helper, signed
+from mlstrat_weka.methods.compiling import helper
+from mlstrat_weka.methods.kernels import Assignment, signed
 from mlstrat_weka.methods.optimized.problem import Problem
 from mlstrat_weka.methods.optimized.targets import STRONGEST_WISH, Targets, reaimed
 

@@ -1,18 +1,18 @@
 """The first split, which has the right sizes wherever dealing can give them.
 
 Groups are dealt first, from the largest down, each to a part drawn by its room among those that
-it fits. Single rows then fill the rest: at random for unequal parts, where choosing would keep
-some rows out of the small parts on every seed, and greedily for equal ones.
+it fits. Single rows then fill the rest at random. Large data in equal parts is filled greedily
+instead; with unequal parts, that would keep some rows out of the small ones on every seed.
 """
 
 import numpy as np
 from numpy.typing import NDArray
 
+from mlstrat_weka.methods.compiling import kernel
 from mlstrat_weka.methods.kernels import (
     Assignment,
     Generator,
     below,
-    kernel,
     permutation,
     shuffle,
     signed,
@@ -21,6 +21,8 @@ from mlstrat_weka.methods.kernels import (
 from mlstrat_weka.methods.optimized.problem import Problem
 from mlstrat_weka.methods.prefetch import prefetch
 
+_LEAST_FOR_GREED = 1_000_000
+"""Entries × parts. Below it the swaps are as quick, and there is a kernel less to compile."""
 _ROWS_AHEAD = 6
 _DRAWS = 2**16
 _GOLDEN_STRIDE = 40503
@@ -37,7 +39,7 @@ def start(problem: Problem, rng: Generator) -> Assignment:
         if n_groups == len(part_of):
             return part_of
         room = _room(problem, problem.part_sizes(part_of[:n_groups]))
-    if parts.equal:
+    if parts.equal and len(problem.units.indices) * len(parts) > _LEAST_FOR_GREED:
         _fill_greedily(problem, part_of, n_groups, room, rng)
     else:
         part_of[n_groups:] = np.arange(len(parts)).repeat(room)
@@ -110,8 +112,9 @@ def _fill_greedily(
     # Rows with many and rare labels go first, and leave the easy rows to even things out. The
     # upper half of a float32 sorts like the number, and NumPy sorts 16 bits in linear time.
     rows = units.indptr.view(np.uint64), units.indices.view(np.uint32)
-    difficulty = np.empty(units.n_rows, np.float32)
-    _sum_weights(*rows, weights, difficulty)
+    running = np.zeros(len(units.indices) + 1)
+    weights.take(units.indices).cumsum(dtype=np.float64, out=running[1:])
+    difficulty = np.diff(running.take(units.indptr)).astype(np.float32)
     keys = ~(difficulty.view(np.uint32) >> 16).astype(np.uint16)
     order = permutation(rng, units.n_rows - n_dealt) + np.int32(n_dealt)
     order = order.take(keys.take(order).argsort(kind="stable"))
@@ -122,20 +125,6 @@ def _fill_greedily(
     row_work = len(room) * (1 + len(units.indices) // units.n_rows)
     for first, end in slices(len(order), row_work, "dealing"):
         _fill(*rows, order[first:end], weights, ahead, cost, full, tied, room, rng, part_of)
-
-
-@kernel
-def _sum_weights(
-    indptr: NDArray[np.uint64],
-    indices: NDArray[np.uint32],
-    weights: NDArray[np.float32],
-    sums: NDArray[np.float32],
-) -> None:
-    for row in range(len(sums)):
-        total = 0.0
-        for entry in range(indptr[row], indptr[row + 1]):
-            total += weights[indices[entry]]
-        sums[row] = total
 
 
 @kernel

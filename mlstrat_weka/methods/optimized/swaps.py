@@ -19,13 +19,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mlstrat_weka._progress import progress
+from mlstrat_weka.methods.compiling import helper, kernel
 from mlstrat_weka.methods.kernels import (
     SLICE_WORK,
     Assignment,
     Generator,
     below,
-    helper,
-    kernel,
     rows_by_label,
     signed,
 )
@@ -253,7 +252,7 @@ def _find_swap(
     The cost is infinite where there is no such pair.
     """
     # The cheapest mover alone is not always the best once its partner is counted.
-    n_movers = 1 if gentle or below(rng, _ONE_MOVER_ODDS) == 0 else _MOVERS
+    n_movers = 1 if gentle or below(rng, signed(_ONE_MOVER_ODDS)) == 0 else _MOVERS
     n_movers = min(n_movers, table.cells[source, column]["count"])
     pool = units.holders[units.holder_starts[column] : units.holder_starts[column + 1]]
     mover, change, work = _cheapest(
@@ -269,7 +268,7 @@ def _find_swap(
     pool = units.members[units.starts[run] : units.starts[run + 1]]
     n_partners = len(pool)
     # A partner that shares the mover's dearest column undoes the worst of its harm.
-    if dearest >= 0 and n_partners > _PARTNERS and below(rng, _ANY_PARTNER_ODDS):
+    if dearest >= 0 and n_partners > _PARTNERS and below(rng, signed(_ANY_PARTNER_ODDS)):
         pool = units.holders[units.holder_starts[dearest] : units.holder_starts[dearest + 1]]
         n_partners = table.cells[target, dearest]["count"]
     enough = -change - _TOLERANCE if gentle else -np.inf

@@ -1,0 +1,104 @@
+"""How the hot loops are compiled, and how the result is cached."""
+
+import gc
+import hashlib
+import pickle
+import sys
+from collections.abc import Callable
+from contextlib import suppress
+from functools import cache
+from pathlib import Path
+from typing import Any, TypeVar, cast
+
+import numba
+from numba.core.caching import FunctionCache, IndexDataCacheFile
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+# Kernels allocate nothing. Without numba's reference counts (_nrt), passing a tuple of arrays to a
+# helper is free, and compiling is quicker.
+_OPTIONS = {"error_model": "numpy", "no_cfunc_wrapper": True, "_nrt": False}
+
+
+def kernel(function: Function) -> Function:
+    """Compile on first use, and cache the result wherever a folder is writable."""
+    compiled = numba.njit(nogil=True, **_OPTIONS)(function)
+    if not numba.config.DISABLE_JIT:
+        with suppress(RuntimeError, OSError):
+            compiled._cache = _Cache(function)
+        compiled.compile = _without_collecting(compiled.compile)
+    return cast(Function, compiled)
+
+
+def helper(function: Function) -> Function:
+    """A function that only kernels call. It compiles faster for having no way in from Python."""
+    options = {"no_cpython_wrapper": True, "forceinline": True, **_OPTIONS}
+    return cast(Function, numba.njit(**options)(function))
+
+
+class _Cache(FunctionCache):  # type: ignore[misc]
+    """Numba's own cache notices a change only in the file that defines a kernel, and fails the
+    call if it is damaged or cannot be written. This one does neither.
+    """
+
+    def __init__(self, function: Callable[..., Any]) -> None:
+        super().__init__(function)
+        self._cache_file = _CheckedFiles(self.cache_path, self._impl.filename_base, _sources())
+
+    def load_overload(self, signature: Any, context: Any) -> Any:
+        try:
+            # The public method first loads all of numba's NumPy support, which takes half a second
+            # and which compiled kernels do not use.
+            loaded = self._load_overload(signature, context)
+        except Exception:  # Damaged pickles raise anything at all.
+            loaded = None
+            with suppress(OSError):
+                self.flush()
+        if loaded is None:
+            _announce()
+        return loaded
+
+    def save_overload(self, signature: Any, result: Any) -> None:
+        with suppress(Exception):
+            super().save_overload(signature, result)
+
+
+class _CheckedFiles(IndexDataCacheFile):  # type: ignore[misc]
+    """Damaged machine code would load, and then crash or give another split."""
+
+    def save(self, key: Any, data: Any) -> None:
+        content = self._dump(data)
+        super().save(key, (hashlib.sha256(_sources() + content).digest(), content))
+
+    def load(self, key: Any) -> Any:
+        digest, content = super().load(key) or (None, b"")
+        is_whole = digest == hashlib.sha256(_sources() + content).digest()
+        return pickle.loads(content) if is_whole else None
+
+
+@cache
+def _sources() -> bytes:
+    """A digest of every file that a kernel takes code or constants from."""
+    paths = sorted(Path(__file__).parent.rglob("*.py"))
+    return hashlib.sha256(b"".join(path.read_bytes() for path in paths)).digest()
+
+
+@cache
+def _announce() -> None:
+    if sys.stderr and sys.stderr.isatty():
+        print("mlstrat: compiling the splitter for its first use (a few seconds)", file=sys.stderr)
+
+
+def _without_collecting(compile_for: Callable[[Any], Any]) -> Callable[[Any], Any]:
+    """Compiling makes many objects and few cycles, so looking for those is a tenth of its time."""
+
+    def paused(signature: Any) -> Any:
+        was_on = gc.isenabled()
+        gc.disable()
+        try:
+            return compile_for(signature)
+        finally:
+            if was_on:
+                gc.enable()
+
+    return paused
