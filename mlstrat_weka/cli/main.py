@@ -5,6 +5,7 @@ import atexit
 import functools
 import gc
 import importlib
+import io
 import os
 import sys
 import warnings
@@ -23,7 +24,7 @@ COMMANDS = {
     "convert": "write any input as ARFF for Mulan or MEKA",
     "check": "score an existing split",
     "compare": "show all methods side by side",
-    "evaluate": "cross-validate Mulan learners on stratified folds",
+    "evaluate": "cross-validate Mulan or MEKA learners on stratified folds",
     "train": "train a learner on all rows, and save the model",
     "predict": "predict the labels of new rows with a saved model",
     "study": "make the thesis's tables and figures",
@@ -85,6 +86,9 @@ def console() -> int:
     # again at exit, would take a sixth of a short command's time.
     gc.set_threshold(100_000)
     atexit.register(gc.freeze)
+    # Redirected output on Windows is in a code page such as cp1252, which lacks most letters.
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
     return main()
 
 
