@@ -1,5 +1,6 @@
 """Further columns to balance, as a label for each of their categories or ranges."""
 
+import warnings
 from collections.abc import Mapping
 from dataclasses import replace
 from datetime import date
@@ -9,6 +10,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from mlstrat_weka._text import first_few
 from mlstrat_weka.errors import InputError
 from mlstrat_weka.groups import per_row
 from mlstrat_weka.labels import Labels
@@ -45,31 +47,37 @@ def _named_columns(balance: Any) -> list[tuple[Any, Any]]:
 
 def _column(name: str, column: Any, n_rows: int) -> Labels:
     values = per_row(f"the balance column {name!r}", column, n_rows)
+    number_of = {value: _number(value) for value in set(values)}
+    words = [value for value, number in number_of.items() if number is None]
     is_category = str(getattr(column, "dtype", "")).lower().startswith("categor")
-    number_of = None if is_category else _numbers(set(values))
-    if number_of is None:
+    if words or is_category:
+        if not is_category and len(number_of) - len(words) > max(MOST_BINS, len(words)):
+            warnings.warn(
+                f"the balance column {name!r} is read as {len(number_of)} categories and not as "
+                f"numbers, because it holds {first_few(sorted(map(repr, words)), 3)}",
+                stacklevel=2,
+            )
         texts = ["(missing)" if is_null(value) else str(value).strip() for value in values]
         distinct, codes = np.unique(np.array(texts, object), return_inverse=True)
         classes, kind = distinct.tolist(), "values"
     else:
-        codes, classes, kind = _ranges(np.array([number_of[value] for value in values]))
+        codes, classes, kind = _ranges(np.array([number_of[value] for value in values], float))
     names = [f"{name}={value}" for value in classes]
     indptr = np.arange(n_rows + 1, dtype=np.int64)
     return Labels(indptr, codes.astype(np.int32), names, (f"{name} ({len(names)} {kind})",))
 
 
-def _numbers(values: set[Any]) -> dict[Any, float] | None:
-    """Each value as a number, with NaN for a missing one. None if any is a word."""
-    try:
-        return {value: _number(value) for value in values}
-    except (TypeError, ValueError):
-        return None
-
-
-def _number(value: Any) -> float:
+def _number(value: Any) -> float | None:
+    """NaN for a missing value, and None for a word."""
     if is_missing(value):
         return np.nan
-    return value.toordinal() if isinstance(value, date) else float(value)
+    if isinstance(value, date):
+        return value.toordinal()
+    try:
+        # Spreadsheets in much of the world save 20.5 as 20,5.
+        return float(value.replace(",", ".") if isinstance(value, str) else value)
+    except (TypeError, ValueError):
+        return None
 
 
 def _ranges(numbers: NDArray[np.float64]) -> tuple[NDArray[np.intp], list[str], str]:

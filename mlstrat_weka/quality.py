@@ -21,8 +21,8 @@ class Quality:
     """The measures of one split, from ``Split.quality``. ``print`` gives a report.
 
     Labels with no positive row are left out of every measure. With counts, ``misplaced`` and
-    ``rld`` are on their totals, and LD and LPD, being odds, are NaN. With unknown labels, ``misplaced`` includes the
-    known negatives, and the others look at measured rows alone.
+    ``rld`` are on their totals, and LD and LPD, being odds, are NaN. With unknown labels,
+    ``misplaced`` includes the known negatives, and the others look at measured rows alone.
 
     Attributes:
         ld: Mean distance of a part's odds for a label from the whole set's odds.

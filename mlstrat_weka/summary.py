@@ -108,9 +108,7 @@ class Summary:
             remedies.append("fewer fixed rows")
         if quality.misplaced and quality.misplaced == quality.misplaced_floor:
             return f"{quality}\nNo split misplaces fewer. What may help: {', '.join(remedies)}."
-        first = (
-            "more effort (--effort 10)" if self.method == "optimized" else "the method optimized"
-        )
+        first = "more effort (--effort)" if self.method == "optimized" else "the method optimized"
         return f"{quality}\nWhat may help: {', '.join([first, *remedies])}."
 
 

@@ -34,4 +34,4 @@ def load_set(name):
 def patients(name):
     """The table of NIH chest images, and its findings as a 0/1 frame."""
     frame = pd.read_csv(DATASETS / "grouped" / name, keep_default_na=False)
-    return frame, frame["findings"].str.get_dummies("|")
+    return frame, frame["findings"].str.get_dummies("|").drop(columns="", errors="ignore")

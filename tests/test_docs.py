@@ -11,8 +11,12 @@ import mlstrat_weka as ms
 from mlstrat_weka.cli.main import COMMANDS
 
 ROOT = Path(__file__).parents[1]
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 EXAMPLE_FILES = ("emotions.*", "medical.*", "scene*", "quirks/Music.arff")
+
+
+def name_of(page):
+    return page.relative_to(ROOT).as_posix()
 
 
 def examples(page):
@@ -20,7 +24,7 @@ def examples(page):
     return re.findall(r"^```(python|sh)\n(.*?)^```", text, re.MULTILINE | re.DOTALL)
 
 
-@pytest.mark.parametrize("page", [page for page in PAGES if examples(page)], ids=lambda p: p.name)
+@pytest.mark.parametrize("page", [page for page in PAGES if examples(page)], ids=name_of)
 def test_the_examples_run(page, datasets, mlstrat, tmp_path, monkeypatch):
     for pattern in EXAMPLE_FILES:
         for path in datasets.glob(pattern):
@@ -40,7 +44,7 @@ def test_the_examples_run(page, datasets, mlstrat, tmp_path, monkeypatch):
             assert status == 0, f"{line}\n{errors}"
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+@pytest.mark.parametrize("page", PAGES, ids=name_of)
 def test_links_lead_to_files_and_headings(page):
     for target, anchor in re.findall(
         r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", page.read_text("utf-8")

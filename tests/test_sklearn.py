@@ -154,6 +154,45 @@ def test_groups_alone_split_by_size():
     assert not set(train) & set(test)
 
 
+def test_arrow_polars_and_hugging_face_come_back_in_their_own_type():
+    import datasets
+    import polars
+    import pyarrow
+
+    columns = {"row": list(range(103))}
+    tables = datasets.Dataset.from_dict(columns), polars.DataFrame(columns), pyarrow.table(columns)
+    for stratify in (Y, None):
+        _, rows, *parts = ms.train_test_split(range(103), *tables, stratify=stratify)
+        assert [type(part) for part in parts[1::2]] == list(map(type, tables))
+        assert all(np.array_equal(part["row"], rows) for part in parts[1::2])
+
+
+@pytest.mark.parametrize("name", CLASSES)
+def test_the_constraints_reach_the_splitter(name):
+    site, fixed = np.arange(103) % 2, np.where(np.arange(103) < 9, 1, -1)
+    cv = getattr(ms, name)(2, random_state=0, fixed=fixed, balance=site, counts=True, effort=0.01)
+    if name == CLASSES[2]:
+        cv.test_size = 0.5
+    _, test = list(cv.split(X, Y * 2))[1]
+    assert set(range(9)) <= set(test)
+    assert np.abs(Y[test].sum(axis=0) - Y.sum(axis=0) / 2).max() < 1
+    assert site[test].sum() in (25, 26)
+
+
+def test_repeats_with_few_groups_differ():
+    groups = np.arange(12).repeat([5, 6, 7, 8, 8, 9, 9, 9, 10, 10, 11, 11])
+    cv = ms.RepeatedMultilabelStratifiedKFold(3, n_repeats=10, random_state=0, effort=0.01)
+    tests = [frozenset(test) for _, test in cv.split(X, Y, groups)]
+    assert len({frozenset(tests[first : first + 3]) for first in range(0, 30, 3)}) == 10
+    assert set(map(len, tests)) <= {34, 35}
+
+
+def test_repeats_that_cannot_differ_say_how_many_do():
+    cv = ms.RepeatedMultilabelStratifiedKFold(2, n_repeats=5, random_state=0, effort=0.01)
+    with pytest.warns(UserWarning, match="only 3 of the 5 repeats are distinct"):
+        list(cv.split(X, Y, np.arange(103) % 4))
+
+
 def test_impossible_sizes_and_unequal_lengths_are_refused():
     with pytest.raises(ms.InputError, match="ask for 90 and 20 of the 103 rows"):
         ms.train_test_split(X, stratify=Y, train_size=90, test_size=20)

@@ -27,6 +27,17 @@ Y = long_tailed(103, 5)
         ({"cover": "false"}, "cover must be True or False, not 'false'"),
         ({"seed": 1.5}, "whole number, not 1.5"),
         ({"missing": "drop"}, "not 'drop'"),
+        ({"parts": {"a": 0.5, "": 0.5}}, "each part needs a name of its own"),
+        ({"method": "hybrid", "fixed": [-1] * 103}, "hybrid does not take fixed. Use optimized"),
+        ({"method": "random", "balance": range(103)}, "random does not take balance"),
+        ({"method": "iterative", "counts": True}, "iterative does not take counts"),
+        ({"method": "labelset", "missing": "unknown"}, 'labelset does not take missing="unknown"'),
+        ({"fixed": [0, 1]}, "fixed has 2 values, but there are 103 rows"),
+        ({"fixed": [-1] * 102 + [10]}, "row 102 .* is fixed to 10, but the parts are 0 to 9"),
+        ({"fixed": np.arange(103) < 5}, "row 0 .* is fixed to True"),
+        ({"fixed": [0] * 100 + [-1] * 3}, "9 of the 10 parts have no fixed row, but only 3 rows"),
+        ({"balance": "age"}, "the columns themselves, not names such as 'age'"),
+        ({"balance": {"age": [1, 2]}}, "column 'age' has 2 values, but there are 103 rows"),
         ({"groups": [1, 2]}, "2 values, but there are 103 rows"),
         ({"groups": np.arange(103) % 3}, "10 parts from 3 groups"),
         ({"groups": [*range(102), np.nan]}, "group of row 102 .* is missing"),
@@ -45,6 +56,14 @@ def test_equal_proportions_are_equal_folds(parts):
 
 def test_row_counts_are_exact():
     assert ms.stratify(Y, (70, 30, 3)).sizes == (70, 30, 3)
+
+
+@pytest.mark.parametrize("parts", [(80, 10, 10), {"train": 0.8, "dev": 0.1, "test": 0.1}])
+def test_percentages_and_names_give_the_split_of_the_proportions(parts):
+    split = ms.stratify(Y, parts)
+    assert np.array_equal(split.assignment, ms.stratify(Y, (0.8, 0.1, 0.1)).assignment)
+    assert split.names == (tuple(parts) if isinstance(parts, dict) else None)
+    assert ms.stratify(Y, (87.5, 12.5)).proportions == (0.875, 0.125)
 
 
 def test_no_seed_draws_one_that_repeats_the_split():

@@ -3,10 +3,12 @@ from fractions import Fraction
 import numpy as np
 import pytest
 from hypothesis import given
-from scipy import optimize, sparse
+from scipy import sparse
 from sklearn.model_selection import GroupKFold
 
 import mlstrat_weka as ms
+from benchmarks.splitters.data import zipf_labels
+from mlstrat_weka.methods.optimized import columns
 from tests.generated_labels import (
     counts_per_part,
     ideal_ld,
@@ -15,26 +17,7 @@ from tests.generated_labels import (
     random_groups,
     requests,
 )
-
-
-def least_misplaced(Y, sizes, proportions):
-    """The optimum, by integer programming over how many rows of each labelset each part gets."""
-    labelsets, repeats = np.unique(Y, axis=0, return_counts=True)
-    k, cells = len(sizes), len(sizes) * Y.shape[1]
-    shares = [r * total for r in proportions for total in Y.sum(axis=0).tolist()]
-    counts, slack = np.kron(np.eye(k), labelsets.T), np.eye(cells)
-
-    def padded(matrix):
-        return np.hstack([matrix, np.zeros((len(matrix), cells))])
-
-    constraints = [
-        (padded(np.tile(np.eye(len(repeats)), k)), repeats, repeats),
-        (padded(np.kron(np.eye(k), np.ones(len(repeats)))), sizes, sizes),
-        (np.hstack([counts, slack]), [share // 1 for share in shares], np.inf),
-        (np.hstack([counts, -slack]), -np.inf, [-(-share // 1) for share in shares]),
-    ]
-    costs = np.append(np.zeros(k * len(repeats)), np.ones(cells))
-    return round(optimize.milp(costs, integrality=1, constraints=constraints).fun)
+from tests.methods.oracle import least_misplaced
 
 
 @given(requests())
@@ -42,7 +25,7 @@ def test_small_inputs_reach_the_optimum_of_integer_programming(asked):
     Y, parts, proportions = asked
     split = ms.stratify(Y, parts)
     found = misplaced(Y, split.assignment, proportions)
-    assert found == 0 or found == least_misplaced(Y, split.sizes, proportions)
+    assert found == 0 or found == least_misplaced(Y, proportions)
 
 
 def test_data_with_no_exact_split_gets_the_nearest():
@@ -134,3 +117,39 @@ def test_too_many_parts_are_refused_with_the_limit():
     with pytest.raises(ms.InputError, match=r"limit of 2,000,000,000 for iterative"):
         ms.stratify(Y, 99_999, method="iterative")
     assert ms.stratify(Y, 99_999, method="labelset").quality.exact
+
+
+def test_too_many_pairs_are_refused_before_they_are_listed(monkeypatch):
+    monkeypatch.delattr(columns, "label_pairs")
+    with pytest.raises(ms.InputError, match="300 labels and their pairs × 1,000 parts is above"):
+        ms.stratify(np.random.default_rng(0).random((2000, 300)) < 0.2, 1000, pairs=True)
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_cover_never_leaves_more_cells_empty(seed):
+    Y = long_tailed(150, 400, seed, top=2)
+    request = {"parts": (0.9, 0.05, 0.05), "seed": seed, "effort": 0.02}
+    plain, covered = (ms.stratify(Y, cover=cover, **request) for cover in (False, True))
+    assert covered.quality.flz < plain.quality.flz
+    assert covered.sizes == plain.sizes
+
+
+def test_sizes_come_before_cover():
+    Y, pairs = long_tailed(1000, 300, top=2), np.arange(1000) // 2
+    assert len(ms.sample(Y, 20, cover=True, groups=pairs, effort=0.02)) == 20
+
+
+def test_pairs_of_rows_fill_a_thousand_folds_evenly():
+    split = ms.stratify(long_tailed(20_000, 3), 1000, groups=np.arange(20_000) // 2, effort=0.01)
+    assert set(split.sizes) == {20}
+
+
+def test_large_data_with_one_group_of_two_stays_exact():
+    groups = np.arange(100_000).clip(min=1)
+    assert ms.stratify(zipf_labels(100_000, 10_000), groups=groups).quality.exact
+
+
+def test_folds_beside_a_giant_group_share_the_rest_evenly():
+    groups = np.arange(1000).clip(max=600)
+    sizes = ms.stratify(long_tailed(1000, 4), 5, groups=groups, effort=0.02).sizes
+    assert sorted(sizes) == [150, 150, 150, 150, 400]
