@@ -126,12 +126,14 @@ def test_a_searching_worker_does_not_outlive_its_jvm(weka_jar, end):
     command = java_command([package.jar(), weka_jar], FILTER, *options)
 
     with subprocess.Popen(command) as jvm:
-        workers = []
-        while sum(worker.cpu_times().user for worker in workers) < 2:
+        # The deadline is for systems that do not tell another process's CPU time.
+        workers, deadline = [], time.monotonic() + 30
+        while sum(w.cpu_times().user for w in workers) < 2 and time.monotonic() < deadline:
             assert jvm.poll() is None
             time.sleep(0.1)
             workers = [p for p in psutil.Process(jvm.pid).children(True) if "python" in p.name()]
         getattr(jvm, end)()
+    assert workers
 
     deadline = time.monotonic() + 60
     while (left := list(filter(is_running, workers))) and time.monotonic() < deadline:

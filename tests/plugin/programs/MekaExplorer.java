@@ -25,6 +25,12 @@ import weka.filters.unsupervised.instance.MultiLabelStratify;
 public class MekaExplorer {
   /** Takes an ARFF file and the options that all three share. */
   public static void main(String[] arguments) throws Exception {
+    // Swing's thread would otherwise keep the JVM alive after a failure.
+    Thread.setDefaultUncaughtExceptionHandler(
+        (thread, failure) -> {
+          failure.printStackTrace();
+          Runtime.getRuntime().halt(1);
+        });
     Discover.main(new String[] {"meka"});
     Explorer explorer = new Explorer();
     explorer.getMenuBar();

@@ -11,6 +11,12 @@ import weka.gui.explorer.PreprocessPanel;
 public class WekaExplorer {
   /** Takes an ARFF file and its XML. */
   public static void main(String[] arguments) throws Exception {
+    // Swing's thread would otherwise keep the JVM alive after a failure.
+    Thread.setDefaultUncaughtExceptionHandler(
+        (thread, failure) -> {
+          failure.printStackTrace();
+          Runtime.getRuntime().halt(1);
+        });
     WekaLauncher.prepare(new File(arguments[1]));
     System.out.println(PluginManager.getPluginNamesOfType("weka.knowledgeflow.steps.Step"));
     Tab tab = new Tab();
