@@ -1,3 +1,4 @@
+import os
 import signal
 import subprocess
 import sys
@@ -43,7 +44,7 @@ def test_a_child_is_reused_until_the_time_limit_ends_it():
     results, children = {}, []
     for index, result in run_tasks(tasks, time_limit=8):
         results[index] = result
-        children.append(fold_processes())
+        children.append([process.pid for process in fold_processes()])
     assert len(children[0]) == 1
     assert children[0] == children[1] == children[2] != children[4]
     assert children[3] == fold_processes() == []
@@ -55,8 +56,11 @@ def test_a_child_is_reused_until_the_time_limit_ends_it():
 
 
 def test_a_child_that_dies_is_reported():
-    threading.Thread(target=lambda: wait_for(fold_processes)[0].kill()).start()
-    [(_, error)] = run_tasks([task(ENDLESS)], time_limit=600)
+    # Not psutil's kill, which under Wine takes a new process for another with the same id.
+    threading.Thread(
+        target=lambda: os.kill(wait_for(fold_processes)[0].pid, signal.SIGTERM)
+    ).start()
+    [(_, error)] = run_tasks([task(ENDLESS)], time_limit=60)
     assert "died with status" in str(error)
 
 
