@@ -3,7 +3,7 @@ import warnings
 from pathlib import Path
 
 import mlstrat_weka as ms
-from benchmarks.splitters import extremes, peers
+from benchmarks.splitters import groups, peers, scale, start_up
 from benchmarks.splitters.contenders import CONTENDERS
 from benchmarks.splitters.data import dense_labels, folder_sets
 
@@ -12,7 +12,9 @@ SECTIONS = ("peers", "groups", "scale", "start-up")
 
 def main():
     parser = argparse.ArgumentParser(description="Our splitters beside their peers, on ten folds.")
-    parser.add_argument("folder", type=Path, help="holds ARFF files, with XML files or -C n")
+    parser.add_argument(
+        "folder", type=Path, help="holds ARFF files, and perhaps the folder grouped"
+    )
     parser.add_argument("--sets", nargs="+", help="only these; the generated one is 'dense'")
     parser.add_argument("--contenders", nargs="+", choices=CONTENDERS, default=list(CONTENDERS))
     parser.add_argument("--sections", nargs="+", choices=SECTIONS, default=SECTIONS)
@@ -28,13 +30,13 @@ def main():
         peers.report(means)
         if args.plot:
             peers.plot(means, args.plot)
-    if "groups" in args.sections:
-        extremes.groups(sets, args.seeds)
+    if "groups" in args.sections and (args.folder / "grouped").is_dir():
+        groups.compare(args.folder / "grouped", sets, 4 * args.seeds)
     if "scale" in args.sections:
-        extremes.scale(args.seeds)
+        scale.measure(args.seeds)
     if "start-up" in args.sections:
         emotions = args.folder / "emotions.arff"
-        extremes.start_up(emotions if emotions.exists() else min(args.folder.glob("*.arff")))
+        start_up.measure(emotions if emotions.exists() else min(args.folder.glob("*.arff")))
 
 
 if __name__ == "__main__":
