@@ -153,3 +153,8 @@ def test_folds_beside_a_giant_group_share_the_rest_evenly():
     groups = np.arange(1000).clip(max=600)
     sizes = ms.stratify(long_tailed(1000, 4), 5, groups=groups, effort=0.02).sizes
     assert sorted(sizes) == [150, 150, 150, 150, 400]
+
+
+def test_sizes_are_within_rounding_with_no_small_group_to_mend_them():
+    groups = np.arange(150).repeat(np.random.default_rng(0).integers(60, 200, 150))
+    assert np.ptp(ms.stratify(long_tailed(len(groups), 12), groups=groups).sizes) <= 1

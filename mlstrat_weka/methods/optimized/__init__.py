@@ -15,8 +15,9 @@ import numpy as np
 
 from mlstrat_weka.labels import Labels
 from mlstrat_weka.methods.kernels import Assignment, Generator
-from mlstrat_weka.methods.optimized.annealing import Signatures, anneal, is_worth_annealing
+from mlstrat_weka.methods.optimized.annealing import anneal, is_worth_annealing
 from mlstrat_weka.methods.optimized.problem import Problem, as_problem
+from mlstrat_weka.methods.optimized.signatures import Signatures
 from mlstrat_weka.methods.optimized.start import start
 from mlstrat_weka.methods.optimized.swaps import Swaps
 from mlstrat_weka.methods.optimized.targets import covering, settled

@@ -112,9 +112,8 @@ def _fill_greedily(
     # Rows with many and rare labels go first, and leave the easy rows to even things out. The
     # upper half of a float32 sorts like the number, and NumPy sorts 16 bits in linear time.
     rows = units.indptr.view(np.uint64), units.indices.view(np.uint32)
-    running = np.zeros(len(units.indices) + 1)
-    weights.take(units.indices).cumsum(dtype=np.float64, out=running[1:])
-    difficulty = np.diff(running.take(units.indptr)).astype(np.float32)
+    difficulty = np.empty(units.n_rows, np.float32)
+    _sum_weights(*rows, weights, difficulty)
     keys = ~(difficulty.view(np.uint32) >> 16).astype(np.uint16)
     order = permutation(rng, units.n_rows - n_dealt) + np.int32(n_dealt)
     order = order.take(keys.take(order).argsort(kind="stable"))
@@ -125,6 +124,20 @@ def _fill_greedily(
     row_work = len(room) * (1 + len(units.indices) // units.n_rows)
     for first, end in slices(len(order), row_work, "dealing"):
         _fill(*rows, order[first:end], weights, ahead, cost, full, tied, room, rng, part_of)
+
+
+@kernel
+def _sum_weights(
+    indptr: NDArray[np.uint64],
+    indices: NDArray[np.uint32],
+    weights: NDArray[np.float32],
+    sums: NDArray[np.float32],
+) -> None:
+    for row in range(len(sums)):
+        total = 0.0
+        for entry in range(indptr[row], indptr[row + 1]):
+            total += weights[indices[entry]]
+        sums[row] = total
 
 
 @kernel

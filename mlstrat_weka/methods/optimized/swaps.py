@@ -124,7 +124,9 @@ class Swaps:
 
     def run(self, *, briefly: bool) -> None:
         """Mend until no fault or flaw is left or the budget is spent. Then polish, if none is."""
+        # On large data each step waits for memory, so the rows beyond a full search get less.
         per_row = _WORK_PER_ROW * self._n_rows
+        per_row = min(per_row, _FULL_WORK + per_row // 3)
         budget = int(self._effort * max(per_row, _BRIEF_WORK if briefly else _FULL_WORK))
         with progress("swapping", budget, "step") as advance:
             while not self.is_mended and self._work < budget:
