@@ -1,4 +1,3 @@
-import os
 import signal
 import subprocess
 import sys
@@ -11,6 +10,7 @@ import pytest
 
 import mlstrat_weka as ms
 from mlstrat_weka.bridge.measures import DEFAULT_MEASURES
+from mlstrat_weka.evaluation import process_pool
 from mlstrat_weka.evaluation.runner import run_tasks
 from mlstrat_weka.evaluation.task import Task
 from tests.evaluation.samples import (
@@ -56,10 +56,8 @@ def test_a_child_is_reused_until_the_time_limit_ends_it():
 
 
 def test_a_child_that_dies_is_reported():
-    # Not psutil's kill, which under Wine takes a new process for another with the same id.
-    threading.Thread(
-        target=lambda: os.kill(wait_for(fold_processes)[0].pid, signal.SIGTERM)
-    ).start()
+    # By its own handle, as the time limit does. Under Wine, psutil takes a new process for another.
+    threading.Thread(target=lambda: wait_for(lambda: list(process_pool._busy))[0].kill()).start()
     [(_, error)] = run_tasks([task(ENDLESS)], time_limit=60)
     assert "died with status" in str(error)
 
