@@ -81,22 +81,19 @@ def cases(draw):
 @example((np.array([[1, 1], [0, 1], [0, 0]]), NAMES[:2], [0, 1]))
 def test_each_form_gives_the_same_labels_or_an_error(tmp_path_factory, case):
     Y, folder = case[0], tmp_path_factory.mktemp("forms")
-    n_read = n_refused = 0
     for columns, options, names in forms(*case):
         expected = {name: rows for name, rows in zip(names, Y.T.tolist(), strict=True) if any(rows)}
+        # Only these have no tag at all, or two meanings.
+        may_refuse = not Y.any() or columns.get("y") in ([[0, 1]] * len(Y), ["0|1"] * len(Y))
         for writer, source, labels in saved(columns, folder):
             try:
                 with warnings.catch_warnings(action="ignore"):
-                    warnings.filterwarnings(
-                        "error", r"every row is \[0, 1\]"
-                    )  # It has two meanings.
+                    warnings.filterwarnings("error", r"every row is \[0, 1\]")
                     found = label_columns(ms.load(source, labels, **options))
             except (ms.InputError, UserWarning):
-                n_refused += 1
+                assert may_refuse, (writer, columns)
                 continue
-            n_read += 1
             assert {n: rows for n, rows in found.items() if any(rows)} == expected, (
                 writer,
                 columns,
             )
-    assert n_read > n_refused or not Y.any()
