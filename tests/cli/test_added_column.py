@@ -24,6 +24,7 @@ TEXTS = {
     "plain.csv": 'id,a,b«,fold»\n007,1,0«,#»\n"x,\n""y""",0,1«,#»\nNA,1,"1"«,#\n»',
     "sheet.csv": '\ufeffPets;;;;\r\nid;a;b«;fold»;;\r\n1,5;1;0«;#»;;\r\n2;0;1«;#»;""\r\n',
     "empty-last.csv": "a,b,note«,fold»\n1,0,«,#»\n0,1,«,#»,\n1,1,x«,#»\n",
+    "row-names.tsv": '"a"\t"b"«\t"fold"»\n"1"\t1\t0«\t#»\n"2"\t0\t1«\t#»\n',
     "quotes.tsv": 'a\tb\tnote«\tfold»\n1\t0\t"27«\t#»\n0\t1\tx«\t#»\n',
     "rows.jsonl": '{"a":1, "b":0, "x":1.50«, "fold": #» }\r\n'
     '{"a":0,"b":1,"y":{"z":"}"}«, "fold": #»}\r\n',

@@ -19,7 +19,9 @@ class CsvCopy(TextCopy):
             return text
         leftovers = rf'(?:{re.escape(delimiter)} *(?:"" *)?)*[\r\n]*\Z'
         end = next(re.finditer(leftovers, text)).start()
-        return text[:end] + self._cell(self.column.name) + text[end:]
+        # R's row names are recognised by a header in which every cell is quoted.
+        is_quoted = self.source.dialect.quoted and text[:end].endswith('"')
+        return text[:end] + self._cell(self.column.name, is_quoted) + text[end:]
 
     def rows(self, advance: Advance) -> Iterator[str]:
         if not self.column:
@@ -36,9 +38,9 @@ class CsvCopy(TextCopy):
     def cell_texts(self) -> Iterator[Mapping[str, Any]]:
         return (dict(zip(self.names, r.cells, strict=False)) for r in self.source.records(int))
 
-    def _cell(self, text: str) -> str:
+    def _cell(self, text: str, is_quoted: bool = False) -> str:
         delimiter: str = self.source.dialect.delimiter
-        return f'{delimiter}"{text}"' if delimiter in text else delimiter + text
+        return f'{delimiter}"{text}"' if is_quoted or delimiter in text else delimiter + text
 
 
 class JsonLinesCopy(TextCopy):
