@@ -215,6 +215,9 @@ def _announce_classes(labels: Labels, n_columns: int) -> None:
         "read as multi-class, with a label for each value: "
         f"{first_few([*found, *labels.multiclass[3:]], 3)}"
     )
+    ids = [c for c in labels.multiclass[:3] if len(labels.classes_of(c)) == labels.n_rows]
+    if ids and n_columns > 1:
+        message += f". {ids[0]} differs in every row. If it is an id, leave it out of the labels"
     if labels.hides_counts:
         message += ". If the values are counts, pass --counts (counts=True)"
     if n_columns == len(labels.multiclass) == 1:

@@ -5,7 +5,7 @@ them. The whole column decides whether its lists name labels, as ``[2, 11]`` doe
 for every label, as ``[0, 1, 1]`` does.
 """
 
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence, Set
 from dataclasses import replace
 from enum import IntEnum
 from functools import lru_cache
@@ -40,6 +40,10 @@ class _Kind(IntEnum):
     LIST = 2
     SET = 3
     JOINED = 4
+
+
+_COLLECTIONS = {list: _Kind.LIST, tuple: _Kind.LIST, set: _Kind.SET}
+"""The usual ones, which are told apart faster by their type."""
 
 
 def from_cells(name: str, cells: Iterable[Any], reading: Reading, is_column: bool = True) -> Labels:
@@ -93,7 +97,10 @@ class _Opener:
         self._open_once = lru_cache(maxsize=2**10, typed=True)(self._open)
 
     def items(self, cell: Any) -> Collection[Any]:
-        kind, items = (self._open_once if isinstance(cell, _PLAIN) else self._open)(cell)
+        if kind := _COLLECTIONS.get(type(cell)):
+            items: Collection[Any] = cell
+        else:
+            kind, items = (self._open_once if isinstance(cell, _PLAIN) else self._open)(cell)
         self.kinds.append(kind)
         return items
 
@@ -101,9 +108,9 @@ class _Opener:
         if isinstance(cell, str | bytes):
             return self._open_text(text_of(cell))
         cell = cell.tolist() if hasattr(cell, "tolist") else cell
-        if isinstance(cell, list | tuple):
+        if isinstance(cell, Sequence):
             return _Kind.LIST, cell
-        if isinstance(cell, set | frozenset):
+        if isinstance(cell, Set):
             return _Kind.SET, cell
         if isinstance(cell, Mapping):
             raise LabelError(_MAPPINGS, len(self.kinds))
@@ -127,6 +134,9 @@ class _Opener:
             return _Kind.LIST, items
         if list_text.starts_a_list(text) or (self.has_lists and not separator and text[0] == "["):
             problem = f" is {shorten(text)}, which is a nested list or one that was cut short"
+            raise LabelError("the cell at ", len(self.kinds), problem)
+        if self.has_lists and list_text.is_range(text):
+            problem = f" is {shorten(text)}, which may be a tag or a range of ids. List each id"
             raise LabelError("the cell at ", len(self.kinds), problem)
         if not separator:
             return _Kind.SINGLE, [text]
@@ -162,7 +172,7 @@ def _from_tags(rows: CodedRows, kinds: NDArray[np.uint8], reading: Reading) -> L
     is_empty = np.array([isinstance(tag, str) and not tag for tag in tags])[codes]
     gaps = np.unique(entry_rows[~is_tag & ~(is_empty & (kinds != _Kind.MISSING))])
     if len(gaps) and reading.missing == "error":
-        raise missing_error(int(gaps[0]), ", which needs an empty list or text to have no tags")
+        raise missing_error(int(gaps[0]), "", "that the row has no tags")
 
     used = sorted((tags[code] for code in np.flatnonzero(is_used).tolist()), key=sort_key)
     column_of = {name: column for column, name in enumerate(dict.fromkeys(map(str, used)))}

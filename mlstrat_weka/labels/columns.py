@@ -61,6 +61,8 @@ def judge_cells(name: str, cells: Sequence[Any], reading: Reading, is_alone: boo
     texts = [value for value in values if isinstance(value, str) and not is_missing(value)]
     numbers = (str(value) for value in values if not is_missing(value))
     if texts and all(map(_DECIMAL_COMMA.fullmatch, numbers)):
+        if is_alone and len(texts) < len(values):
+            doubts.question_decimal_commas(name, texts)
         values = [value_of(v.replace(",", ".")) if isinstance(v, str) else v for v in values]
         texts = []
     known = [None if is_missing(value) else value for value in values]
@@ -102,6 +104,7 @@ def read_sparse(
 def _read_dense(name: str, values: Sequence[Value], codes: Integers, counts: bool) -> Column:
     gaps = np.flatnonzero(np.array([value is None for value in values], bool)[codes])
     if is_binary(values) and not (counts and -1 in values):
+        doubts.question_binary(name, values, has_gaps=bool(len(gaps)))
         amounts = np.array([is_true(value) for value in values], np.int64)
     elif counts:
         amounts = np.array([_as_count(name, value) for value in values], np.int64)

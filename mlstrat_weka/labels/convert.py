@@ -61,6 +61,8 @@ def _convert(Y: Any, reading: Reading) -> Labels:
     if hasattr(Y, "__array__"):
         return _from_array(np.asarray(Y), reading)
     if isinstance(Y, Sequence) and not isinstance(Y, str | bytes | Mapping):
+        if set(map(type, Y)) == {int} and max(map(abs, Y)) < 2**63:  # The same result, sooner.
+            return _from_array(np.array(Y, np.int64), reading)
         return from_cells("y", Y, reading, is_column=not isinstance(Y, list | tuple))
     hint = ". To read a file, call load() first" if isinstance(Y, str) else ""
     raise InputError(

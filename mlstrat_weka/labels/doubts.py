@@ -3,7 +3,7 @@
 import re
 import warnings
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from itertools import product
 from typing import Any
 from unicodedata import normalize
@@ -12,7 +12,7 @@ from mlstrat_weka._text import first_few, shorten
 from mlstrat_weka.labels import list_text
 from mlstrat_weka.labels.missing import is_missing
 from mlstrat_weka.labels.reading import LabelError
-from mlstrat_weka.labels.values import text_of
+from mlstrat_weka.labels.values import Value, is_one_pair, is_true, text_of
 
 _SEPARATORS = "|;,"
 _RARER_SEPARATORS = "\t\n/+&@#:>\u3001\uff0c\uff1b "
@@ -29,6 +29,30 @@ def lists_among_columns(name: str) -> LabelError:
     return LabelError(
         f"column {shorten(name)} holds collections. Pass that column alone as the labels"
     )
+
+
+def question_binary(name: str, values: Sequence[Value], has_gaps: bool) -> None:
+    if not is_one_pair(values):
+        words = dict.fromkeys(value for value in values if value is not None)
+        meanings = [f"{word} as {int(is_true(word))}" for word in words]
+        warn(
+            f"label column {shorten(name)} mixes ways to say yes and no, and is read with "
+            f"{first_few(meanings, 8)}. If those are classes, give them other names"
+        )
+    elif has_gaps and -1 in values:
+        warn(
+            f"label column {shorten(name)} has both -1 and missing cells, and -1 is read as "
+            "negative. If it stands for uncertain, replace it"
+        )
+
+
+def question_decimal_commas(name: str, texts: Sequence[str]) -> None:
+    """For a column such as ``0``, ``1`` and ``1,0``. No list of ids would be ``0,0``."""
+    if not any(re.search("^0,0|,0.", text) for text in texts):
+        warn(
+            f"label column {shorten(name)} holds {shorten(texts[0])}, which is read as a number "
+            f"with a decimal comma. If those are the ids of labels, pass {_option(',')}"
+        )
 
 
 def question_classes(
@@ -51,6 +75,11 @@ def question_classes(
         if is_strict and is_alone and separator in _SEPARATORS:
             raise LabelError(f"{doubt}; if it is one class, pass a separator that never occurs")
         warn(f"{doubt}. Each text is now read as one class")
+    digits = [cell.strip() for cell in known if isinstance(cell, str) and cell.strip().isdecimal()]
+    if twins := _twins(digits, lambda text: text.lstrip("0")):
+        warn(f"in label column {shorten(name)}, these are read as one class: {twins}")
+    if list(texts) == ["None"]:
+        _warn_of_missing_word("None", "class")
     are_bits = all(isinstance(c, str) and re.fullmatch("[01]{2,}", c) for c in known)
     if are_bits and len(set(map(len, known))) == 1:
         warn(
@@ -60,13 +89,8 @@ def question_classes(
 
 
 def question_tags(names: Sequence[str], separator: str | None, most_in_a_row: int) -> None:
-    spellings: dict[str, str] = {}
-    if twins := [
-        f"{shorten(first)} and {shorten(name)}"
-        for name in names
-        if (first := spellings.setdefault(_loosely(name), name)) != name
-    ]:
-        warn(f"these tags look alike, but are separate labels: {first_few(twins, 3)}")
+    if twins := _twins(names, _loosely):
+        warn(f"these tags look alike, but are separate labels: {twins}")
     if most_in_a_row == 1 and (other := _separator_in(names)):
         warn(
             f"no cell holds the separator {separator!r}, but some hold {other!r}"
@@ -78,14 +102,27 @@ def question_tags(names: Sequence[str], separator: str | None, most_in_a_row: in
             f"{shorten(joined[1])} is read as one tag, though {joined[0]!r} joins other tags in it"
         )
     question_missing_words(names, "tag")
+    if "None" in names:
+        _warn_of_missing_word("None", "tag")
 
 
 def question_missing_words(names: Iterable[Any], kind: str) -> None:
     if words := [name for name in names if is_missing(name)]:
-        warn(
-            f"{shorten(words[0])} is read as a {kind}, like the names beside it. If it stands for "
-            "a missing value, replace it"
-        )
+        _warn_of_missing_word(words[0], kind)
+
+
+def _warn_of_missing_word(word: str, kind: str) -> None:
+    warn(
+        f"{shorten(word)} is read as a {kind}, like the names beside it. If it stands for a "
+        "missing value, replace it"
+    )
+
+
+def _twins(texts: Iterable[str], key: Callable[[str], str]) -> str:
+    """The first few pairs of different texts that have one key."""
+    firsts: dict[str, str] = {}
+    pairs = ((firsts.setdefault(key(text), text), text) for text in texts)
+    return first_few([f"{shorten(a)} and {shorten(b)}" for a, b in pairs if a != b], 3)
 
 
 def _separator_in(texts: Sequence[str]) -> str | None:
@@ -107,12 +144,17 @@ def _joining(texts: Sequence[str], separators: str) -> tuple[str | None, str]:
 
 
 def _are_combinations(texts: Sequence[str], separator: str) -> bool:
-    """Whether half the texts of several pieces have only numbers, or pieces that others have."""
+    """Whether half the texts of several pieces have only numbers, or pieces that others have.
+
+    Where their lengths differ, it is enough that most pieces recur.
+    """
     pieces = [{piece.strip() for piece in text.split(separator)} - {""} for text in texts]
     uses = Counter(piece for some in pieces for piece in some)
     several = [some for some in pieces if len(some) > 1]
     combined = sum(all(uses[p] > 1 or p.isdecimal() for p in some) for some in several)
-    return 2 * combined >= len(several) > 0
+    recur = [uses[piece] > 1 for some in several for piece in some]
+    lengths_differ = len(set(map(len, several))) > 1
+    return 2 * combined >= len(several) > 0 or (lengths_differ and 2 * sum(recur) > len(recur))
 
 
 def _option(separator: str) -> str:
@@ -120,4 +162,6 @@ def _option(separator: str) -> str:
 
 
 def _loosely(tag: str) -> str:
-    return normalize("NFKC", tag).casefold().rstrip(".")
+    """Without letter case, leftover quotes or brackets, a score as in cat:0.9, or the .0 of 3.0."""
+    bare = normalize("NFKC", tag).casefold().rstrip(".").strip("\"'<>[]")
+    return re.sub(r"[:=]\s*\d*\.\d+$|^(\d+)\.0$", r"\1", bare)

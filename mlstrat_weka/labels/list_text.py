@@ -13,7 +13,7 @@ _QUOTED = r"""[bu]?(?:'(?:[^'\\]++|\\.)*+'|"(?:[^"\\]++|\\.)*+")"""
 _LIST = re.compile(
     r"(?P<call>array\(|tensor\(|frozenset\()?(?:\[(?P<square>.*)\]|\{(?P<curly>.*)\})"
     r"(?(call)(?:,\s*dtype=[^)]*)?\))|c\((?P<r>.*)\)|\((?P<round>.*,.*|)\)"
-    r"|(?:frozen)?set\(\)|character\(0\)",
+    r"|(?:frozen)?set\(\)|(?:character|integer|numeric)\(0\)",
     re.DOTALL,
 )
 _TOKEN = re.compile(rf"{_QUOTED}(?![^\s,])|[^\s,]+", re.DOTALL)
@@ -36,6 +36,11 @@ def is_mapping(text: str) -> bool:
 def is_interval(text: str) -> bool:
     """Such as ``(0, 5]``, the name that pandas and R give to a bin."""
     return _INTERVAL.fullmatch(text) is not None
+
+
+def is_range(text: str) -> bool:
+    """Such as ``1:3``, which R writes for a list of consecutive ids."""
+    return re.fullmatch(r"\d+:\d+", text) is not None
 
 
 def starts_a_list(text: str) -> bool:

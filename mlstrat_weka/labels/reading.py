@@ -52,10 +52,10 @@ class LabelError(InputError):
         return f"{self.before}{place}{self.after}"
 
 
-def missing_error(row: int, detail: str) -> LabelError:
+def missing_error(row: int, detail: str, meaning: str = "negative") -> LabelError:
     return LabelError(
         "a label is missing at ",
         row,
-        f'{detail}. If that means negative, pass missing="negative" (--missing negative); if it '
+        f'{detail}. If that means {meaning}, pass missing="negative" (--missing negative); if it '
         'was not measured, missing="unknown" (--missing unknown)',
     )

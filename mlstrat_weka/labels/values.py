@@ -2,7 +2,7 @@
 
 import math
 import numbers
-from collections.abc import Iterable
+from collections.abc import Iterable, Set
 from typing import Any
 
 import numpy as np
@@ -12,8 +12,9 @@ from mlstrat_weka.labels.missing import could_be_a_name, is_missing
 Value = int | float | str | None
 
 _TRUE = frozenset({1, "yes", "y", "true", "t"})
-_PAIRS = ({0, 1}, {-1, 1}, {"no", "n", "yes", "y"}, {"false", "f", "true", "t"})
-_WHOLE_WORDS = frozenset({0, 1, "no", "yes", "false", "true"})
+_NO_YES, _FALSE_TRUE = {"no", "n", "yes", "y"}, {"false", "f", "true", "t"}
+_PAIRS = ({0, 1}, {-1, 1}, _NO_YES, _FALSE_TRUE)
+_MIXTURES = ({0, 1, *_NO_YES}, {0, 1, *_FALSE_TRUE}, {0, 1, "no", "yes", "false", "true"})
 
 
 def value_of(cell: Any) -> Value:
@@ -30,7 +31,9 @@ def value_of(cell: Any) -> Value:
         return text
     if math.isinf(number) and isinstance(cell, str):
         return text
-    return int(number) if number.is_integer() else number
+    if not number.is_integer():
+        return number
+    return int(text if text.isdecimal() and len(text) < 40 else number)  # A float rounds long ids.
 
 
 def text_of(cell: Any) -> str:
@@ -40,15 +43,17 @@ def text_of(cell: Any) -> str:
 
 
 def is_binary(values: Iterable[Value]) -> bool:
-    """Whether those that are not None are one pair, such as 0/1 or yes/no.
+    """Whether those that are not None can be the values of one label.
 
-    Whole words of several pairs may mix, as in a sheet that was filled in by hand. Letters may
-    not: F and N, or T, Y and N, are classes.
+    Pairs may mix, as in a sheet that was filled in by hand. But a letter mixes only with 0, 1 and
+    its own pair: F and N, or T, Y and N, are classes.
     """
-    words = {_folded(value) for value in values} - {None}
-    if any(words <= pair for pair in _PAIRS):
-        return True
-    return words <= _WHOLE_WORDS and bool(words & _TRUE) and bool(words - _TRUE)
+    return _are_within(values, _PAIRS + _MIXTURES)
+
+
+def is_one_pair(values: Iterable[Value]) -> bool:
+    """Such as 0/1 or yes/no."""
+    return _are_within(values, _PAIRS)
 
 
 def is_true(value: Value) -> bool:
@@ -58,6 +63,11 @@ def is_true(value: Value) -> bool:
 def sort_key(value: Any) -> tuple[bool, Any]:
     """Numbers by size, then everything else as text."""
     return (False, value) if isinstance(value, numbers.Real) else (True, str(value))
+
+
+def _are_within(values: Iterable[Value], vocabularies: Iterable[Set[object]]) -> bool:
+    words = {_folded(value) for value in values} - {None}
+    return any(words <= vocabulary for vocabulary in vocabularies)
 
 
 def _folded(value: Value) -> Value:

@@ -65,19 +65,21 @@ def _are_ids(rows: CodedRows, present: NDArray[np.bool_], is_column: bool) -> bo
     n_values = len(np.unique(matrix))
     # Where each place has values of its own, both readings balance the same counts.
     places_overlap = n_values < sum(len(np.unique(column)) for column in matrix.T)
-    if not places_overlap or (np.diff(matrix) > 0).all():
-        return is_column or places_overlap
+    ascend = bool((np.diff(matrix) > 0).all())
+    if not places_overlap or (ascend and is_column):
+        return is_column
     if n_values == matrix.shape[1]:
         return False  # Every row has every number, as in a ranking.
+    are_ids = is_column or ascend
     doubts.warn(
         f"every row has {matrix.shape[1]} different numbers, which are read as "
         + (
             "the ids of its labels. If each place is a class, give each a column of its own"
-            if is_column
+            if are_ids
             else "columns of classes. If they are the ids of labels, make each row a set"
         )
     )
-    return is_column
+    return are_ids
 
 
 def _refuse_cut_vectors(

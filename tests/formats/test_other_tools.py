@@ -43,6 +43,7 @@ LISTS = {
     "sets": (["{'barn owl', 'jay'}", "{'jay'}", "set()", "frozenset({'tit', 'barn owl'})"], BIRDS),
     "tuples": (["('barn owl', 'jay')", "('jay',)", "()", "('tit', 'barn owl')"], BIRDS),
     "R": (['c("barn owl", "jay")', "jay", "character(0)", 'c("tit", "barn owl")'], BIRDS),
+    "R ids": (["c(3, 12)", "c(12)", "integer(0)", "c(3, 40)"], IDS),
     "Spark": (["[barn owl, jay]", "[jay]", "[]", "[tit, barn owl]"], BIRDS),
     "PostgreSQL": (['{"barn owl",jay}', "{jay}", "{}", '{tit,"barn owl"}'], BIRDS),
     "multi-hot": (["[1, 1, 0]", "[0, 1, 0]", "[0, 0, 0]", "[1, 0, 1]"], PLACES),
@@ -72,6 +73,7 @@ def test_quotes_and_commas_inside_a_listed_name_stay(write):
     ("cells", "problem"),
     [
         (["{'x': 80.0, 'y': 0.0}", "{'x': 5.0}"], "mappings.*value of 0.*line 2"),
+        (["c(1, 3)", "1:3"], "line 3.*a range of ids"),
         (["{}", '{"3": 1}'], "mappings.*line 3"),
         (["Counter({3: 2})", "Counter({4: 1})"], "mappings"),
         (["{x=1, y=0}", "{x=1}"], "mappings"),
@@ -309,6 +311,11 @@ def test_one_row_for_each_item_and_label_names_groups(write):
         ms.load(write("x.csv", "id,y\n1,jay\n1,tit\n2,jay\n"), "y")
 
 
+def test_an_index_among_the_labels_is_pointed_out(write):
+    with pytest.warns(UserWarning, match="Unnamed: 0 differs in every row"):
+        ms.load(write("x.csv", "Unnamed: 0,a,b\n0,1,0\n1,0,1\n2,1,1\n"), "*")
+
+
 WORDS = {"fog": [1, 0, 1, 0], "hill": [1, 1, 0, 0], "sun": [0, 1, 1, 1]}
 JOINED = ["fog hill", "hill sun", "fog sun", "sun"]
 COUNTS = "id,a,b\n1,3,0\n2,1,2\n3,0,2\n"
@@ -334,6 +341,18 @@ COUNTS = "id,a,b\n1,3,0\n2,1,2\n3,0,2\n"
             "--labels 2-2",
             {"2": [0, 1, 0], "5": [0, 1, 1], "7": [1, 0, 0]},
         ),
+        (with_cells("1,0", "1", "0"), "--labels y", {"0": [1, 0, 1], "1": [1, 1, 0]}),
+        (
+            with_cells("fog hill sun", "hill sun", "sun rain"),
+            "--labels y",
+            {"fog": [1, 0, 0], "hill": [1, 1, 0], "rain": [0, 0, 1], "sun": [1, 1, 1]},
+        ),
+        ('"a" "b"\n"1" 1 0\n"2" 1 1\n', "--labels a,b", {"a": [1, 1], "b": [0, 1]}),
+        (
+            "3,12\n12\n3,40\n",
+            "--no-header --labels 1-1 --tag-separator ,",
+            {"3": [1, 0, 1], "12": [1, 1, 0], "40": [0, 0, 1]},
+        ),
         (COUNTS, "--labels a,b", {"a": [1, 1, 0], "b": [0, 1, 1]}),
     ],
 )
@@ -350,7 +369,9 @@ def test_following_the_suggested_options_gives_the_right_labels(write, text, opt
                 messages = [error]
         if not (messages := [*messages, *(warning.message for warning in seen)]):
             break
-        arguments += shlex.split(re.search(r"--[a-z-]+( '..?'| negative)?", str(messages[0]))[0])
+        arguments += shlex.split(
+            re.search(r"--[a-z-]+( '..?'| negative| tab)?", str(messages[0]))[0]
+        )
     assert len(arguments) > 1 + len(shlex.split(options))
     assert not messages
     assert label_columns(data) == expected

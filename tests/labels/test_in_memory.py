@@ -1,6 +1,7 @@
 """The forms in which people hold labels, and the right result for each."""
 
 import pickle
+import warnings
 
 import numpy as np
 import pandas as pd
@@ -196,9 +197,36 @@ def test_na_among_names_is_a_name_with_a_warning(given, separator, names):
     assert (labels.names, labels.toarray()[1].tolist()) == (names, [0, 1])
 
 
-@pytest.mark.parametrize("values", [["F", "N"], ["N", "T", "Y"], ["false", "no"], ["0", "N"]])
+@pytest.mark.parametrize("values", [["F", "N"], ["N", "T", "Y"], ["F", "yes"], ["N", "true"]])
 def test_words_that_are_not_one_pair_are_classes(values):
     assert as_labels(values).names == tuple(f"y={value}" for value in values)
+
+
+@pytest.mark.parametrize(
+    "values", ["Y 0 1 N", "T F 1 0", "yes false true no", "1 no TRUE 0", "yes n 1 0"]
+)
+def test_a_mixture_of_pairs_is_one_label_with_a_warning(values):
+    with pytest.warns(UserWarning, match="mixes ways to say yes and no"):
+        assert as_labels(values.split()).toarray().tolist() == [[1], [0], [1], [0]]
+
+
+def test_ids_that_a_float_would_round_stay_apart():
+    ids = ["12345678901234567890", "12345678901234567891"]
+    assert as_labels(ids).names == tuple(f"y={text}" for text in ids)
+    assert as_labels(list(map(int, ids))).names == as_labels(ids).names
+
+
+@pytest.mark.parametrize("rows", [[range(2), range(1, 4)], [{0: 5, 1: 5}.keys(), {1, 2, 3}]])
+def test_any_sequence_or_set_lists_labels(rows):
+    assert as_labels(rows).toarray().tolist() == [[1, 1, 0, 0], [0, 1, 1, 1]]
+
+
+def test_a_null_among_tags_names_the_way_to_no_tags():
+    cells = pd.Series(["a|b", None, "b"])
+    with pytest.raises(ms.InputError, match=r'row 1 .*has no tags, pass missing="negative"'):
+        as_labels(cells, tag_separator="|")
+    labels = as_labels(cells, "negative", tag_separator="|")
+    assert labels.toarray().tolist() == [[1, 1], [0, 0], [0, 1]]
 
 
 @pytest.mark.filterwarnings("error")
@@ -218,6 +246,12 @@ def test_ordinary_classes_give_no_warning(given):
         (pd.Series([[0], [1]]), "the id of its label"),
         ([["a", "b"], ["a;b"]], "'a;b' is read as one tag"),
         (["010", "110"], "each digit"),
+        (["0389", "389", "401"], "read as one class: '0389' and '389'"),
+        (["0", "1", "None"], "'None' is read as a class"),
+        ([["a", "b"], ["None"]], "'None' is read as a tag"),
+        ([["cat:0.9", "dog:0.1"], ["cat:0.3"]], "look alike"),
+        ([['"a"', "b"], ["a"]], "look alike"),
+        ([{"3", "4"}, {"3.0"}], "look alike"),
         ([["a|b"], ["a"]], r"some tags hold '\|'"),
         (pd.DataFrame({"first": list("aba"), "second": list("bcc")}), "join them into one column"),
     ],
@@ -232,7 +266,16 @@ def test_joined_tags_may_be_named_yes_and_no():
 
 
 def test_equally_many_ids_in_order_are_ids():
-    assert as_labels([[2, 5], [2, 7], [5, 7]]).names == ("2", "5", "7")
+    rows = [[2, 5], [2, 7], [5, 7]]
+    with pytest.warns(UserWarning, match="read as the ids"):  # A plain list may be a matrix.
+        assert as_labels(rows).names == ("2", "5", "7")
+    with warnings.catch_warnings(action="error"):
+        assert as_labels(pd.Series(rows)).names == ("2", "5", "7")
+
+
+def test_minus_one_beside_missing_cells_may_mean_uncertain():
+    with pytest.warns(UserWarning, match="-1 is read as negative"):
+        assert as_labels([1, -1, None], "negative").toarray().tolist() == [[1], [0], [0]]
 
 
 def test_rows_with_no_label_and_labels_on_all_rows_or_none():

@@ -179,7 +179,7 @@ class ArffSource(TextSource):
         doubt = (
             f"the labels of {file.shown} are taken from {xml or 'your choice'}, which disagrees "
             f"with its -C {count}. MEKA would learn {first_few(by_count, 3)} instead, from this "
-            "file or its parts. For MEKA, write them with `convert --to meka` or `split --to meka`"
+            "file or plain copies of it. `convert --to meka` and `split --to meka` correct that"
         )
         if xml and not file.path.name.casefold().startswith(xml.stem.casefold()):
             doubt += f". If that XML file belongs to other data, pass --labels {count}"

@@ -70,6 +70,8 @@ class Header:
             f"the row has {found:,} cell{'s' * (found != 1)}, but the "
             f"{'header' if self.line else 'first'} has {width:,}"
         )
+        if not self.line and len(self.label_columns) == 1 and dialect.delimiter != "\t":
+            problem += ". If each line is one cell of tags, pass --delimiter tab"
         if found < width:
             return problem
         if _has_single_quotes(record.text, dialect):

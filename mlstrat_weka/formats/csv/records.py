@@ -76,9 +76,12 @@ class Dialect:
                 start += len(pending)
                 pending.clear()
         except csv.Error:
+            spaces = ". If spaces separate the cells, as R writes them, pass --delimiter ' '"
             raise QuotingError(
                 f"{file.shown}, line {start}: a quoted cell is not closed, or text follows its "
                 'closing quote. A quote inside a cell is written ""'
+                + spaces
+                * (self.delimiter != " " and '" "' in "".join(pending[:1]))
             ) from None
 
     def sample(self, file: InputFile) -> list[Record]:
