@@ -42,7 +42,7 @@ class _Kind(IntEnum):
     JOINED = 4
 
 
-_COLLECTIONS = {list: _Kind.LIST, tuple: _Kind.LIST, set: _Kind.SET}
+_COLLECTIONS: dict[type, _Kind] = {list: _Kind.LIST, tuple: _Kind.LIST, set: _Kind.SET}
 """The usual ones, which are told apart faster by their type."""
 
 

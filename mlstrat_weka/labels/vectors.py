@@ -22,7 +22,8 @@ def are_vectors(
         _refuse_cut_vectors(rows, present, values, reading)
         return False
     is_joined = reading.tag_separator is not None
-    if is_joined and lengths[0] == 1:
+    is_one_word = len(values) == 1 and all(isinstance(value, str) for value in values)
+    if lengths[0] == 1 and (is_joined or (is_column and is_one_word)):
         return False
     if all(is_binary([value]) for value in values):
         is_in_doubt = is_column and _may_be_two_ids(rows, present)

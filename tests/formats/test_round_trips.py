@@ -79,6 +79,7 @@ def cases(draw):
 @given(cases())
 @example((np.array([[1, 1, 0], [0, 1, 1], [1, 0, 1]]), NAMES[:3], [0, 1, 2]))
 @example((np.array([[1, 1], [0, 1], [0, 0]]), NAMES[:2], [0, 1]))
+@example((np.array([[0, 1], [0, 1]]), ["jay", "N"], [7, 10]))
 def test_each_form_gives_the_same_labels_or_an_error(tmp_path_factory, case):
     Y, folder = case[0], tmp_path_factory.mktemp("forms")
     for columns, options, names in forms(*case):
