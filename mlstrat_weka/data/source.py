@@ -3,9 +3,9 @@
 import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
-from contextlib import ExitStack, closing
+from contextlib import closing
 from functools import cached_property
-from itertools import compress, islice
+from itertools import islice
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -13,7 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mlstrat_weka._text import shorten
-from mlstrat_weka.data.files import BLOCK_CHARACTERS, InputFile
+from mlstrat_weka.data.files import InputFile
 from mlstrat_weka.data.selection import ColumnNames, Selection
 from mlstrat_weka.data.table import Table
 from mlstrat_weka.errors import InputError
@@ -21,8 +21,6 @@ from mlstrat_weka.labels import Labels, Reading
 from mlstrat_weka.labels.reading import LabelError
 
 Advance = Callable[[int], object]
-Target = tuple[Path, NDArray[np.bool_]]
-"""A file to write, and which rows go into it."""
 _Row = TypeVar("_Row")
 
 
@@ -43,7 +41,7 @@ class Source(ABC):
 
 
 class FileSource(Source):
-    """Files with one header, whose rows can be copied out."""
+    """Files with one header."""
 
     files: Sequence[InputFile]
     sizes: list[int]
@@ -111,10 +109,6 @@ class FileSource(Source):
     def _cells(self, columns: list[int]) -> Iterable[NDArray[Any]]:
         """The values in each of these columns."""
 
-    @abstractmethod
-    def write_rows(self, targets: Sequence[Target], advance: Advance) -> None:
-        """Copy the header and the chosen rows, in their order, in one pass over the input."""
-
 
 class TextSource(FileSource):
     """Files whose rows are lines of text, which are copied as they are."""
@@ -133,20 +127,11 @@ class TextSource(FileSource):
             ending = re.search(r"[\r\n]+$", next(lines, ""))
         return ending[0] if ending else "\n"
 
-    def row_blocks(self, advance: Advance) -> Iterator[list[str]]:
-        """The rows' texts, each with a line ending."""
-        block, length = [], 0
+    def row_texts(self, advance: Advance) -> Iterator[str]:
+        """Each row's text, with a line ending."""
         for number in range(len(self.files)):
             for _, text in self._texts(number, advance):
-                block.append(text if text.endswith(("\n", "\r")) else text + self.newline)
-                length += len(text)
-                if length > BLOCK_CHARACTERS:
-                    yield block
-                    block, length = [], 0
-        yield block
-
-    def write_rows(self, targets: Sequence[Target], advance: Advance) -> None:
-        copy_text_rows(self.header_text, self.row_blocks(advance), targets, self.files[0].encoding)
+                yield text if text.endswith(("\n", "\r")) else text + self.newline
 
     def place_of(self, row: int) -> str:
         files = enumerate(self.files)
@@ -177,23 +162,3 @@ def object_columns(rows: Iterable[Sequence[Any]], width: int) -> list[NDArray[An
         for column, cell in zip(columns, row, strict=True):
             column.append(cell)
     return [np.fromiter(column, object, len(column)) for column in columns]
-
-
-def copy_text_rows(
-    header_text: Callable[[int], str],
-    blocks: Iterable[list[str]],
-    targets: Sequence[Target],
-    encoding: str,
-) -> None:
-    with ExitStack() as stack:
-        outputs = [
-            stack.enter_context(path.open("w", encoding=encoding, newline=""))
-            for path, _ in targets
-        ]
-        for output, (_, chosen) in zip(outputs, targets, strict=True):
-            output.write(header_text(int(chosen.sum())))
-        start = 0
-        for rows in blocks:
-            for output, (_, chosen) in zip(outputs, targets, strict=True):
-                output.write("".join(compress(rows, chosen[start : start + len(rows)].tolist())))
-            start += len(rows)

@@ -1,7 +1,7 @@
-"""Parquet files, through the optional pyarrow. Rows are copied with their schema."""
+"""Parquet files, through the optional pyarrow."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager
 from typing import Any
 
 import numpy as np
@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from mlstrat_weka._text import shorten
 from mlstrat_weka.data.files import InputFile
 from mlstrat_weka.data.selection import ColumnNames, Selection
-from mlstrat_weka.data.source import Advance, FileSource, Target, require_rows
+from mlstrat_weka.data.source import Advance, FileSource, require_rows
 from mlstrat_weka.data.table import Table
 from mlstrat_weka.errors import InputError
 from mlstrat_weka.labels import Labels, Reading
@@ -55,18 +55,6 @@ class ParquetSource(FileSource):
         features = zip(names, (column.to_pandas() for column in self._read(names)), strict=True)
         return table_of_columns(self.files[0].plain_name.stem, features, labels)
 
-    def write_rows(self, targets: Sequence[Target], advance: Advance) -> None:
-        with ExitStack() as stack:
-            writers = [
-                stack.enter_context(pq.ParquetWriter(path, self.schema)) for path, _ in targets
-            ]
-            start = 0
-            for batch in self.batches(advance):
-                for writer, (_, chosen) in zip(writers, targets, strict=True):
-                    if (rows := chosen[start : start + len(batch)]).any():
-                        writer.write_batch(take_rows(batch, np.flatnonzero(rows)))
-                start += len(batch)
-
     def batches(self, advance: Advance) -> Iterator[Any]:
         for file in self.files:
             with _opened(file) as opened:
@@ -100,19 +88,6 @@ class ParquetSource(FileSource):
                 if len(table.schema.get_all_field_indices(name)) != 1:
                     raise InputError(f"several columns are named {shorten(name)}")
                 yield table[name]
-
-
-def take_rows(rows: Any, positions: NDArray[Any]) -> Any:
-    """Some rows of a batch or a table."""
-    return type(rows).from_arrays([_take(c, positions) for c in rows.columns], schema=rows.schema)
-
-
-def _take(column: Any, positions: NDArray[Any]) -> Any:
-    try:
-        return column.take(positions)
-    except pa.ArrowNotImplementedError:
-        # pyarrow takes nothing from string_view columns, in which polars keeps its texts.
-        return pa.array([column[row].as_py() for row in positions.tolist()], column.type)
 
 
 def _to_numpy(column: Any) -> NDArray[Any]:

@@ -12,6 +12,7 @@ import pytest
 
 import mlstrat_weka as ms
 from mlstrat_weka.formats.arff import rows as arff_rows
+from mlstrat_weka.storage.copies import copy_of
 from tests.formats.samples import LIBSVM, NOTES, ODD, PETS, WEATHER, label_xml
 
 ROUNDS = int(os.environ.get("MLSTRAT_MUTATIONS", "250"))
@@ -77,7 +78,7 @@ def test_data_files(write, tmp_path, name):
             refused += 1
             continue
         # What was read must be copied, and the copy must be readable: a refusal here is a fault.
-        data._files.write_rows([(copy, np.ones(data.labels.n_rows, bool))], int)
+        copy_of(data).write_rows([(copy, np.ones(data.labels.n_rows, bool))], int)
         assert ms.load(copy, **options).labels.digest() == data.labels.digest(), mutant
     assert 0 < refused < ROUNDS
 

@@ -23,7 +23,7 @@ def copy_of(data: Dataset, toolkit: Toolkit | None = None) -> Copy:
     """The writer of this data in its own format, or as ARFF for the toolkit."""
     source = data._files
     if isinstance(source, TextSource):
-        own: Copy = _TEXT_COPIES.get(type(source), TextCopy)(source)
+        own: Copy = _TEXT_COPIES[type(source)](source)
     else:
         # pyarrow is optional.
         from mlstrat_weka.storage.copies.parquet import ParquetCopy

@@ -3,18 +3,22 @@
 import tempfile
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import ExitStack
 from dataclasses import dataclass
-from itertools import chain, islice, repeat
+from itertools import compress, islice, repeat
 from pathlib import Path
-from typing import Any
+from typing import Any, TextIO, cast
 
 import numpy as np
 from numpy.typing import NDArray
 
 from mlstrat_weka._text import shorten
 from mlstrat_weka.data.selection import name_key
-from mlstrat_weka.data.source import Advance, Target, copy_text_rows
+from mlstrat_weka.data.source import Advance, TextSource
 from mlstrat_weka.errors import InputError
+
+Target = tuple[Path, NDArray[np.bool_]]
+"""A file to write, and which rows go into it."""
 
 _BLOCK_ROWS = 256
 
@@ -85,22 +89,28 @@ class TextCopy(Copy):
 
     def rows(self, advance: Advance) -> Iterator[str]:
         """Each row's text, with its line ending."""
-        return chain.from_iterable(self.source.row_blocks(advance))
+        return cast(TextSource, self.source).row_texts(advance)
 
     def write_rows(self, targets: Sequence[Target], advance: Advance) -> None:
-        rows = self.rows(advance)
-        blocks = iter(lambda: list(islice(rows, _BLOCK_ROWS)), [])
-        copy_text_rows(self.header_text, blocks, targets, self.encoding)
+        with ExitStack() as stack:
+            outputs = [(stack.enter_context(self._open(path)), chosen) for path, chosen in targets]
+            for output, chosen in outputs:
+                output.write(self.header_text(int(chosen.sum())))
+            rows, start = self.rows(advance), 0
+            while block := list(islice(rows, _BLOCK_ROWS)):
+                among_all = slice(start, start := start + len(block))
+                for output, chosen in outputs:
+                    output.write("".join(compress(block, chosen[among_all].tolist())))
 
     def write_parts(self, path: Path, parts: Sequence[NDArray[np.intp]], advance: Advance) -> None:
         # The rows wait on disk, so that memory holds only their places.
-        with (
-            tempfile.TemporaryFile(dir=path.parent) as waiting,
-            path.open("w", encoding=self.encoding, newline="") as output,
-        ):
+        with tempfile.TemporaryFile(dir=path.parent) as waiting, self._open(path) as output:
             lengths = np.fromiter((waiting.write(row.encode()) for row in self.rows(advance)), "i8")
             starts = lengths.cumsum() - lengths
             output.write(self.header_text(len(lengths)))
             for row in np.concatenate(parts):
                 waiting.seek(starts[row])
                 output.write(waiting.read(lengths[row]).decode())
+
+    def _open(self, path: Path) -> TextIO:
+        return path.open("w", encoding=self.encoding, newline="")

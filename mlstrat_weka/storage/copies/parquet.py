@@ -1,6 +1,7 @@
-"""Parquet rows, copied with a new column or in a new order."""
+"""Parquet rows, copied with their schema, and perhaps a new column or in a new order."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
+from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
 
@@ -9,9 +10,8 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 from numpy.typing import NDArray
 
-from mlstrat_weka.data.source import Advance, Target
-from mlstrat_weka.formats.parquet import take_rows
-from mlstrat_weka.storage.copies.base import Copy
+from mlstrat_weka.data.source import Advance
+from mlstrat_weka.storage.copies.base import Copy, Target
 
 
 class ParquetCopy(Copy):
@@ -20,32 +20,42 @@ class ParquetCopy(Copy):
         self.names = source.schema.names  # With those of a pandas index.
 
     def write_rows(self, targets: Sequence[Target], advance: Advance) -> None:
-        if not self.column:
-            self.source.write_rows(targets, advance)
-            return
-        for path, chosen in targets:
-            self.write_parts(path, [np.flatnonzero(chosen)], advance)
+        with ExitStack() as stack:
+            writers = [stack.enter_context(self._open(path)) for path, _ in targets]
+            self._copy_rows(writers, [chosen for _, chosen in targets], advance)
 
     def write_parts(self, path: Path, parts: Sequence[NDArray[np.intp]], advance: Advance) -> None:
-        schema, cells = self.source.schema, []
-        if self.column:
-            cells = [pa.array(self.column.cells())]
-            schema = schema.append(pa.field(self.column.name, cells[0].type))
-        with pq.ParquetWriter(path, schema) as writer:
+        with self._open(path) as writer:
             for rows in parts:
-                for batch, chosen, among_all in self._batches_of(rows):
-                    columns = [
-                        *take_rows(batch, chosen).columns,
-                        *(c.take(among_all) for c in cells),
-                    ]
-                    writer.write_batch(pa.record_batch(columns, schema))
+                chosen = np.zeros(sum(self.source.sizes), bool)
+                chosen[rows] = True
+                self._copy_rows([writer], [chosen], int)
         advance(sum(file.size for file in self.source.files))
 
-    def _batches_of(self, rows: NDArray[np.intp]) -> Iterator[tuple[Any, Any, Any]]:
-        """Each batch with some of these rows, and their positions in it and in the data."""
+    def _open(self, path: Path) -> Any:
+        schema = self.source.schema
+        if self.column:
+            schema = schema.append(pa.field(self.column.name, pa.array(self.column.parts).type))
+        return pq.ParquetWriter(path, schema)
+
+    def _copy_rows(
+        self, writers: Sequence[Any], masks: Sequence[NDArray[np.bool_]], advance: Advance
+    ) -> None:
+        """One pass over the input, in which each writer gets the rows of its mask."""
         start = 0
-        for batch in self.source.batches(int):
-            among_all = rows[slice(*rows.searchsorted([start, start + len(batch)]))]
-            if len(among_all):
-                yield batch, among_all - start, among_all
-            start += len(batch)
+        for batch in self.source.batches(advance):
+            among_all, columns = slice(start, start := start + len(batch)), batch.columns
+            if self.column:
+                columns.append(pa.array(self.column.parts).take(self.column.assignment[among_all]))
+            for writer, chosen in zip(writers, masks, strict=True):
+                if len(rows := np.flatnonzero(chosen[among_all])):
+                    taken = [_take(column, rows) for column in columns]
+                    writer.write_batch(pa.record_batch(taken, schema=writer.schema))
+
+
+def _take(column: Any, positions: NDArray[Any]) -> Any:
+    try:
+        return column.take(positions)
+    except pa.ArrowNotImplementedError:
+        # pyarrow takes nothing from string_view columns, in which polars keeps its texts.
+        return pa.array([column[row].as_py() for row in positions.tolist()], column.type)
