@@ -2,6 +2,8 @@
 
 from array import array
 from collections.abc import Collection, Iterable, Iterator
+from contextlib import suppress
+from itertools import chain, islice
 from typing import Any
 
 import numpy as np
@@ -12,7 +14,7 @@ from mlstrat_weka.labels.missing import is_null
 from mlstrat_weka.labels.reading import LabelError, Reading
 from mlstrat_weka.labels.values import is_binary, is_true, value_of
 
-_BLOCK_VALUES = 2**18
+_BLOCK_ROWS, _BLOCK_VALUES = 2**9, 2**15
 
 
 class _Codes(dict[Any, int]):
@@ -42,34 +44,18 @@ class CodedRows:
     """
 
     def __init__(self, rows: Iterable[Collection[Any]]) -> None:
-        coder, lengths, block = _Codes(), array("q"), array("i")
-        places: list[NDArray[np.int64]] = []
-        codes: list[NDArray[np.int32]] = []
-        start = 0
-
-        def store() -> None:
-            nonlocal start
-            dense = np.array(block, np.int32)
+        coder, lengths, start = _Codes(), array("q"), 0
+        places, codes = [np.empty(0, np.int64)], [np.empty(0, np.int32)]
+        for block in _blocks(rows):
+            try:
+                dense = np.fromiter(map(coder.__getitem__, chain.from_iterable(block)), np.int32)
+            except TypeError:
+                raise _nesting_error(block, len(lengths)) from None
             kept = np.flatnonzero(dense).astype(np.int64)
             places.append(kept + start)
             codes.append(dense[kept])
-            start += len(block)
-            del block[:]
-
-        for row in rows:
-            try:
-                block.extend(map(coder.__getitem__, row))
-            except TypeError:
-                raise LabelError(
-                    "there are lists or mappings at ",
-                    len(lengths),
-                    ", where single values should be. Labels have one or two dimensions: several "
-                    "columns of values, or one column of flat lists",
-                ) from None
-            lengths.append(len(row))
-            if len(block) > _BLOCK_VALUES:
-                store()
-        store()
+            lengths.extend(map(len, block))
+            start += len(dense)
         self.cells, self.lengths = coder.cells, np.array(lengths, np.int64)
         self._places, self._codes = np.concatenate(places), np.concatenate(codes)
         self._ends = self.lengths.cumsum()
@@ -108,3 +94,25 @@ class CodedRows:
             yield read_sparse(
                 name, values, rows[entries], places + has_omitted, n_rows, reading.counts
             )
+
+
+def _blocks(rows: Iterable[Collection[Any]]) -> Iterator[list[Collection[Any]]]:
+    """Many rows at a time, or fewer where they are long."""
+    rows, n_rows = iter(rows), 1
+    while block := list(islice(rows, n_rows)):
+        yield block
+        n_rows = min(_BLOCK_ROWS, 1 + _BLOCK_VALUES // (1 + len(block[-1])))
+
+
+def _nesting_error(block: list[Collection[Any]], first_row: int) -> LabelError:
+    row = first_row
+    with suppress(TypeError):
+        for values in block:
+            hash(tuple(values))
+            row += 1
+    return LabelError(
+        "there are lists or mappings at ",
+        row,
+        ", where single values should be. Labels have one or two dimensions: several columns of "
+        "values, or one column of flat lists",
+    )

@@ -221,6 +221,11 @@ def test_any_sequence_or_set_lists_labels(rows):
     assert as_labels(rows).toarray().tolist() == [[1, 1, 0, 0], [0, 1, 1, 1]]
 
 
+def test_a_nested_list_is_named_by_its_row():
+    with pytest.raises(ms.InputError, match=r"lists or mappings at row 700 "):
+        as_labels([["a"]] * 700 + [["a", ["b"]], ["b"]])
+
+
 def test_a_null_among_tags_names_the_way_to_no_tags():
     cells = pd.Series(["a|b", None, "b"])
     with pytest.raises(ms.InputError, match=r'row 1 .*has no tags, pass missing="negative"'):
