@@ -11,6 +11,7 @@ import pytest
 
 import mlstrat_weka as ms
 from mlstrat_weka.plugin import package
+from tests.evaluation.samples import is_running
 from tests.plugin.helpers import FILTER, java, java_command, rows_of, write_data
 
 STEP = "weka.knowledgeflow.steps.MultiLabelFoldMaker"
@@ -128,11 +129,15 @@ def test_a_searching_worker_does_not_outlive_its_jvm(weka_jar, end):
     with subprocess.Popen(command) as jvm:
         # The deadline is for systems that do not tell another process's CPU time.
         workers, deadline = [], time.monotonic() + 30
-        while sum(w.cpu_times().user for w in workers) < 2 and time.monotonic() < deadline:
-            assert jvm.poll() is None
-            time.sleep(0.1)
-            workers = [p for p in psutil.Process(jvm.pid).children(True) if "python" in p.name()]
-        getattr(jvm, end)()
+        try:
+            while sum(w.cpu_times().user for w in workers) < 2 and time.monotonic() < deadline:
+                assert jvm.poll() is None
+                time.sleep(0.1)
+                # Not by name(), which fails under Wine.
+                children = psutil.Process(jvm.pid).children(True)
+                workers = [p for p in children if "mlstrat_weka.worker" in str(p.cmdline())]
+        finally:
+            getattr(jvm, end)()
     assert workers
 
     deadline = time.monotonic() + 60
@@ -141,10 +146,3 @@ def test_a_searching_worker_does_not_outlive_its_jvm(weka_jar, end):
     for worker in left:
         worker.kill()
     assert left == []
-
-
-def is_running(process):
-    try:
-        return process.status() != psutil.STATUS_ZOMBIE
-    except psutil.NoSuchProcess:
-        return False
