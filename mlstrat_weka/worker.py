@@ -22,6 +22,7 @@ The first line keeps its form in every protocol, so that either side can name a 
 
 import json
 import os
+import signal
 import sys
 import threading
 import warnings
@@ -66,6 +67,8 @@ def _ending_with_java(replies: TextIO) -> Iterator[None]:
             while not done.wait(_SECONDS_BETWEEN_BEATS):
                 print(file=replies, flush=True)
         except OSError:
+            if sys.platform == "win32":  # There, _exit can hang in a native library's clean-up.
+                os.kill(os.getpid(), signal.SIGTERM)
             os._exit(1)
 
     thread = threading.Thread(target=beat)

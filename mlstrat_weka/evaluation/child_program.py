@@ -7,6 +7,7 @@ child answers None when it starts on the job, then the result or the error.
 import os
 import pickle
 import queue
+import signal
 import sys
 import threading
 import traceback
@@ -52,6 +53,10 @@ def _listen(incoming: BinaryIO, requests: queue.SimpleQueue[Request]) -> None:
     except Exception:
         traceback.print_exc()  # The parent shows it, if it is still there.
     finally:
+        # On Windows, _exit ends the other threads and then lets each native library clean up, which
+        # can wait for ever on one of them.
+        if sys.platform == "win32":
+            os.kill(os.getpid(), signal.SIGTERM)
         os._exit(0)
 
 
