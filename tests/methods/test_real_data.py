@@ -77,3 +77,14 @@ def test_published_methods_balance_as_well_as_mulans_own(name, method):
         return np.mean([ld(Y, CONTENDERS[contender].run(Y, seed)[0]) for seed in range(20)])
 
     assert mean_ld(method) <= 1.25 * mean_ld(f"Mulan {method}")
+
+
+@pytest.mark.parametrize("name", ["emotions", "scene", "medical"])
+def test_pairs_are_balanced_better_than_by_scikit_multilearn(name):
+    Y = load_set(name).labels.toarray()
+
+    def mean_lpd(contender):
+        assignments = (CONTENDERS[contender].run(Y, seed)[0] for seed in range(5))
+        return np.mean([ms.Split.from_assignment(Y, one, 10).quality.lpd for one in assignments])
+
+    assert mean_lpd("optimized, pairs") < mean_lpd("scikit-multilearn 2")

@@ -42,8 +42,8 @@ _HOTTEST, _HOT, _COOL, _COLDEST = 0.5, 1.1, 0.08, 0.15
 _ROW_COSTS = (0.02, 0.02, 0.06, 4.0)
 """What a row outside size rounding costs, in mean rows' amounts. Sizes that may drift let far more
 tries through, and the small units mend them at the end."""
-_SMALLEST_POWERS = (0, 0, 0.5, 0.5)
-"""Without small units, sizes must be right sooner: their cost grows with the smallest one."""
+_MOST_STRICTNESS = 8
+"""With few units, the later of those costs are up to this many times as high."""
 _FOCUS = (0.02, 0.06, 3.0, 3.0)
 """Half of the tries go to this share of the units, the largest, since those freeze first."""
 _WAYS, _MOVES, _FAR_SWAPS = 16, 3, 3
@@ -127,7 +127,10 @@ def _schedule(board: Board, scale: float) -> list[list[int]]:
     temperatures = np.array([_HOTTEST * lengths.max(), _HOT * length, _COOL * length, 0])
     temperatures = np.maximum.accumulate(temperatures.clip(min=_COLDEST * scale)[::-1])[::-1]
     per_row = max(scale, amounts.sum(dtype=np.int64) / board.sizes.sum())
-    row_costs = per_row * np.array(_ROW_COSTS) * board.sizes[-2] ** np.array(_SMALLEST_POWERS)
+    # With few units, or no small one, little is left to mend sizes: they must be right sooner.
+    for_few = min(_FEW_UNITS / len(amounts), _MOST_STRICTNESS)
+    row_costs = per_row * np.array(_ROW_COSTS)
+    row_costs[2:] *= max(for_few, np.sqrt(board.sizes[-2]))
     schedules = temperatures, row_costs, len(amounts) * np.array(_FOCUS)
     when = np.linspace(0, 1, _STAGES)
     values = np.exp([np.interp(when, _WHEN, np.log(points)) for points in schedules])

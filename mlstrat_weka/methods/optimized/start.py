@@ -39,7 +39,10 @@ def start(problem: Problem, rng: Generator) -> Assignment:
         if n_groups == len(part_of):
             return part_of
         room = _room(problem, problem.part_sizes(part_of[:n_groups]))
-    if parts.equal and len(problem.units.indices) * len(parts) > _LEAST_FOR_GREED:
+    is_large = len(problem.units.indices) * len(parts) > _LEAST_FOR_GREED
+    # Swaps mend few pairs, so those depend on a good start.
+    has_pairs = problem.units.n_labels > problem.columns.first_pair
+    if parts.equal and (is_large or has_pairs):
         _fill_greedily(problem, part_of, n_groups, room, rng)
     else:
         part_of[n_groups:] = np.arange(len(parts)).repeat(room)
