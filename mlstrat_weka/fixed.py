@@ -35,6 +35,9 @@ def _part(value: Any, parts: Parts) -> int | None:
         return parts.names.index(value.strip())
     if is_missing(value):
         return FREE
+    folded = [name.casefold() for name in parts.names or ()]
+    if isinstance(value, str) and folded.count(value.strip().casefold()) == 1:
+        return folded.index(value.strip().casefold())
     with suppress(TypeError, ValueError):
         # True and False would be a mask, which does not say where its rows belong.
         if not isinstance(value, bool | np.bool_) and float(value) in range(FREE, len(parts)):

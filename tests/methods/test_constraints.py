@@ -52,7 +52,7 @@ def test_pixel_counts_are_near_their_shares():
 
 def test_fixed_rows_by_name_and_an_earlier_split_in_another_order():
     tags = [{"a"}, {"b"}, {"a", "b"}, set()] * 10
-    earlier = ms.stratify(tags, {"train": 75, "test": 25}, fixed=["test"] + [None] * 39)
+    earlier = ms.stratify(tags, {"train": 75, "test": 25}, fixed=["Test"] + [None] * 39)
     later = ms.stratify(tags + [{"A new one"}] * 8, {"test": 25, "train": 75}, fixed=earlier)
     assert earlier.assignment[0] == 1
     assert np.array_equal(later.assignment[:40], 1 - earlier.assignment)
