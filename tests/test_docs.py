@@ -1,5 +1,6 @@
 """Runs the examples in the README and the docs, page by page."""
 
+import os
 import re
 import shlex
 import shutil
@@ -29,7 +30,10 @@ def test_the_examples_run(page, datasets, mlstrat, tmp_path, monkeypatch):
     for pattern in EXAMPLE_FILES:
         for path in datasets.glob(pattern):
             shutil.copyfile(path, tmp_path / path.name)
-    (tmp_path / "data").symlink_to(datasets.resolve())
+    if os.name == "nt":  # Only a privileged account may make a symbolic link there.
+        shutil.copytree(datasets, tmp_path / "data")
+    else:
+        (tmp_path / "data").symlink_to(datasets.resolve())
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("WEKA_HOME", str(tmp_path / "wekafiles"))
     namespace = {}
