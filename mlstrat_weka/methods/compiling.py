@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
-from numba.core.caching import FunctionCache, IndexDataCacheFile
+from numba.core.caching import FunctionCache, IndexDataCacheFile, NullCache
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -24,8 +24,10 @@ def kernel(function: Function) -> Function:
     """Compile on first use, and cache the result wherever a folder is writable."""
     compiled = numba.njit(nogil=True, **_OPTIONS)(function)
     if not numba.config.DISABLE_JIT:
-        with suppress(RuntimeError, OSError):
+        try:
             compiled._cache = _Cache(function)
+        except (RuntimeError, OSError):
+            compiled._cache = _NoCache()
         compiled.compile = _without_collecting(compiled.compile)
     return cast(Function, compiled)
 
@@ -61,6 +63,13 @@ class _Cache(FunctionCache):  # type: ignore[misc]
     def save_overload(self, signature: Any, result: Any) -> None:
         with suppress(Exception):
             super().save_overload(signature, result)
+
+
+class _NoCache(NullCache):  # type: ignore[misc]
+    """For where no folder is writable."""
+
+    def load_overload(self, signature: Any, context: Any) -> None:
+        _announce()
 
 
 class _CheckedFiles(IndexDataCacheFile):  # type: ignore[misc]
