@@ -1,5 +1,6 @@
 package weka.filters.unsupervised.instance;
 
+import static java.util.concurrent.TimeUnit.SECONDS;
 import static mlstrat.Fixtures.assertFails;
 import static mlstrat.Fixtures.ids;
 import static mlstrat.Fixtures.positives;
@@ -13,6 +14,7 @@ import java.nio.file.Path;
 import java.util.List;
 import meka.core.MLUtils;
 import mlstrat.Fixtures;
+import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -31,6 +33,17 @@ class MultiLabelStratifyTest {
   private final MultiLabelStratify filter = new MultiLabelStratify();
   private Instances data = Fixtures.labelsLast();
   @TempDir private Path folder;
+
+  /** Windows cannot delete the folder while a shell still reads a stand-in's script from it. */
+  @AfterEach
+  void awaitTheStandIns() throws Exception {
+    for (long pid : Fixtures.pids(folder)) {
+      ProcessHandle.of(pid)
+          .flatMap(ProcessHandle::parent)
+          .filter(parent -> !parent.equals(ProcessHandle.current()))
+          .ifPresent(shell -> shell.onExit().completeOnTimeout(shell, 10, SECONDS).join());
+    }
+  }
 
   private Instances apply(String options) throws Exception {
     filter.setOptions(Utils.splitOptions(options));
