@@ -16,7 +16,7 @@ Y = (RNG.random((50, 4)) < 0.4).astype(int)
 P = np.clip(0.3 * Y + 0.7 * RNG.random(Y.shape), 0, 1)
 
 
-def test_pooled_scores_on_medical_are_scikit_learns_and_honest_about_zeror():
+def test_pooled_scores_on_medical_are_scikit_learns_and_honest_about_zeror(datasets):
     learners = {"BR": "BR", "ZeroR": "BR base=ZeroR"}
     data = load_set("medical")
     # ZeroR reads no feature, and Mulan's BR is slow to hand it 1,449 of them.
