@@ -17,6 +17,7 @@ from mlstrat_weka._text import to_json
 from mlstrat_weka.bridge.measures import MEASURES, OUTPUTS, Predictions
 from mlstrat_weka.errors import InputError
 from mlstrat_weka.evaluation.task import Task
+from mlstrat_weka.study.corrections import CORRECTIONS, corrections_in, missed_correction
 
 FORMAT_VERSION = 1
 
@@ -77,7 +78,11 @@ class Store:
                     name: math.nan if score is None else float(score)
                     for name, score in result.pop("scores").items()
                 }
-                return Record(scores=scores, **result)
+                record = Record(scores=scores, **result)
+                unstated = corrections_in(record.versions.get("mlstrat-weka"))
+                if why := missed_correction(identity.learner, stored.get("corrections", unstated)):
+                    _warn(f"some stored tasks run again, since they are from a time when {why}")
+                return None if why else record
         except (ValueError, KeyError, TypeError, AttributeError):
             _warn_of_damage(path)
             return None
@@ -104,6 +109,7 @@ class Store:
         """Store a result whole or not at all, even if the process is killed meanwhile."""
         stored = {
             "format_version": FORMAT_VERSION,
+            "corrections": len(CORRECTIONS),
             "task": asdict(identity),
             "result": asdict(record),
         }
@@ -113,6 +119,8 @@ class Store:
             with unfinished.open("wb") as file:
                 np.savez_compressed(file, **predictions)  # type: ignore[arg-type]
             unfinished.replace(self._path(identity).with_suffix(".npz"))
+        else:  # Any that are there belong to the result that this one replaces.
+            self._path(identity).with_suffix(".npz").unlink(missing_ok=True)
         unfinished.write_text(to_json(stored) + "\n", encoding="utf-8")
         unfinished.replace(self._path(identity))
 
@@ -121,7 +129,11 @@ class Store:
 
 
 def _warn_of_damage(path: Path) -> None:
-    warnings.warn(f"{path} is damaged, so its task runs again", stacklevel=1)
+    _warn(f"{path} is damaged, so its task runs again")
+
+
+def _warn(message: str) -> None:
+    warnings.warn(message, stacklevel=1)
 
 
 def _rows_digest(rows: ArrayLike) -> str:

@@ -11,6 +11,7 @@ from mlstrat_weka.bridge.measures import MEASURES
 from mlstrat_weka.errors import InputError
 from mlstrat_weka.evaluation.task import Task
 from mlstrat_weka.formats.loading import load
+from mlstrat_weka.study.corrections import CORRECTIONS, Correction
 from mlstrat_weka.study.store import Identity, Record, Store
 
 TASK = Task(None, np.array([0, 1, 2]), np.array([3, 4]), Learner("BR"), ("map", "macro_auc"), 0)
@@ -82,3 +83,59 @@ def test_a_later_format_is_refused(tmp_path):
     (tmp_path / f"{IDENTITY.key}.json").write_text(json.dumps({"format_version": 2}))
     with pytest.raises(InputError, match=r"format version 2.*upgrade"):
         Store(tmp_path).read(IDENTITY)
+
+
+def stored_by(release, learner, store):
+    """A task as 0.1.0 and 0.2.0 wrote it, with no count of corrections."""
+    identity = Identity.of(replace(TASK, learner=Learner(learner)), "data")
+    store.write(identity, replace(RECORD, versions={"mlstrat-weka": release}))
+    path = store.folder / f"{identity.key}.json"
+    stored = json.loads(path.read_text())
+    del stored["corrections"]
+    path.write_text(json.dumps(stored))
+    return identity
+
+
+@pytest.mark.parametrize(
+    ("release", "learner"),
+    [("0.1.0", "PS threshold=0.5"), ("0.1.0", "PS threshold=0.215 base=J48")],
+)
+def test_a_result_from_before_its_correction_runs_again_once(tmp_path, release, learner):
+    store = Store(tmp_path)
+    identity = stored_by(release, learner, store)
+    with pytest.warns(UserWarning, match="run again, since"):
+        assert store.read(identity) is None
+    store.write(identity, RECORD)
+    assert store.read(identity) == RECORD
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize(
+    ("release", "learner"),
+    [
+        ("0.1.0", "PS"),
+        ("0.1.0", "EPS threshold=0.3"),
+        ("0.1.0", "PPT threshold=0.3"),
+        ("0.1.0", "RAkEL"),
+        ("0.2.0", "PS threshold=0.5"),
+    ],
+)
+def test_a_result_that_no_correction_touched_is_kept(tmp_path, release, learner):
+    store = Store(tmp_path)
+    assert store.read(stored_by(release, learner, store)).scores == RECORD.scores
+
+
+def test_the_next_correction_outdates_todays_results_and_their_predictions(tmp_path):
+    store, other = Store(tmp_path), Identity.of(replace(TASK, learner=Learner("LP")), "data")
+    for identity in (IDENTITY, other):
+        store.write(identity, RECORD, {"confidences": np.ones((2, 3))})
+    CORRECTIONS.append(Correction("^BR ", "BR was wrong"))
+    try:
+        with pytest.warns(UserWarning, match="BR was wrong"):
+            assert store.read(IDENTITY, with_predictions=True) is None
+        assert store.read(other, with_predictions=True) == RECORD
+        store.write(IDENTITY, RECORD)
+        assert store.read(IDENTITY) == RECORD
+        assert store.read(IDENTITY, with_predictions=True) is None
+    finally:
+        CORRECTIONS.pop()
