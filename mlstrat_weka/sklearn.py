@@ -15,6 +15,7 @@ from sklearn.utils import _safe_indexing, check_random_state
 from mlstrat_weka.data.dataset import Dataset
 from mlstrat_weka.errors import InputError
 from mlstrat_weka.labels import Labels, Missing
+from mlstrat_weka.methods import method_for
 from mlstrat_weka.methods.kernels import generator, permutation
 from mlstrat_weka.options import DEFAULTS, as_options, split_options
 from mlstrat_weka.parts import PartsRequest, row_count
@@ -263,6 +264,9 @@ def train_test_split(
     if not arrays:
         raise InputError("train_test_split needs at least one array to split")
     if all(one is None for one in (stratify, groups, fixed, balance)):
+        method_for({"method": method})
+        if isinstance(random_state, np.random.Generator):
+            [random_state] = _seeds(random_state, 1)
         # scikit-learn cannot take rows from every container, so for some it splits the positions.
         sides = model_selection.train_test_split(
             *(np.arange(_length(one)) if _takes_its_rows(one) else one for one in arrays),

@@ -139,6 +139,30 @@ def test_sizes_are_scikit_learns(sizes, expected):
     assert list(map(len, ms.train_test_split(X, **sizes))) == expected
 
 
+@pytest.mark.parametrize("stratify", [Y, None], ids=["stratified", "plain"])
+def test_a_hold_out_checks_its_method_and_takes_every_kind_of_random_state(stratify):
+    def test_rows(**options):
+        return ms.train_test_split(range(103), stratify=stratify, **options)[1]
+
+    with pytest.raises(ms.InputError, match="unknown method 'iterativ'"):
+        test_rows(method="iterativ")
+    assert test_rows(random_state=1) == test_rows(random_state=1)
+    for kind in np.random.RandomState, np.random.default_rng:
+        advancing = kind(0)
+        first = test_rows(random_state=advancing)
+        assert test_rows(random_state=kind(0)) == first != test_rows(random_state=advancing)
+
+
+def test_rows_that_neither_size_asks_for_are_left_out_and_both_sides_are_balanced():
+    sizes = {"train_size": 40, "test_size": 20, "random_state": 0}
+    pairs = list(ms.MultilabelStratifiedShuffleSplit(3, **sizes).split(X, Y))
+    pairs.append(ms.train_test_split(np.arange(103), stratify=Y, **sizes))
+    for train, test in pairs:
+        assert (len(train), len(test), len({*train, *test})) == (40, 20, 60)
+        for rows in train, test:
+            assert np.abs(Y[rows].sum(axis=0) - Y.sum(axis=0) * len(rows) / 103).max() < 1
+
+
 def test_shuffle_orders_the_rows_but_does_not_choose_them():
     shuffled, ordered = (
         ms.train_test_split(range(103), stratify=Y, random_state=0, shuffle=shuffle)[1]
