@@ -1,7 +1,7 @@
 """Where ``--out`` puts data files: in a folder, or one of them under a name of its own."""
 
 import argparse
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -10,6 +10,7 @@ from mlstrat_weka.errors import InputError
 from mlstrat_weka.formats.loading import has_data_suffix
 from mlstrat_weka.storage.copies.base import Copy
 from mlstrat_weka.storage.output import new_files, require_free
+from mlstrat_weka.storage.report import REPORT
 
 
 def add_destination_options(parser: argparse.ArgumentParser, help: str) -> None:
@@ -39,23 +40,27 @@ class Destination:
             if not (path.is_file() and path.read_bytes() == copy.xml):
                 self._xml = {path.name: copy.xml}
         self.files = [*self.data_files, *self._xml]
-        self._obsolete: Sequence[str] = ()
+        self._obsolete: Callable[[], list[str]] = list
 
-    def claim(self, beside: Sequence[str] = (), obsolete: Sequence[str] = ()) -> None:
+    def claim(self, beside: Sequence[str] = (), obsolete: Callable[[], list[str]] = list) -> None:
         """Refuse now, before the work, what writing would refuse.
 
         ``beside`` names further files that will be written, and ``obsolete`` files that will go.
         """
         self.files += beside
-        self._obsolete = [name for name in obsolete if name not in self.files]
-        paths = [self.folder / name for name in (*self.files, *self._obsolete)]
+        self._obsolete = obsolete
+        paths = [self.folder / name for name in dict.fromkeys([*self.files, *obsolete()])]
         require_free(paths, force=self._force, inputs=self._inputs)
 
     @contextmanager
     def staged(self) -> Iterator[Path]:
         """Yield the folder to write in. Its files appear together, or not at all."""
         with new_files(
-            self.folder, force=self._force, inputs=self._inputs, obsolete=self._obsolete
+            self.folder,
+            force=self._force,
+            inputs=self._inputs,
+            obsolete=self._obsolete,
+            seal=REPORT,
         ) as staged:
             for name, content in self._xml.items():
                 (staged / name).write_bytes(content)

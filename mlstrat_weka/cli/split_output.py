@@ -53,7 +53,7 @@ class SplitOutput:
             self._copy.require_new_column(args.add_column)
         self._destination = destination = Destination(args, data, self._copy, list(files))
         self._files = dict(zip(destination.data_files, files.values(), strict=True))
-        destination.claim([] if destination.is_file else [ASSIGNMENT, REPORT], self._obsolete())
+        destination.claim([] if destination.is_file else [ASSIGNMENT, REPORT], self._obsolete)
 
     def write(self, split: Split) -> None:
         args, destination = self._args, self._destination
@@ -107,8 +107,9 @@ class SplitOutput:
         return report_text(self._data.labels, split.assignment, details)
 
     def _obsolete(self) -> list[str]:
-        """The parts of an earlier split of the same files, which would pass for the new one's.
+        """The parts of an earlier split that would pass for the new one's.
 
+        That is a split of the same files, or one that loses a part to the new one.
         A single file, such as a sample, is never taken for a part, nor parts for it.
         """
         folder = self._destination.folder
@@ -120,6 +121,7 @@ class SplitOutput:
             self._inputs,
             labels_digest(self._data.labels),
         )
-        if not is_same_data or len(earlier["files"]) < 2:
+        files = earlier.get("files", [])
+        if len(files) < 2 or not (is_same_data or any(name in files for name in self._files)):
             return []
-        return sorted(path.name for path in folder.iterdir() if path.name in earlier["files"])
+        return sorted(path.name for path in folder.iterdir() if path.name in files)

@@ -5,13 +5,17 @@ import secrets
 import shutil
 import signal
 import threading
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from mlstrat_weka.errors import InputError
 
 _StrPath = str | os.PathLike[str]
+
+_LOCK = ".mlstrat.lock"
+# The lock is held only while files are renamed, so a longer wait means a stopped process.
+_LOCK_SECONDS = 60
 
 # `kill`, a closed terminal, and Ctrl-Break on Windows. No system has all three.
 _ENDING_SIGNALS = [
@@ -46,11 +50,14 @@ def new_files(
     *,
     force: bool = False,
     inputs: Collection[_StrPath] = (),
-    obsolete: Collection[str] = (),
+    obsolete: Collection[str] | Callable[[], Collection[str]] = (),
+    seal: str | None = None,
 ) -> Iterator[Path]:
     """Yield an empty folder, whose files move to ``folder`` if the block ends without an error.
 
     The files named ``obsolete`` go at the same time. Other files in ``folder`` are left alone.
+    Runs into one folder move their files in turn, and a function ``obsolete`` is called when the
+    turn has come. The file named ``seal`` goes first and comes last, so it marks a whole result.
     """
     folder = Path(folder).resolve() if ".." in Path(folder).parts else Path(folder)
     base = _nearest_folder(folder)
@@ -63,14 +70,18 @@ def new_files(
             staged = scratch.joinpath("new", *absent)
             staged.mkdir(parents=True)
             yield staged
-            if absent:
-                (scratch / "new" / absent[0]).rename(base / absent[0])
-            else:
-                names = sorted(path.name for path in staged.iterdir())
-                replaced = [folder / name for name in sorted({*names, *obsolete})]
-                require_free(replaced, force=force, inputs=inputs)
+            if absent and _moved_whole(scratch / "new" / absent[0], base / absent[0]):
+                return
+            with _turn_in(folder):
+                names = sorted((p.name for p in staged.iterdir()), key=lambda n: (n == seal, n))
+                gone = {*names, *(obsolete() if callable(obsolete) else obsolete)}
+                require_free([folder / name for name in sorted(gone)], force=force, inputs=inputs)
                 (scratch / "old").mkdir()
-                aside = [(p, scratch / "old" / p.name) for p in replaced if os.path.lexists(p)]
+                aside = [
+                    (folder / name, scratch / "old" / name)
+                    for name in sorted(gone, key=lambda name: (name != seal, name))
+                    if os.path.lexists(folder / name)
+                ]
                 _move_all([*aside, *((staged / name, folder / name) for name in names)])
     except OSError as error:
         reason = error.strerror or error
@@ -95,6 +106,32 @@ def _nearest_folder(folder: Path) -> Path:
     if not base.is_dir():
         raise InputError(f"{base} is not a folder")
     return base
+
+
+def _moved_whole(source: Path, target: Path) -> bool:
+    """Rename a new folder, unless another run has made one of that name meanwhile."""
+    try:
+        source.rename(target)
+    except OSError:
+        if not target.is_dir():
+            raise
+        return False
+    return True
+
+
+@contextmanager
+def _turn_in(folder: Path) -> Iterator[None]:
+    from filelock import FileLock  # Slow to import, and a new folder needs no lock.
+
+    folder.mkdir(parents=True, exist_ok=True)
+    with FileLock(folder / _LOCK, timeout=_LOCK_SECONDS):
+        try:
+            yield
+        finally:
+            # Removed while it is held: filelock then starts again on a new file. Windows refuses,
+            # and there filelock removes the file itself.
+            with suppress(OSError):
+                (folder / _LOCK).unlink()
 
 
 def _move_all(moves: list[tuple[Path, Path]]) -> None:

@@ -1,6 +1,7 @@
 import json
 import subprocess
 import sys
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -192,6 +193,33 @@ def test_force_spares_another_result_of_the_same_labels(
     lost = dict(before.items() - snapshot(out).items())
     assert set(lost) <= {"assignment.csv", "report.json"}
     assert all(name in refusal for name in lost)
+
+
+@pytest.mark.parametrize("force", [[], ["--force"]])
+@pytest.mark.parametrize("is_new", [True, False])
+def test_of_two_runs_into_one_folder_one_wins_whole(mlstrat, arff, out, monkeypatch, force, is_new):
+    if not is_new:
+        out.mkdir()
+    write_text = Path.write_text
+
+    def overtaken(path, *text):
+        monkeypatch.undo()
+        assert mlstrat("split", arff, "--folds", 5, "--seed", 1, "--out", out)[0] == 0
+        write_text(path, *text)
+
+    monkeypatch.setattr(Path, "write_text", overtaken)
+    assert mlstrat("split", arff, "--folds", 2, "--out", out, *force)[0] == (0 if force else 2)
+    folds, assignment = sorted(out.glob("*.arff")), assignment_in(out)
+    assert len(folds) == (2 if force else 5) == len(snapshot(out)) - 3
+    for part, fold in enumerate(folds):
+        assert row_ids(fold) == np.flatnonzero(assignment == part).tolist()
+
+
+def test_force_leaves_no_fold_of_a_file_that_has_changed(mlstrat, arff, out):
+    mlstrat("split", arff, "--folds", 5, "--out", out)
+    arff.write_text(arff.read_text() + "120,p40,1,0,0\n")
+    assert mlstrat("split", arff, "--folds", 2, "--out", out, "--force")[0] == 0
+    assert len(list(out.glob("*.arff"))) == 2
 
 
 def test_splitting_a_part_again_keeps_the_other_parts(mlstrat, arff, out):

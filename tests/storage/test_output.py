@@ -1,5 +1,7 @@
 import os
 import signal
+import threading
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -110,3 +112,61 @@ def test_an_interrupt_among_the_last_moves_restores_the_old_files(tmp_path, monk
     with pytest.raises(KeyboardInterrupt):
         write_both(tmp_path, force=True)
     assert contents(tmp_path) == {"a": "old", "b": "old"}
+
+
+def test_a_run_waits_while_another_moves_its_files(tmp_path, monkeypatch):
+    replace, refusals = Path.replace, []
+
+    def other_run():
+        try:
+            with new_files(tmp_path) as staged:
+                (staged / "b").write_text("other")
+        except InputError as refusal:
+            refusals.append(str(refusal))
+
+    other = threading.Thread(target=other_run)
+
+    def overtaken(source, target):
+        if other.ident is None:
+            other.start()
+            other.join(0.3)
+        return replace(source, target)
+
+    monkeypatch.setattr(Path, "replace", overtaken)
+    write_both(tmp_path)
+    other.join()
+    assert contents(tmp_path) == {"a": "new", "b": "new"}
+    assert len(refusals) == 1
+    assert "--force" in refusals[0]
+
+
+def test_many_runs_leave_one_result_and_no_lock(tmp_path):
+    def run(number):
+        with new_files(tmp_path / "out", force=True) as staged:
+            for name in "abcdefgh":
+                (staged / name).write_text(str(number))
+
+    with ThreadPoolExecutor(6) as pool:
+        list(pool.map(run, range(24)))
+    assert [path.name for path in tmp_path.iterdir()] == ["out"]
+    assert sorted(contents(tmp_path / "out")) == list("abcdefgh")
+    assert len(set(contents(tmp_path / "out").values())) == 1
+
+
+def test_two_new_folders_may_share_a_new_parent(tmp_path):
+    write_both(tmp_path / "runs" / "1", lambda: write_both(tmp_path / "runs" / "2"))
+    assert [len(contents(tmp_path / "runs" / run)) for run in "12"] == [2, 2]
+
+
+def test_at_no_moment_are_old_and_new_files_mixed_or_a_partial_result_sealed(tmp_path, monkeypatch):
+    """Each moment is what kill -9 could leave."""
+    old_file(tmp_path / "a"), old_file(tmp_path / "b")
+    replace, moments = Path.replace, []
+
+    def watched(source, target):
+        replace(source, target)
+        moments.append({path.name: path.read_text() for path in tmp_path.glob("?")})
+
+    monkeypatch.setattr(Path, "replace", watched)
+    write_both(tmp_path, force=True, seal="a")
+    assert moments == [{"b": "old"}, {}, {"b": "new"}, {"a": "new", "b": "new"}]
