@@ -44,6 +44,12 @@ def test_the_same_split_is_exact_for_the_proportions_that_it_has():
     assert ms.Split.from_assignment(Y, ASSIGNMENT, (5, 3)).quality.exact
 
 
+def test_balanced_labels_in_parts_of_the_wrong_size_are_not_exact():
+    quality = ms.Split.from_assignment([[1], [1], [0], [0]], [0, 1, 1, 1], 2).quality
+    assert (quality.misplaced, quality.exact) == (0, False)
+    assert "Exact" not in str(quality)
+
+
 def test_ld_is_infinite_where_a_part_has_no_negative():
     assert ms.Split.from_assignment([1, 1, 1, 0], [0, 0, 1, 1]).quality.ld == math.inf
 
@@ -66,6 +72,8 @@ def test_measures_agree_with_the_dense_formulas(asked):
     assert quality.ld == pytest.approx(plain.ld(Y, assignment), nan_ok=True)
     assert quality.lpd == pytest.approx(plain.ld(pairs, assignment), nan_ok=True)
     assert quality.misplaced == plain.misplaced(Y, assignment, proportions)
+    sizes_hold = all(abs(s - r * len(Y)) < 1 for s, r in zip(split.sizes, proportions, strict=True))
+    assert quality.exact == (sizes_hold and quality.misplaced == 0)
     assert quality.ed == pytest.approx(np.abs(sizes - np.array(proportions, float) * len(Y)).mean())
     assert (quality.fz, quality.flz) == ((counts == 0).any(axis=1).sum(), (counts == 0).sum())
     if used.size:

@@ -49,13 +49,18 @@ def run(args: argparse.Namespace) -> None:
     n_parts = len(as_parts(parts, data.labels.n_rows))
 
     options, splits = options_from(args, data), {}
+    refusals: dict[str, InputError] = {}
     with progress("splitting", len(METHODS), "method") as advance:
         for method in METHODS:
             try:
                 splits[method] = _split_by(method, data.labels, parts, options)
-            except InputError as limit:
-                print(f"mlstrat: {method} is left out: {limit}", file=sys.stderr)
+            except InputError as refusal:
+                refusals[method] = refusal
             advance(1)
+    if not splits:
+        raise refusals["optimized"]  # It takes every option, so its cause lies in the request.
+    for method, cause in refusals.items():
+        print(f"mlstrat: {method} is left out: {cause}", file=sys.stderr)
 
     if args.plot:
         from mlstrat_weka.cli.shares_plot import plot_shares

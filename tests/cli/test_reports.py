@@ -13,8 +13,8 @@ ODD_NAME = r"$\frac{a<b$"
 @pytest.fixture
 def small_file(tmp_path):
     path = tmp_path / "small.csv"
-    rows = [f"{row},{row % 2},{int(row < 2)},{int(row > 0)}" for row in range(12)]
-    path.write_text("\n".join([f"x,even,{ODD_NAME},most", *rows]))
+    rows = [f"{row},{row // 6},{row % 2},{int(row < 2)},{int(row > 0)}" for row in range(12)]
+    path.write_text("\n".join([f"x,site,even,{ODD_NAME},most", *rows]))
     return path
 
 
@@ -61,6 +61,8 @@ def test_compare_plots_names_as_text_and_never_overwrites(mlstrat, small_file, t
     ("flags", "message"),
     [
         (["--folds", 13], "13 parts from 12 rows"),
+        (["--folds", 3, "--groups", "site"], "3 parts from 2 groups"),
+        (["--folds", 3, "--fixed", "x"], "row 3"),
         (["--proportions", "0.5,x"], "numbers between commas"),
         (["--plot", "shares.doc"], "must end in .png"),
     ],
@@ -72,4 +74,5 @@ def test_bad_input_exits_with_2_and_writes_nothing(
     status, output, errors = mlstrat("compare", small_file, "--labels=-3", "--plot", *flags)
     assert (status, output) == (2, "")
     assert message in errors
+    assert "left out" not in errors
     assert list(small_file.parent.iterdir()) == [small_file]
