@@ -47,7 +47,7 @@ def _encode(name: str, column: "pd.Series[Any]") -> list[tuple[Attribute, NDArra
     if not isinstance(column.dtype, pd.CategoricalDtype):
         kind = pd.api.types.infer_dtype(column)
         if kind in ("datetime64", "datetime", "date"):
-            column = pd.to_datetime(column, utc=True) - pd.Timestamp(0, tz="UTC")
+            column = _since_1970(column)
         if kind in ("datetime64", "datetime", "date", "timedelta64", "timedelta"):
             column, kind = pd.to_timedelta(column).dt.total_seconds() * 1000, "floating"
         if kind in _NUMBERS:
@@ -59,6 +59,14 @@ def _encode(name: str, column: "pd.Series[Any]") -> list[tuple[Attribute, NDArra
     codes = column.cat.codes.to_numpy()
     attribute = Attribute(name, "nominal", values) if values else Attribute(name, "numeric")
     return [(attribute, np.where(codes < 0, np.nan, codes))]
+
+
+def _since_1970(dates: "pd.Series[Any]") -> "pd.Series[Any]":
+    """Never by way of nanoseconds, which reach only from 1677 to 2262."""
+    if dates.dtype == object:
+        moments = [None if pd.isna(d) else pd.Timestamp(d).to_datetime64() for d in dates]
+        dates = pd.Series(np.array(moments, "M8[us]"))
+    return pd.to_datetime(dates, utc=True) - pd.Timestamp(0, tz="UTC").as_unit("s")
 
 
 def _encode_vectors(

@@ -8,7 +8,7 @@ import re
 from array import array
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import closing, suppress
-from itertools import islice
+from itertools import islice, pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -23,6 +23,7 @@ from mlstrat_weka.data.table import Table
 from mlstrat_weka.errors import InputError
 from mlstrat_weka.labels import Labels, Reading
 from mlstrat_weka.labels.cells import from_ids
+from mlstrat_weka.labels.doubts import warn
 from mlstrat_weka.labels.tables import from_rows
 
 _ID = r"[+-]?\d{1,18}+(?:\.0*+)?+"
@@ -86,7 +87,7 @@ class LibSvmSource(TextSource):
         from mlstrat_weka.data.features import table_of_matrix
 
         indptr, indices, values = array("q", [0]), array("q"), array("d")
-        for row in self._rows(int):
+        for _, row in self._through_files(lambda number: self._rows(number, int)):
             numbers = row["features"].replace(":", " ").split()
             row_indices = list(map(int, numbers[::2]))
             if len(set(row_indices)) < len(row_indices):
@@ -103,15 +104,27 @@ class LibSvmSource(TextSource):
         return table_of_matrix(self.files[0].plain_name.stem, matrix, labels)
 
     def _read_labels(self, reading: Reading, advance: Advance) -> Labels:
-        texts = (row["labels"] for row in self._rows(advance))
-        ids = (
-            [int(i.partition(".")[0]) for i in text.split(",")] if text else [] for text in texts
-        )
+        if not self._has_labels:
+            for file, has_blank_rows in zip(self.files, self._has_blank_rows, strict=True):
+                if not has_blank_rows:
+                    _question_blank_lines(file)
+        ids = self._through_files(lambda number: self._label_ids(number, advance))
         labels = from_ids(ids, reading) if self._has_labels else from_rows([], ids, reading)
         for file, declared, size in zip(self.files, self._declared, self.sizes, strict=True):
             if declared and declared.rows != size:
                 raise file.error(1, f"{declared.rows:,} rows are declared, but there are {size:,}")
         return labels
+
+    def _label_ids(self, number: int, advance: Advance) -> Iterator[list[int]]:
+        file, declared = self.files[number], self._declared[number]
+        features, labels = _Numbering(file, "feature"), _Numbering(file, "label")
+        for line, row in self._rows(number, advance):
+            ids = [int(i.partition(".")[0]) for i in (row["labels"] or "").split(",") if i]
+            if declared:
+                indices = list(map(int, row["features"].replace(":", " ").split()[::2]))
+                features.require_within(declared.features, indices, line)
+                labels.require_within(declared.labels, ids, line)
+            yield ids
 
     def _column_names(self) -> ColumnNames:
         raise InputError(f"{self.files[0].shown} is in LibSVM's form, which names no columns")
@@ -125,18 +138,31 @@ class LibSvmSource(TextSource):
             if (start := text.lstrip()[:1]) != "#" and (start or self._has_blank_rows[number]):
                 yield line, text
 
-    def _rows(self, advance: Advance) -> Iterator[re.Match[str]]:
-        def rows_of(number: int) -> Iterator[re.Match[str]]:
-            for line, text in self._texts(number, advance):
-                if not (row := _ROW.fullmatch(text)):
-                    raise self.files[number].error(
-                        line,
-                        f"{shorten(text.strip())} is not a row of LibSVM's form: whole numbers "
-                        "with commas for the labels, and then index:value for each feature",
-                    )
-                yield row
+    def _rows(self, number: int, advance: Advance) -> Iterator[tuple[int, re.Match[str]]]:
+        for line, text in self._texts(number, advance):
+            if not (row := _ROW.fullmatch(text)):
+                raise self.files[number].error(
+                    line,
+                    f"{shorten(text.strip())} is not a row of LibSVM's form: whole numbers "
+                    "with commas for the labels, and then index:value for each feature",
+                )
+            yield line, row
 
-        return self._through_files(rows_of)
+
+class _Numbering:
+    """Holds a file's features or labels to their declared number. They may count from 0 or 1."""
+
+    def __init__(self, file: InputFile, kind: str) -> None:
+        self._file, self._kind, self._lowest, self._highest = file, kind, 1, -1
+
+    def require_within(self, declared: int, numbers: list[int], line: int) -> None:
+        self._lowest, self._highest = min([self._lowest, *numbers]), max([self._highest, *numbers])
+        if self._highest - self._lowest >= declared:
+            raise self._file.error(
+                line,
+                f"line 1 declares {declared:,} {self._kind}s, but they run from {self._lowest} to "
+                f"{self._highest}. Correct that line, or remove it",
+            )
 
 
 def _declared_sizes(file: InputFile) -> _Sizes | None:
@@ -148,3 +174,11 @@ def _declared_sizes(file: InputFile) -> _Sizes | None:
 def _has_blank_rows(file: InputFile, declared: _Sizes | None) -> bool:
     """A row with no label and no feature is a blank line. Only the line of sizes can tell."""
     return declared is not None and sum(1 for _ in file.lines()) - 1 == declared.rows
+
+
+def _question_blank_lines(file: InputFile) -> None:
+    """Predictions are joined to their rows by position, so no row may go in silence."""
+    for (line, text), (_, following) in pairwise(file.numbered_lines()):
+        if text.isspace() and not following.isspace():
+            warn(f"{file.shown}, line {line} is blank, and is no row. For a row of 0s, write 1:0")
+            return

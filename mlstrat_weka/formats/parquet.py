@@ -1,7 +1,9 @@
 """Parquet files, through the optional pyarrow."""
 
+import json
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -39,12 +41,42 @@ class ParquetSource(FileSource):
         self.names = [name for name in self.schema.names if name not in index]
         self.label_columns = self._column_names().select(labels)
 
+    @cached_property
+    def full_schema(self) -> Any:
+        """With a column for an index that pandas saved as a range, in the metadata alone."""
+        ranges = self._ranges
+        if all(r is None or (r["name"], r["start"], r["step"]) == (None, 0, 1) for r in ranges):
+            return self.schema
+        name = next(r["name"] for r in ranges if r)
+        is_free = name is not None and str(name) not in self.schema.names
+        field = str(name) if is_free else "__index_level_0__"
+        pandas = self.schema.pandas_metadata or {}
+        types = {"pandas_type": "int64", "numpy_type": "int64", "metadata": None}
+        columns = [*pandas.get("columns", ()), {"name": name, "field_name": field, **types}]
+        pandas = json.dumps(pandas | {"index_columns": [field], "columns": columns}).encode()
+        metadata = (self.schema.metadata or {}) | {b"pandas": pandas}
+        return self.schema.append(pa.field(field, pa.int64())).with_metadata(metadata)
+
+    @cached_property
+    def _ranges(self) -> list[dict[str, Any] | None]:
+        return list(map(_index_range, self.files))
+
+    def _range_column(self) -> Any:
+        return pa.concat_arrays(
+            [
+                pa.array(np.arange(r["start"], r["stop"], r["step"], np.int64))
+                if r
+                else pa.nulls(size, pa.int64())
+                for r, size in zip(self._ranges, self.sizes, strict=True)
+            ]
+        )
+
     def columns(self, selection: Selection) -> dict[str, NDArray[Any]]:
         try:
             return super().columns(selection)
         except InputError:
             # The index of pandas is no label or feature, but it may name the rows' groups.
-            names = self.schema.names
+            names = self.full_schema.names
             chosen = [names[c] for c in ColumnNames(names, self.files[0].shown).select(selection)]
             return dict(zip(chosen, map(_to_numpy, self._read(chosen)), strict=True))
 
@@ -52,10 +84,21 @@ class ParquetSource(FileSource):
         from mlstrat_weka.data.features import table_of_columns
 
         names = [self.names[column] for column in self._feature_columns()]
-        features = zip(names, (column.to_pandas() for column in self._read(names)), strict=True)
+        series = (column.to_pandas(date_as_object=False) for column in self._read(names))
+        features = zip(names, series, strict=True)
         return table_of_columns(self.files[0].plain_name.stem, features, labels)
 
     def batches(self, advance: Advance) -> Iterator[Any]:
+        """All rows, with the columns of ``full_schema``."""
+        index = self._range_column() if len(self.full_schema) > len(self.schema) else None
+        for batch in self._stored_batches(advance):
+            if index is None:
+                yield batch
+            else:
+                yield pa.record_batch([*batch.columns, index[: len(batch)]], self.full_schema.names)
+                index = index[len(batch) :]
+
+    def _stored_batches(self, advance: Advance) -> Iterator[Any]:
         for file in self.files:
             with _opened(file) as opened:
                 for number in range(opened.num_row_groups):
@@ -85,9 +128,22 @@ class ParquetSource(FileSource):
                     tables[-1].validate(full=True)
             table = pa.concat_tables(tables)
             for name in names[start : start + step]:
-                if len(table.schema.get_all_field_indices(name)) != 1:
+                if not (found := table.schema.get_all_field_indices(name)):
+                    yield self._range_column()
+                elif len(found) == 1:
+                    yield table[name]
+                else:
                     raise InputError(f"several columns are named {shorten(name)}")
-                yield table[name]
+
+
+def _index_range(file: InputFile) -> dict[str, Any] | None:
+    """Like pandas, this passes over a range that does not fit the rows."""
+    with _opened(file) as opened:
+        for index in (opened.schema_arrow.pandas_metadata or {}).get("index_columns", []):
+            if isinstance(index, dict) and index.get("kind") == "range":
+                rows = range(index["start"], index["stop"], index["step"])
+                return index if len(rows) == opened.metadata.num_rows else None
+    return None
 
 
 def _to_numpy(column: Any) -> NDArray[Any]:

@@ -172,7 +172,16 @@ def _from_tags(rows: CodedRows, kinds: NDArray[np.uint8], reading: Reading) -> L
     is_empty = np.array([isinstance(tag, str) and not tag for tag in tags])[codes]
     gaps = np.unique(entry_rows[~is_tag & ~(is_empty & (kinds != _Kind.MISSING))])
     if len(gaps) and reading.missing == "error":
-        raise missing_error(int(gaps[0]), "", "that the row has no tags")
+        # pandas reads an empty cell as a null, and among joined tags an empty cell has none.
+        is_none = np.array([tag is None for tag in tags])[codes] & (kinds == _Kind.MISSING)
+        marked = np.setdiff1d(gaps, entry_rows[is_none]) if reading.tag_separator else gaps
+        if len(marked):
+            raise missing_error(int(marked[0]), "", "that the row has no tags")
+        doubts.warn(
+            f"{len(gaps):,} of the tag cells {'is' if len(gaps) == 1 else 'are'} null, which is "
+            'read as no tags. If that is meant, pass missing="negative" (--missing negative); if '
+            'they were not measured, missing="unknown" (--missing unknown)'
+        )
 
     used = sorted((tags[code] for code in np.flatnonzero(is_used).tolist()), key=sort_key)
     column_of = {name: column for column, name in enumerate(dict.fromkeys(map(str, used)))}
@@ -183,7 +192,7 @@ def _from_tags(rows: CodedRows, kinds: NDArray[np.uint8], reading: Reading) -> L
     labels = Labels.from_pairs(entry_rows[is_tag], columns, n_rows, names, amounts)
     doubts.question_tags(names, reading.tag_separator, rows.lengths.max())
     labels = replace(labels, hides_counts=not reading.counts and len(labels.indices) < len(columns))
-    if not len(gaps) or reading.missing == "negative":
+    if not len(gaps) or reading.missing != "unknown":
         return replace(labels, hides_unknown=bool(len(gaps)))
     gap_rows, unlisted = np.nonzero(labels.take(gaps).toarray() == 0)
     return replace(labels, unknown=Labels.from_pairs(gaps[gap_rows], unlisted, n_rows, names))

@@ -92,6 +92,10 @@ def test_a_blank_line_is_a_row_only_where_the_sizes_say_so(write):
     assert ms.load(write("x.txt", "2 2 1\n0 1:1\n\n0 0:1\n")).labels.n_rows == 2
 
 
+def test_the_sizes_fit_features_and_labels_that_count_from_one(write):
+    assert ms.load(write("x.txt", "2 3 2\n1 1:1\n2 3:1\n")).labels.names == ("1", "2")
+
+
 def test_new_rows_of_libsvm_may_lack_the_last_features(write):
     table = load_features(write("x.svm", " 0:1\n"), only=["x0", "x1"])
     assert [attribute.name for attribute in table.attributes] == ["x0", "x1"]
@@ -101,6 +105,9 @@ def test_new_rows_of_libsvm_may_lack_the_last_features(write):
     ("text", "labels", "problem"),
     [
         ("5 3 11\n" + LIBSVM, None, "line 1: 5 rows are declared, but there are 4"),
+        ("4 2 11\n" + LIBSVM, None, "line 3: line 1 declares 2 features, but .* 0 to 2"),
+        ("4 3 10\n" + LIBSVM, None, "line 2: line 1 declares 10 labels, but .* 0 to 10"),
+        ("2 3 2\n1 1:1\n3 2:1\n", None, "line 3: line 1 declares 2 labels"),
         (LIBSVM + "1 2:", None, "line 5: '1 2:' is not a row"),
         (LIBSVM + "0.5 2:1\n", None, "line 5: .*whole numbers"),
         (LIBSVM + "1 2 0:1\n", None, "line 5: "),

@@ -1,4 +1,5 @@
 import sys
+from datetime import date
 from decimal import Decimal
 
 import numpy as np
@@ -105,3 +106,66 @@ def test_without_pyarrow_it_says_what_to_install(save, monkeypatch):
     monkeypatch.setitem(sys.modules, "pyarrow", None)
     with pytest.raises(ms.InputError, match="pip install pyarrow"):
         ms.load(path, -1)
+
+
+@pytest.mark.parametrize(
+    "indexes",
+    [
+        [pd.RangeIndex(1001, 1009, name="id")],
+        [pd.RangeIndex(8, name="id")],
+        [pd.RangeIndex(90, 10, -10)],
+        [pd.RangeIndex(1, 9, name="x")],
+        [pd.RangeIndex(8, name="id"), pd.RangeIndex(8, 16, name="id")],
+        [pd.RangeIndex(8), pd.RangeIndex(8, 16)],
+    ],
+)
+@pytest.mark.parametrize("flags", [[], ["--order-by-part"], ["--add-column", "fold"]])
+def test_an_index_that_is_a_range_stays_with_its_rows(mlstrat, tmp_path, indexes, flags):
+    frames = [pd.DataFrame({"x": index * 0.5, "a": [0, 1] * 4}, index) for index in indexes]
+    paths = [tmp_path / f"x{number}.parquet" for number in range(len(frames))]
+    for frame, path in zip(frames, paths, strict=True):
+        frame.to_parquet(path, row_group_size=3)
+    out = tmp_path / "out"
+    assert mlstrat("split", *paths, "--labels", -1, "--folds", 2, "--out", out, *flags)[0] == 0
+    parts = pd.concat(map(pd.read_parquet, out.glob("*.parquet")))[["x", "a"]]
+    pd.testing.assert_frame_equal(parts.sort_index(), pd.concat(frames).sort_index())
+    assert list(table_columns(ms.load(paths, -1))) == ["x", "a"]
+
+
+def test_a_range_index_can_name_the_groups(tmp_path):
+    frame = pd.DataFrame({"a": [0, 1, 1]}, pd.RangeIndex(1001, 1004, name="id"))
+    frame.to_parquet(path := tmp_path / "x.parquet")
+    assert ms.load(path, "a")._column("id").tolist() == [1001, 1002, 1003]
+
+
+def converted_rows(mlstrat, path):
+    out = path.with_suffix(".arff")
+    assert mlstrat("convert", path, "--labels", "a", "--to", "meka", "--out", out)[0] == 0
+    return [line.split(",")[1:] for line in out.read_text().partition("@data\n")[2].split()]
+
+
+def test_convert_keeps_every_digit(save, mlstrat):
+    columns = {
+        "signed": [2**53 + 1, -(2**63)],
+        "unsigned": pa.array([2**64 - 1, None], pa.uint64()),
+        "gapped": [None, 2**62 + 1],
+        "price": [Decimal("12345678901234567890.123456789"), Decimal("0.100000001")],
+        "vector": [[2**53 + 1], [7]],
+        "a": [0, 1],
+    }
+    assert converted_rows(mlstrat, save(pa.table(columns))) == [
+        [str(2**53 + 1), str(2**64 - 1), "?", "12345678901234567890.123456789", str(2**53 + 1)],
+        [str(-(2**63)), "?", str(2**62 + 1), "0.100000001", "7"],
+    ]
+
+
+@pytest.mark.parametrize(
+    "kind", [pa.date32(), pa.date64(), pa.timestamp("ms"), pa.timestamp("us", "Asia/Tokyo")]
+)
+def test_dates_may_lie_in_any_century(save, mlstrat, kind):
+    days = [date(9999, 12, 31), date(1500, 1, 1), date(2020, 2, 29), None]
+    expected = [day and (day - date(1970, 1, 1)).days * 86_400_000 for day in days]
+    path = save(pa.table({"day": pa.array(days).cast(kind), "a": [0, 1, 0, 1]}))
+    assert converted_rows(mlstrat, path) == [[str(time or "?")] for time in expected]
+    for frame in pd.read_parquet(path), pd.DataFrame({"day": days, "a": [0, 1, 0, 1]}):
+        assert table_columns(ms.load(frame, "a"))["day"] == expected

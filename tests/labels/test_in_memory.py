@@ -178,8 +178,11 @@ def test_joined_tags_need_their_separator(container):
     assert ms.describe(given, tag_separator="|") == ms.describe(Y)
 
 
-@pytest.mark.parametrize("cell", [None, np.nan, pd.NA, "?", "NA"])
-@pytest.mark.parametrize(("first", "separator"), [("a|b", "|"), (["a", "b"], None)])
+@pytest.mark.parametrize(
+    ("first", "separator", "cell"),
+    [("a|b", "|", cell) for cell in ("?", "NA")]
+    + [(["a", "b"], None, cell) for cell in (None, np.nan, pd.NA, "?", "NA")],
+)
 def test_a_missing_tag_cell_is_missing(first, separator, cell):
     with pytest.raises(ms.InputError, match="missing at row 1"):
         as_labels([first, cell], tag_separator=separator)
@@ -224,14 +227,6 @@ def test_any_sequence_or_set_lists_labels(rows):
 def test_a_nested_list_is_named_by_its_row():
     with pytest.raises(ms.InputError, match=r"lists or mappings at row 700 "):
         as_labels([["a"]] * 700 + [["a", ["b"]], ["b"]])
-
-
-def test_a_null_among_tags_names_the_way_to_no_tags():
-    cells = pd.Series(["a|b", None, "b"])
-    with pytest.raises(ms.InputError, match=r'row 1 .*has no tags, pass missing="negative"'):
-        as_labels(cells, tag_separator="|")
-    labels = as_labels(cells, "negative", tag_separator="|")
-    assert labels.toarray().tolist() == [[1, 1], [0, 0], [0, 1]]
 
 
 @pytest.mark.filterwarnings("error")

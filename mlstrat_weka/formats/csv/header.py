@@ -19,6 +19,8 @@ _SINGLE_QUOTES = (
     "The file has cells in single quotes, as Weka saves them, but CSV has double quotes. Save it "
     "from Weka as ARFF instead"
 )
+_KEPT = "and is read as a row of missing values"
+_SKIPPED = "and is no row. If its values are missing, write ? in one of them"
 
 
 @dataclass(frozen=True)
@@ -34,20 +36,23 @@ class Header:
         self, file: InputFile, dialect: Dialect, advance: Callable[[int], object] = int
     ) -> Iterator[Record]:
         """The records below the header that are not blank, each checked against it."""
-        width, is_questioned, empty_line = len(self.names), False, 0
+        width, is_questioned, is_told = len(self.names), False, False
+        empty: list[Record] = []
+        # Predictions are joined to their rows by position, so where no labels are read, it stays.
+        keeps_empty = width > 1 and not self.label_columns
         for record in dialect.records(file, advance):
             if record.line <= self.line:
                 continue
             if record.is_blank:
-                if max(len(record.cells), 1) == width == len(self.label_columns):
-                    empty_line = empty_line or record.line
+                if max(len(record.cells), 1) == width and len(self.label_columns) in (0, width):
+                    empty.append(record)
                 continue
-            if empty_line > 0:
-                warn(
-                    f"{file.shown}, line {empty_line} has only empty cells, and is no row. If its "
-                    "labels are missing, write ? in one of them"
-                )
-                empty_line = -1
+            if empty:
+                if not is_told:
+                    outcome = _KEPT if keeps_empty else _SKIPPED
+                    warn(f"{file.shown}, line {empty[0].line} has only empty cells, {outcome}")
+                yield from empty * keeps_empty
+                empty, is_told = [], True
             found = len(record.cells)
             # Empty cells beyond the header are a spreadsheet's leftovers.
             if found < width or (found > width and record.filled_width > width):

@@ -6,6 +6,8 @@ import warnings
 from collections.abc import Iterator, Mapping
 from typing import Any, Literal
 
+import numpy as np
+
 from mlstrat_weka._text import first_few
 from mlstrat_weka.data.dataset import Dataset
 from mlstrat_weka.data.source import Advance
@@ -50,7 +52,8 @@ class Conversion(ArffCopy):
         place = {column: place for place, column in enumerate(self._order)}
         # Weka reads an omitted string as the first in its file, which differs from part to part.
         strings = {c: 0.0 for c, a in enumerate(table.attributes) if a.kind == "string"}
-        for row, texts in zip(range(len(table.weights)), self._original.cell_texts(), strict=False):
+        for row, spelt in zip(range(len(table.weights)), self._original.cell_texts(), strict=False):
+            texts = _by_feature(spelt)
             stored = slice(*table.indptr[row : row + 2])
             columns, values = table.indices[stored].tolist(), table.values[stored].tolist()
             cells = strings | dict(zip(columns, values, strict=True))
@@ -70,8 +73,19 @@ class Conversion(ArffCopy):
         if self._table.attributes[column].kind != "numeric":
             return self._words[column][int(value)]
         # The value is what was read. The text is only its spelling, and must agree.
-        text = str(texts.get(self._table.attributes[column].name)).strip().replace(",", ".")
+        name = self._table.attributes[column].name  # A label's namesake got an underscore.
+        text = str(texts.get(name, texts.get(name.removesuffix("_")))).strip().replace(",", ".")
         return text if _DECIMAL.fullmatch(text) and float(text) == value else _number(value)
+
+
+def _by_feature(cells: Mapping[str, Any]) -> Mapping[str, Any]:
+    """A column of vectors, v, gives the features v0, v1 and so on."""
+    if list not in set(map(type, cells.values())):
+        return cells
+    vectors = (
+        (name, np.ravel(np.array(c, object))) for name, c in cells.items() if type(c) is list
+    )
+    return {f"{name}{i}": cell for name, row in vectors for i, cell in enumerate(row)} | dict(cells)
 
 
 def _number(value: float) -> str:

@@ -1,6 +1,7 @@
 """Parquet rows, copied with their schema, and perhaps a new column or in a new order."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
@@ -13,11 +14,20 @@ from numpy.typing import NDArray
 from mlstrat_weka.data.source import Advance
 from mlstrat_weka.storage.copies.base import Copy, Target
 
+_LONG = re.compile("int64|decimal")
+
 
 class ParquetCopy(Copy):
     def __init__(self, source: Any) -> None:
         super().__init__(source)
-        self.names = source.schema.names  # With those of a pandas index.
+        self.names = source.full_schema.names  # With those of a pandas index.
+
+    def cell_texts(self) -> Iterator[Mapping[str, Any]]:
+        """Those that a float may round."""
+        long = [c for c, field in enumerate(self.source.schema) if _LONG.search(str(field.type))]
+        if not long:
+            return super().cell_texts()
+        return (row for batch in self.source.batches(int) for row in batch.select(long).to_pylist())
 
     def write_rows(self, targets: Sequence[Target], advance: Advance) -> None:
         with ExitStack() as stack:
@@ -33,7 +43,7 @@ class ParquetCopy(Copy):
         advance(sum(file.size for file in self.source.files))
 
     def _open(self, path: Path) -> Any:
-        schema = self.source.schema
+        schema = self.source.full_schema
         if self.column:
             schema = schema.append(pa.field(self.column.name, pa.array(self.column.parts).type))
         return pq.ParquetWriter(path, schema)
