@@ -1,5 +1,6 @@
 """Starts the one JVM of this process, quietly, and turns Java's failures into ours."""
 
+import gc
 import importlib
 import locale
 import logging
@@ -7,6 +8,7 @@ import os
 import re
 import shutil
 import subprocess
+import sys
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -16,6 +18,7 @@ from types import ModuleType
 from typing import Any
 
 import jpype
+import jpype.config
 from numpy.typing import NDArray
 
 from mlstrat_weka.bridge.jars import classpath, own_jars
@@ -26,8 +29,10 @@ _INSTALL_JAVA = (
     "conda install -c conda-forge openjdk) and put it on PATH or in JAVA_HOME. "
     "Splitting works without Java"
 )
+_USUAL_STACK, _LARGEST_JAVA_STACK = 8 << 20, 64 << 20
 _starting = threading.Lock()
 _heap: str | None = None
+_is_forked_from_java = False
 
 
 def start_jvm(heap: str | None = None) -> None:
@@ -41,6 +46,7 @@ def start_jvm(heap: str | None = None) -> None:
             None leaves Java's default, a quarter of the machine's memory.
     """
     check_heap(heap)
+    _refuse_after_fork()
     with _starting:
         if not jpype.isJVMStarted():
             _launch(heap)
@@ -75,6 +81,7 @@ def check_heap(heap: str | None) -> None:
 
 def find_java() -> str:
     """The JVM's library. Says what to install where Java or the jars are missing."""
+    _refuse_after_fork()
     try:
         library: str = jpype.getDefaultJVMPath()
     except (
@@ -127,6 +134,7 @@ def wrapper(module: str) -> ModuleType:
 @contextmanager
 def java_errors(doing: str, kind: type[Exception] = JavaError) -> Iterator[None]:
     """Raise a Java exception as ``kind``, with its chain of causes in the message."""
+    _refuse_after_fork()
     try:
         yield
     except jpype.JException as error:
@@ -180,9 +188,10 @@ def _launch(heap: str | None) -> None:
             for name in ("BLAS", "LAPACK", "ARPACK")
         ),
         *([f"-Xmx{heap}"] if heap else []),
+        *_stack_options(),
     ]
     # This collector suits batch work, and takes a fifth off Mulan's time. Java refuses two.
-    if not any("GC" in os.environ.get(name, "") for name in ("JAVA_TOOL_OPTIONS", "_JAVA_OPTIONS")):
+    if not _user_sets("GC"):
         options.append("-XX:+UseParallelGC")
     jars = [*map(str, classpath()), *user_classpath().split(os.pathsep)]
     try:
@@ -197,6 +206,55 @@ def _launch(heap: str | None) -> None:
     _heap = heap
     # A later jvm.start() by the user then does nothing, where it would fail.
     vars(wrapper("weka.core.jvm"))["started"] = True
+
+
+def _user_sets(text: str) -> bool:
+    return any(text in os.environ.get(name, "") for name in ("JAVA_TOOL_OPTIONS", "_JAVA_OPTIONS"))
+
+
+def _stack_options() -> list[str]:
+    """Leave Python's main thread all of its stack.
+
+    On Linux, Java puts guard pages into that stack at the depth of its own threads' stacks, 1 MB by
+    default. Native code that goes deeper, such as OpenBLAS's parallel LU, then kills the process.
+    """
+    if sys.platform != "linux":
+        return []
+    import resource
+
+    unguarded = ["-XX:+UnlockExperimentalVMOptions", "-XX:+DisablePrimordialThreadGuardPages"]
+    if _user_sets("-Xss") or _user_sets("ThreadStackSize"):
+        return unguarded
+    limit, _ = resource.getrlimit(resource.RLIMIT_STACK)
+    if limit == resource.RLIM_INFINITY or limit > _LARGEST_JAVA_STACK:
+        # Every Java thread would reserve as much, and endless recursion would fill it.
+        return [f"-Xss{_LARGEST_JAVA_STACK >> 10}k", *unguarded]
+    # Guard pages at the limit take nothing away, and make endless recursion in Java an exception.
+    return [f"-Xss{max(limit, _USUAL_STACK) >> 10}k"]
+
+
+def _refuse_after_fork() -> None:
+    if _is_forked_from_java:
+        raise JavaError(
+            "this process was forked from one that runs Java, and Java does not survive a fork. "
+            'Start processes with spawn: multiprocessing.get_context("spawn"), or '
+            'multiprocessing_context="spawn" in a PyTorch loader. Splitting works here all the same'
+        )
+
+
+def _let_go_after_fork() -> None:
+    """A forked child has none of Java's threads, so whatever waits for one waits for ever.
+
+    JPype does so after a garbage collection, and at exit.
+    """
+    global _is_forked_from_java
+    if jpype.isJVMStarted() or _starting.locked():
+        _is_forked_from_java, jpype.config.onexit = True, False
+        gc.callbacks[:] = [f for f in gc.callbacks if getattr(f, "__module__", "") != "_jpype"]
+
+
+if sys.platform != "win32":
+    os.register_at_fork(after_in_child=_let_go_after_fork)
 
 
 def _starting_classpath() -> str:
