@@ -3,9 +3,13 @@
 import argparse
 import os
 import shutil
+import signal
 import subprocess
 import sys
+import threading
 import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from mlstrat_weka.bridge.jars import classpath
@@ -41,8 +45,26 @@ def run(args: argparse.Namespace) -> None:
         *(str(path.absolute()) for path in _data_and_labels(args.file)),
     ]
     environment = {**os.environ, "MLSTRAT_PYTHON": sys.executable}
-    if status := subprocess.run(command, env=environment, check=False).returncode:
+    with _unwinding_on_signals():
+        status = subprocess.run(command, env=environment, check=False).returncode
+    if status:
         raise JavaError(f"Weka ended with exit code {status}. It needs Java 11 or later")
+
+
+@contextmanager
+def _unwinding_on_signals() -> Iterator[None]:
+    """These end Python at once, and ``subprocess.run`` ends its child only on an exception."""
+    asked = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP") if hasattr(signal, name)]
+    # One that is ignored, as under nohup, stays so. Only the main thread may set handlers.
+    is_main = threading.current_thread() is threading.main_thread()
+    fatal = [number for number in asked if is_main and signal.getsignal(number) == signal.SIG_DFL]
+    for number in fatal:
+        signal.signal(number, lambda number, _: sys.exit(128 + number))
+    try:
+        yield
+    finally:
+        for number in fatal:
+            signal.signal(number, signal.SIG_DFL)
 
 
 def _data_and_labels(path: Path | None) -> list[Path]:
