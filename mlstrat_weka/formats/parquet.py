@@ -64,7 +64,7 @@ class ParquetSource(FileSource):
     def _range_column(self) -> Any:
         return pa.concat_arrays(
             [
-                pa.array(np.arange(r["start"], r["stop"], r["step"], np.int64))
+                pa.array(np.arange(r["start"], r["stop"], r["step"], dtype=np.int64))
                 if r
                 else pa.nulls(size, pa.int64())
                 for r, size in zip(self._ranges, self.sizes, strict=True)
