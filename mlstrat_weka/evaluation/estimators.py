@@ -1,21 +1,26 @@
 """Mulan's and MEKA's learners as scikit-learn estimators."""
 
 import os
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, Self
 
 import numpy as np
+import scipy.sparse
 from numpy.typing import NDArray
 from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.metrics import accuracy_score
 from sklearn.utils.validation import check_is_fitted
 
 from mlstrat_weka.bridge.learners import Learner
 from mlstrat_weka.bridge.measures import Output
 from mlstrat_weka.data.dataset import Dataset
 from mlstrat_weka.errors import InputError
+from mlstrat_weka.evaluation.label_values import as_classes, cells_in, values_in
 from mlstrat_weka.evaluation.model import Model, fit_model, read_model
 from mlstrat_weka.evaluation.new_rows import feature_columns
 from mlstrat_weka.formats.loading import load, load_features
+from mlstrat_weka.labels import as_labels
 from mlstrat_weka.storage.output import new_file
 
 
@@ -72,9 +77,10 @@ class JavaClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
                 else "a Dataset brings its labels, so give no y. Or give data.features and y"
             )
         data = X if isinstance(X, Dataset) else load(X, y)
-        return self._adopt(fit_model(self._as_learner(), data, self._seed()))
+        model = fit_model(self._as_learner(), data, self._seed())
+        return self._adopt(replace(model, label_values=values_in(y, data.labels)))
 
-    def predict(self, X: Any) -> NDArray[np.int64]:
+    def predict(self, X: Any) -> NDArray[Any]:
         """The labels that the learner chooses.
 
         Args:
@@ -82,9 +88,24 @@ class JavaClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
                 Columns are matched by name if they have names here and had in ``fit``.
 
         Returns:
-            0 or 1, in shape (n_rows, n_labels).
+            An array of shape (n_rows, n_labels), in the values that ``fit`` saw, such as -1 and 1.
+            After a Dataset, or rows of tags, they are 0 and 1.
         """
-        return self._output(X, "bipartition").astype(np.int64)
+        chosen = self._output(X, "bipartition")
+        return np.where(chosen, self.classes_[:, 1], self.classes_[:, 0])
+
+    def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
+        """The share of rows whose labels are all predicted rightly.
+
+        Args:
+            X: As for ``predict``.
+            y: shape (n_rows, n_labels). The true labels, in any pair of values that ``fit`` takes.
+            sample_weight: shape (n_rows,) or None, default None. Each row's weight.
+        """
+        chosen = self._output(X, "bipartition").astype(np.int8)
+        if scipy.sparse.issparse(y) or cells_in(y, chosen.shape[1]) is not None:
+            y = as_labels(y).toarray()
+        return float(accuracy_score(y, chosen, sample_weight=sample_weight))
 
     def predict_proba(self, X: Any) -> NDArray[np.float64]:
         """Each label's confidence: a probability or a share of votes, by the learner.
@@ -124,7 +145,7 @@ class JavaClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         names = list(feature_columns(model.header))
         self._model = model
         self.label_names_ = model.label_names
-        self.classes_ = np.tile([0, 1], (len(self.label_names_), 1))
+        self.classes_ = as_classes(model.label_values or [[0, 1]] * len(self.label_names_))
         self.n_features_in_ = len(names)
         self.__dict__.pop("feature_names_in_", None)
         if names != [f"x{column}" for column in range(len(names))]:
@@ -176,7 +197,7 @@ class MulanClassifier(JavaClassifier):
 
     Attributes:
         label_names_: list of n_labels str. The columns of the predictions.
-        classes_: array of shape (n_labels, 2). Each row is ``[0, 1]``.
+        classes_: array of shape (n_labels, 2). Each label's negative and positive value.
         n_features_in_: int. The number of features.
         feature_names_in_: array of shape (n_features,). Only if the features had names.
     """

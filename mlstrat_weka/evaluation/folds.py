@@ -13,6 +13,7 @@ from mlstrat_weka.bridge.instances import check_split_fits
 from mlstrat_weka.data.dataset import Dataset
 from mlstrat_weka.errors import InputError
 from mlstrat_weka.groups import as_groups
+from mlstrat_weka.labels import Labels, as_labels
 from mlstrat_weka.options import changed
 from mlstrat_weka.split import Split, Splitter
 from mlstrat_weka.storage.stored_split import read_stored
@@ -57,7 +58,7 @@ def plan_folds(
         split = ready_split(data, folds, reading)
         return _of_splits([split], [seed or 0], is_holdout(split) if holdout is None else holdout)
     if hasattr(folds, "split"):
-        folds = _ask_splitter(folds, data, options["groups"])
+        folds = _ask_splitter(folds, as_labels(data.labels, **reading), options["groups"])
     elif isinstance(folds, Iterable) and not isinstance(folds, Sized):
         folds = list(folds)
     if isinstance(folds, list | tuple) and any(isinstance(fold, Sized) for fold in folds):
@@ -111,11 +112,19 @@ def _of_splits(splits: list[Split], seeds: list[int], holdout: bool) -> Plan:
     return Plan(trials, splits, holdout, protocol + f", {len(splits)} repeats" * (len(splits) > 1))
 
 
-def _ask_splitter(splitter: Any, data: Dataset, groups: Any) -> list[Any]:
+def _ask_splitter(splitter: Any, labels: Labels, groups: Any) -> list[Any]:
+    from mlstrat_weka import sklearn  # Whoever holds a splitter has paid for this import.
+
+    ours = (
+        sklearn.MultilabelStratifiedKFold
+        | sklearn.RepeatedMultilabelStratifiedKFold
+        | sklearn.MultilabelStratifiedShuffleSplit
+    )
+    # Other splitters and methods know neither counts nor unmeasured labels.
+    takes_all = isinstance(splitter, ours) and splitter.method == "optimized"
     try:
-        return list(
-            splitter.split(np.zeros((data.labels.n_rows, 1)), data.labels.toarray(), groups)
-        )
+        y = labels if takes_all else labels.toarray()
+        return list(splitter.split(np.zeros((labels.n_rows, 1)), y, groups))
     except ValueError as error:
         raise InputError(f"{type(splitter).__name__} cannot split these labels: {error}") from error
 

@@ -7,7 +7,6 @@ attributes, and ``learner.ser`` has the learner as Java serialises it.
 import io
 import json
 import zipfile
-import zlib
 from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import Any
@@ -22,6 +21,7 @@ from mlstrat_weka.bridge.training import deserialize, predict, refuse_text, seri
 from mlstrat_weka.data.dataset import Dataset
 from mlstrat_weka.data.table import Attribute, Table
 from mlstrat_weka.errors import InputError
+from mlstrat_weka.evaluation.label_values import Pairs
 from mlstrat_weka.evaluation.new_rows import conform, empty_table, header_of
 from mlstrat_weka.evaluation.runner import run_job
 from mlstrat_weka.evaluation.suspect_features import warn_of_infinities
@@ -42,6 +42,8 @@ class Model:
     content: bytes = field(repr=False)
     versions: dict[str, str]
     trusted: bool = True
+    label_values: Pairs | None = None
+    """What an estimator predicts in place of 0 and 1."""
 
     @property
     def label_names(self) -> list[str]:
@@ -64,6 +66,8 @@ class Model:
             "label_columns": self.header.label_columns,
             "label_parents": self.header.label_parents,
         }
+        if self.label_values:
+            about["label_values"] = self.label_values
         packed = io.BytesIO()
         with zipfile.ZipFile(packed, "w") as archive:
             for name, content in (("model.json", json.dumps(about)), ("learner.ser", self.content)):
@@ -106,11 +110,9 @@ def from_bytes(packed: bytes, trusted: bool) -> Model:
                 header = empty_table(
                     attributes, tuple(about["label_columns"]), about["label_parents"]
                 )
-                content = archive.read("learner.ser")
-                return Model(
-                    about["learner"], about["seed"], header, content, about["versions"], trusted
-                )
-    except (zipfile.BadZipFile, zlib.error, EOFError, KeyError, TypeError, ValueError) as error:
+                made = about["learner"], about["seed"], header, archive.read("learner.ser")
+                return Model(*made, about["versions"], trusted, about.get("label_values"))
+    except Exception as error:  # A changed bit may claim a password, or any other compression.
         raise InputError(
             f"this is not a model from `mlstrat train` or `save`, or it is damaged ({error})"
         ) from None

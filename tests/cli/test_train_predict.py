@@ -99,3 +99,41 @@ def test_text_features_are_read_from_the_new_rows_or_refused(mlstrat, tmp_path, 
     assert (status, "--trust" in err) == (0, True)
     chosen = predicted(mlstrat, "new.arff", "--trust").filter(like="bipartition")
     assert chosen.to_numpy().tolist() == labels[40:].tolist()
+
+
+@pytest.fixture
+def of_two_numbers(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    frame = pd.DataFrame(np.random.default_rng(0).integers(0, 4, (40, 2)), columns=["x0", "x1"])
+    model = ms.MulanClassifier().fit(frame, frame > 1)
+    model.save("m")
+    return model
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("new.csv", "x0,x1\n1,2\n,\n3,1\n"),
+        ("new.csv", "x0;x1\r\n1;2\r\n\r\n ; \r\n3;1\r\n;\r\n"),
+        ("new.tsv", "x0\tx1\n1\t2\n\t\n3\t1\n"),
+        ("new.jsonl", '{"x0": 1, "x1": 2}\n{}\n{"x0": 3, "x1": 1}\n'),
+        ("new.arff", "@relation r\n@attribute x0 real\n@attribute x1 real\n@data\n1,2\n?,?\n3,1"),
+    ],
+)
+def test_a_row_with_no_value_keeps_its_place(mlstrat, tmp_path, of_two_numbers, name, text):
+    (tmp_path / name).write_text(text, newline="")
+    expected = of_two_numbers.predict_proba([[1, 2], [np.nan, np.nan], [3, 1]])
+    np.testing.assert_allclose(predicted(mlstrat, name).filter(like="confidences"), expected)
+
+
+@pytest.mark.usefixtures("of_two_numbers")
+@pytest.mark.parametrize(
+    ("name", "text", "message"),
+    [
+        ("new.csv", "x0,x1\n1,2\n,\n3,1\n", "line 3 has only empty cells"),
+        ("new.svm", "0:1 1:2\n\n0:3 1:1\n", "line 2 is blank"),
+    ],
+)
+def test_a_line_that_may_be_a_row_or_none_is_named(mlstrat, tmp_path, name, text, message):
+    (tmp_path / name).write_text(text)
+    assert message in mlstrat("predict", "m", name, "--out", "p.csv")[2]

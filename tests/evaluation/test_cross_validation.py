@@ -127,6 +127,17 @@ def test_repeats_use_the_following_seeds(data):
     assert "left out" in str(result)
 
 
+@pytest.mark.parametrize("seed", [3, None])
+def test_each_repeat_seeds_the_split_and_the_learner_anew(data, seed):
+    learner = "BPMLL epochs=2"
+    result = ms.cross_validate(data, learner, 2, seed=seed, repeats=3)
+    first = result.split.seed
+    assert [split.seed for split in result.splits] == [first, first + 1, first + 2]
+    for repeat, split in enumerate(result.splits):
+        alone = ms.cross_validate(data, learner, split, seed=first + repeat)
+        assert result.scores.loc[repeat].equals(alone.scores)
+
+
 def test_proportions_make_a_holdout_on_the_last_part(data):
     result = ms.cross_validate(data, folds=(0.7, 0.3), predictions=True)
     assert result.holdout

@@ -7,6 +7,7 @@ from scipy import sparse
 from sklearn.base import clone
 from sklearn.exceptions import NotFittedError
 from sklearn.linear_model import LogisticRegression
+from sklearn.metrics import hamming_loss, make_scorer
 from sklearn.model_selection import GridSearchCV, cross_val_predict, cross_val_score
 from sklearn.neighbors import NearestNeighbors
 from sklearn.pipeline import make_pipeline
@@ -101,6 +102,42 @@ def test_a_frames_columns_are_matched_by_name_and_its_categories_by_value():
         model.predict(frame.assign(kind="zoo"))
     with pytest.raises(ms.InputError, match="X has 6 features, but MulanClassifier is expecting 7"):
         model.predict(X)
+
+
+@pytest.mark.parametrize("form", [np.array, np.ndarray.tolist, pd.DataFrame])
+@pytest.mark.parametrize(
+    ("no", "yes"), [(-1, 1), (-1.0, 1.0), (False, True), ("no", "yes"), ("F", "T"), ("0", "1")]
+)
+def test_predictions_are_in_the_values_that_fit_saw(tmp_path, form, no, yes):
+    labels = np.column_stack([Y, np.zeros(60, int), np.ones(60, int)])
+    plain = ms.MulanClassifier().fit(X, labels).predict(X)
+    y, expected = form(np.where(labels, yes, no)), np.where(plain, yes, no)
+    fitted = ms.MulanClassifier().fit(X, y)
+    fitted.save(tmp_path / "model")
+    for model in (fitted, ms.load_model(tmp_path / "model"), pickle.loads(pickle.dumps(fitted))):
+        np.testing.assert_array_equal(model.predict(X), expected, strict=True)
+        assert model.classes_.tolist() == [[no, yes]] * 6
+        assert model.score(X, y) == model.score(X, labels) == (plain == labels).all(axis=1).mean()
+
+
+def test_each_label_keeps_its_own_values_and_tags_become_0_and_1():
+    y = pd.DataFrame({"a": Y[:, 0] == 1, "b": np.where(Y[:, 1], "Y", "N"), "c": Y[:, 2] * 2 - 1})
+    model = ms.MulanClassifier().fit(X, y.assign(d="No"))
+    assert model.classes_.tolist() == [[False, True], ["N", "Y"], [-1, 1], ["No", "Yes"]]
+    assert set(model.predict(X)[:, 2]) == {-1, 1}
+    assert ms.MulanClassifier().fit(X, sparse.csr_array(Y == 1)).predict(X).dtype == bool
+    for plain in ([set(np.array(list("abcd"))[row == 1]) for row in Y], Y * 1.0, DATA.labels):
+        assert ms.MulanClassifier().fit(X, plain).predict(X).dtype == np.int64
+
+
+def test_scikit_learns_scorers_read_minus_one_and_one_as_0_and_1():
+    for scoring in (None, "accuracy", "hamming", "roc_auc"):
+        scorer = make_scorer(hamming_loss) if scoring == "hamming" else scoring
+        plain, signed = (
+            cross_val_score(ms.MulanClassifier(), X, y, scoring=scorer, cv=FOLDS)
+            for y in (Y, 2 * Y - 1)
+        )
+        assert plain.tolist() == signed.tolist()
 
 
 def test_a_clone_keeps_the_options_and_a_pickle_the_model():

@@ -68,6 +68,34 @@ def test_a_splitter_or_its_list_gives_the_scores_of_the_same_split():
         assert ms.cross_validate(DATA, folds=folds).scores.equals(result.scores)
 
 
+@pytest.mark.parametrize("reading", [{"counts": True}, {"missing": "unknown"}])
+@pytest.mark.parametrize(
+    "splitter",
+    [
+        ms.MultilabelStratifiedKFold(3, random_state=0),
+        ms.RepeatedMultilabelStratifiedKFold(2, n_repeats=2, random_state=0),
+        ms.MultilabelStratifiedShuffleSplit(2, test_size=0.3, random_state=0),
+    ],
+    ids=["folds", "repeated", "shuffle"],
+)
+def test_our_splitters_get_the_counts_and_the_unmeasured_labels(splitter, reading):
+    draws = np.random.default_rng(0).integers(1, 6, Y.shape)
+    cells = Y * draws if "counts" in reading else np.where(draws == 1, np.nan, Y)
+    data = ms.load(X, cells, **reading)
+    folds = ms.cross_validate(data, folds=splitter, predictions=True).predictions["fold"]
+    tested = [rows.index.tolist() for _, rows in folds.groupby(folds)]
+    told = type(splitter)(splitter.n_splits)
+    vars(told).update(vars(splitter) | reading)
+    assert tested == [test.tolist() for _, test in told.split(X, cells)]
+    assert tested != [test.tolist() for _, test in splitter.split(X, data.labels.toarray())]
+
+
+def test_a_splitter_that_knows_no_counts_gets_the_rows_that_have_a_label():
+    splitter = ms.MultilabelStratifiedKFold(2, method="iterative")
+    result = ms.cross_validate(ms.load(X, Y * 3, counts=True), folds=splitter)
+    assert result.split.parts()[0].tolist() == next(splitter.split(X, Y))[1].tolist()
+
+
 def test_folds_may_overlap_and_leave_rows_out():
     folds = list(ShuffleSplit(3, train_size=20, test_size=30, random_state=0).split(X))
     result = ms.cross_validate(DATA, folds=folds, predictions=True)

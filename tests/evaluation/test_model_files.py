@@ -11,7 +11,7 @@ from mlstrat_weka.bridge.jvm import java
 from mlstrat_weka.bridge.meka_learners import MEKA_LEARNERS
 from mlstrat_weka.bridge.mulan_learners import LEARNERS
 from mlstrat_weka.bridge.objects import Serialized
-from mlstrat_weka.evaluation.model import read_model
+from mlstrat_weka.evaluation.model import from_bytes, read_model
 from tests.evaluation.samples import learnable
 
 DATA = learnable(rows=40)
@@ -100,3 +100,21 @@ def test_a_newer_or_damaged_file_says_so_and_none_is_overwritten(saved):
         saved.write_bytes(content)
         with pytest.raises(ms.InputError, match="not a model"):
             ms.load_model(saved)
+
+
+def test_a_change_of_any_one_bit_is_refused_or_changes_nothing():
+    whole = (VERSION_1 / "br.model").read_bytes()
+    expected, refused = from_bytes(whole, False), 0
+    # Every bit of the zip's headers and directory, and a sample of the packed bytes between them.
+    starts = [at for at in range(len(whole)) if whole.startswith(b"PK", at)]
+    places = {at + step for at in starts for step in range(60)} | set(range(0, len(whole), 100))
+    for at in places & set(range(len(whole))):
+        for bit in range(8):
+            changed = whole[:at] + bytes([whole[at] ^ 1 << bit]) + whole[at + 1 :]
+            try:
+                model = from_bytes(changed, False)
+            except ms.InputError as error:
+                refused += "it is damaged" in str(error)
+            else:
+                assert (repr(model), model.content) == (repr(expected), expected.content)
+    assert refused > 1000
