@@ -38,8 +38,11 @@ def run(args: argparse.Namespace) -> None:
     model = read_model(args.model, args.trust)
     features = feature_columns(model.header)
     texts = [name for name, at in features.items() if model.header.attributes[at].kind != "numeric"]
+    # In training, a feature with a label's name got an underscore.
+    renamed = [name for name in model.label_names if f"{name}_" in features]
+    texts += [name for name in renamed if f"{name}_" in texts]
     table = load_features(
-        args.files, only=features, as_text=texts, **data_options.layout_from(args)
+        args.files, only=[*features, *renamed], as_text=texts, **data_options.layout_from(args)
     )
     start_jvm(args.heap)
     outputs = {

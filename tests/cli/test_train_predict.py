@@ -103,6 +103,7 @@ def test_text_features_are_read_from_the_new_rows_or_refused(mlstrat, tmp_path, 
 
 @pytest.fixture
 def of_two_numbers(tmp_path, monkeypatch):
+    """A model whose labels are named like its features."""
     monkeypatch.chdir(tmp_path)
     frame = pd.DataFrame(np.random.default_rng(0).integers(0, 4, (40, 2)), columns=["x0", "x1"])
     model = ms.MulanClassifier().fit(frame, frame > 1)
@@ -122,7 +123,7 @@ def of_two_numbers(tmp_path, monkeypatch):
 )
 def test_a_row_with_no_value_keeps_its_place(mlstrat, tmp_path, of_two_numbers, name, text):
     (tmp_path / name).write_text(text, newline="")
-    expected = of_two_numbers.predict_proba([[1, 2], [np.nan, np.nan], [3, 1]])
+    expected = of_two_numbers.predict_proba(np.array([[1, 2], [np.nan, np.nan], [3, 1]]))
     np.testing.assert_allclose(predicted(mlstrat, name).filter(like="confidences"), expected)
 
 
