@@ -8,7 +8,7 @@ FILTER = "weka.filters.unsupervised.instance.MultiLabelStratify"
 LABELS = ("red", "green", "blue", "rare")
 JAVA_OPTIONS = (
     "--add-opens=java.base/java.lang=ALL-UNNAMED -Dweka.packageManager.offline=true "
-    "-Djava.awt.headless=true -XX:TieredStopAtLevel=1 -XX:+UseSerialGC"
+    "-Djava.awt.headless=true -XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Dfile.encoding=UTF-8"
 )
 
 
@@ -38,7 +38,7 @@ def write_data(path, *, relation="toy", values="0,1", sparse=False, labels_first
     for row in zip(*(map(str, column) for column in table.values()), strict=True):
         stored = (f"{place} {cell}" for place, cell in enumerate(row) if cell != omitted[place])
         lines.append(f"{{{','.join(stored)}}}" if sparse else ",".join(row))
-    Path(path).write_text("\n".join(lines) + "\n")
+    Path(path).write_text("\n".join(lines) + "\n", "utf-8")
     names = "".join(f'<label name="{name}"/>' for name in reversed(LABELS))
     xml = f'<labels xmlns="http://mulan.sourceforge.net/labels">{names}</labels>'
     Path(path).with_suffix(".labels").write_text(xml)

@@ -11,6 +11,7 @@ import pytest
 
 import mlstrat_weka as ms
 from mlstrat_weka.plugin import package
+from mlstrat_weka.storage.part_column import read_part_column
 from tests.plugin.helpers import JAVA_OPTIONS, java_command, write_data
 
 COMPONENTS = ("mulan", "filter", "step", "meka")
@@ -185,6 +186,28 @@ def test_a_column_that_the_command_added_is_a_fold_attribute(ask_java, mlstrat):
     options = ["-fold-attribute", "part", "-python", "absent"]
     for name in ("mulan", "filter", "meka"):
         assert ask_java(name, "added.arff", "my data.labels", 70, *options) == expected
+
+
+NAMES = "train Training train2 train10 val valid dev Eval holdout test TEST_b testing a B été"
+NAMES += " fold1 fold01 fold9 fold10 1a 2nd 0 1 2 10"
+
+
+def test_both_sides_number_the_parts_of_a_column_alike(ask_java):
+    random = np.random.default_rng(0)
+    trios = [random.choice(NAMES.split(), 3, replace=False).tolist() for _ in range(60)]
+    columns = [(trio, kind) for trio in trios for kind in ("string", f"{{{','.join(trio)}}}")]
+    columns += [
+        (["test", "val", "train"], "{train,test,val}"),
+        (["Train", "train", "' TEST'", "test", "Straße", "STRASSE"], "string"),
+        (["2.0", "2", "'1,00'", "1", "1.0e+01"], "string"),
+        (["10", "2", "1"], "numeric"),
+    ]
+    for cells, kind in columns:
+        column = {f"part {kind}": np.resize(cells, 90)}
+        write_data("parts.arff", relation="toy: -C -4", columns=column)
+        expected = read_part_column(ms.load("parts.arff"), "part")[0].tolist()
+        by_java = ask_java("filter", "parts.arff", "unused", 3, "-fold-attribute", "part")
+        assert by_java == expected, (cells, kind)
 
 
 def test_a_published_file_whose_xml_is_in_another_order(ask_java, by_cli, datasets):

@@ -1,13 +1,15 @@
 package mlstrat.internal;
 
-import java.util.Comparator;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import weka.core.Utils;
 
 /** A split that was made elsewhere, as a number or a name for each row. */
 final class GivenParts {
@@ -15,37 +17,28 @@ final class GivenParts {
   private static final double PERCENTAGE_POINTS = 5;
 
   final int[] assignment;
-  private final List<Object> values;
+  private final List<PartName> values;
   private final int[] sizes;
   private final String source;
 
-  /** Numbers ascend. Of names, "train" comes first, and the others as declared or else sorted. */
-  GivenParts(List<Object> cells, List<Object> declared, String source) {
+  /** The parts come in the order of {@link PartName}. */
+  GivenParts(List<Object> cells, String source) {
+    this.source = source;
+    Map<Object, PartName> spellings = new LinkedHashMap<>();
     for (int row = 0; row < cells.size(); row++) {
       if (cells.get(row) == null) {
         throw new IllegalArgumentException("Row " + (row + 1) + " has no part in " + source + ".");
       }
+      spellings.computeIfAbsent(cells.get(row), PartName::new);
     }
-    this.source = source;
-    Comparator<Object> order =
-        Comparator.comparingDouble(GivenParts::rank)
-            .thenComparing(declared::indexOf)
-            .thenComparing(value -> value.toString().length())
-            .thenComparing(Object::toString);
-    values = cells.stream().distinct().sorted(order).collect(Collectors.toList());
-    Map<Object, Integer> positions = new HashMap<>();
-    values.forEach(value -> positions.put(value, positions.size()));
-    assignment = cells.stream().mapToInt(positions::get).toArray();
+    Set<String> keys = new HashSet<>();
+    values = new ArrayList<>(spellings.values());
+    values.removeIf(name -> !keys.add(name.key));
+    Collections.sort(values);
+    Map<String, Integer> positions = new HashMap<>();
+    values.forEach(name -> positions.put(name.key, positions.size()));
+    assignment = cells.stream().mapToInt(cell -> positions.get(spellings.get(cell).key)).toArray();
     sizes = Parts.sizes(assignment);
-  }
-
-  private static double rank(Object value) {
-    try {
-      return Double.parseDouble(value.toString());
-    } catch (NumberFormatException e) {
-      boolean trains = value.toString().toLowerCase(Locale.ROOT).startsWith("train");
-      return trains ? Double.NEGATIVE_INFINITY : Double.POSITIVE_INFINITY;
-    }
   }
 
   /** Throws unless these are the parts that were asked for, so that none is taken for another. */
@@ -65,7 +58,7 @@ final class GivenParts {
             String.format(
                 "Part %d, '%s' in %s, has %.0f%% of the rows, but the settings ask for %.0f%%. If"
                     + " it is the part that you mean, set the percentage to match.",
-                part + 1, name(part), source, given, asked));
+                part + 1, values.get(part), source, given, asked));
       }
     }
   }
@@ -86,16 +79,11 @@ final class GivenParts {
 
   String report() {
     return IntStream.range(0, sizes.length)
-        .mapToObj(part -> "Part " + (part + 1) + " is '" + name(part) + "': " + sizes[part])
+        .mapToObj(part -> "Part " + (part + 1) + " is '" + values.get(part) + "': " + sizes[part])
         .collect(
             Collectors.joining(
                 " rows.\n",
                 "The parts are read from " + source + ", so the method and seed play no part.\n",
                 " rows."));
-  }
-
-  private String name(int part) {
-    Object value = values.get(part);
-    return value instanceof Double ? Utils.doubleToString((Double) value, 6) : value.toString();
   }
 }

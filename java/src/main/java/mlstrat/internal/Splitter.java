@@ -94,17 +94,14 @@ public final class Splitter implements Serializable {
   private GivenParts readGiven(Instances data, int[] labels, Consumer<String> warn) {
     if (attributes.fold.isEmpty()) {
       List<Object> cells = StoredSplit.read(assignmentFile, data, labels, warn);
-      return new GivenParts(cells, List.of(), assignmentFile.getPath());
+      return new GivenParts(cells, assignmentFile.getPath());
     }
     if (!assignmentFile.getPath().isEmpty()) {
       throw new IllegalArgumentException(
           "Set foldAttribute (-fold-attribute) or assignmentFile (-assignment), not both.");
     }
-    Attribute attribute = data.attribute(attributes.fold);
     return new GivenParts(
-        SplitAttributes.cells(data, attributes.fold),
-        attribute.isNominal() ? Collections.list(attribute.enumerateValues()) : List.of(),
-        "the attribute '" + attributes.fold + "'");
+        SplitAttributes.cells(data, attributes.fold), "the attribute '" + attributes.fold + "'");
   }
 
   private Reply ask(

@@ -54,7 +54,8 @@ class GivenPartsTest {
         "numeric | 1 2 10",
         "{10,2,1} | 1 2 10",
         "string | fold9 fold10 fold11",
-        "{val,test,train} | train val test"
+        "numeric | -1 0.5 2",
+        "{test,val,train} | train val test"
       })
   void partsComeInTheirNaturalOrder(String type, String values) throws Exception {
     data = withAttribute("part " + type, id -> values.split(" ")[2 - id % 3]);
