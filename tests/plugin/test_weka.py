@@ -65,10 +65,16 @@ def test_saved_knowledge_flow_runs(mlstrat, weka, programs):
     Path("out").mkdir()
 
     options = '-N 3 -F 3 -X "my data.labels"'
-    run = java([programs, weka], "Flow", "my data.arff", "out", FILTER, options)
+    files = ["my data.arff", "my data.labels", "out"]
+    run = java([programs, weka], "Flow", *files, FILTER, options, STEP)
 
-    saved = [rows_of(file.read_text()) for file in Path("out").iterdir()]
-    assert saved == [fold_rows(Y, 2)], run.stdout + run.stderr
+    saved = {file.stem: rows_of(file.read_text()) for file in Path("out").iterdir()}
+    assert len(saved) == 7, run.stdout + run.stderr
+    for fold in range(3):
+        test, train = (saved.pop(f"toy_{kind}Set_{fold + 1}_of_3") for kind in ("test", "training"))
+        assert test == fold_rows(Y, fold)
+        assert sorted(train + test) == sorted(rows_of(Path("my data.arff").read_text()))
+    assert list(saved.values()) == [fold_rows(Y, 2)]
 
 
 def test_package_manager_installs_the_zip_offline(mlstrat, weka_jar, weka_home):
