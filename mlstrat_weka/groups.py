@@ -7,8 +7,10 @@ from numpy.typing import NDArray
 
 from mlstrat_weka.errors import InputError
 from mlstrat_weka.labels.missing import is_null
+from mlstrat_weka.pickling import stably_named
 
 
+@stably_named
 class Groups(NamedTuple):
     ids: NDArray[np.int64]
     """Groups are numbered by first appearance, so that their names do not change the split."""

@@ -14,6 +14,7 @@ from mlstrat_weka.fixed import as_fixed, for_whole_groups
 from mlstrat_weka.groups import Groups, named_groups
 from mlstrat_weka.labels import Labels, Missing
 from mlstrat_weka.parts import Parts
+from mlstrat_weka.pickling import Stored
 
 _MOST_EFFORT = 10**6
 
@@ -40,7 +41,7 @@ class Options:
 
 
 @dataclass(frozen=True, eq=False)
-class Constraints:
+class Constraints(Stored):
     """What ties rows down, with a value for each row. None is no constraint."""
 
     groups: Groups | None = None

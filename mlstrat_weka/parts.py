@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mlstrat_weka.errors import InputError
+from mlstrat_weka.pickling import Stored
 
 PartsRequest = int | Sequence[float] | Mapping[str, float] | NDArray[Any]
 
@@ -20,7 +21,7 @@ _SUM_TOLERANCE = 1e-6
 
 
 @dataclass(frozen=True, eq=False)
-class Parts:
+class Parts(Stored):
     """Part ``j`` has the proportion ``weights[j] / total``, and ``sizes[j]`` rows once rounded."""
 
     weights: NDArray[np.int64]

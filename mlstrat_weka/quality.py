@@ -14,10 +14,11 @@ from mlstrat_weka.labels import Labels
 from mlstrat_weka.labels.pairs import label_pairs
 from mlstrat_weka.options import Constraints
 from mlstrat_weka.parts import Parts
+from mlstrat_weka.pickling import State, Stored
 from mlstrat_weka.shares import amounts_of, outside, shared_out
 
 
-class Quality:
+class Quality(Stored):
     """The measures of one split, from ``Split.quality``. ``print`` gives a report.
 
     Labels with no positive row are left out of every measure. With counts, ``misplaced`` and
@@ -85,6 +86,10 @@ class Quality:
         if self.misplaced:
             self.misplaced_floor, sentences = forced_labels(shared.only(off > 0), kept, parts)
             self.causes = [*self.causes, *sentences]
+
+    @classmethod
+    def _upgraded(cls, state: State, version: int) -> State:
+        return {"causes": []} | state
 
     def _check(self, constraints: Constraints, parts: Parts) -> Constraints:
         """Score the constraints, and return those that this split keeps: only they bind it."""

@@ -19,10 +19,11 @@ from mlstrat_weka.methods import method_for
 from mlstrat_weka.methods.kernels import generator, permutation
 from mlstrat_weka.options import DEFAULTS, as_options, split_options
 from mlstrat_weka.parts import PartsRequest, row_count
+from mlstrat_weka.pickling import State, Stored
 from mlstrat_weka.split import Rows, Split, Splitter, read_labels
 
 
-class _StratifiedSplitter(model_selection.BaseCrossValidator):  # type: ignore[misc]
+class _StratifiedSplitter(Stored, model_selection.BaseCrossValidator):  # type: ignore[misc]
     """Makes one ``Split`` per seed. Subclasses say which parts, and how many seeds."""
 
     __metadata_request__split: ClassVar = {"groups": True}
@@ -32,11 +33,9 @@ class _StratifiedSplitter(model_selection.BaseCrossValidator):  # type: ignore[m
         for name in arguments.keys() - {"self", "__class__"}:
             setattr(self, name, arguments[name])
 
-    def __setstate__(self, state: dict[str, Any]) -> None:
+    def __setstate__(self, state: State) -> None:
         """A pickle from an earlier release lacks the options that came later."""
-        for name, value in (DEFAULTS | state).items():
-            if name != "groups":
-                setattr(self, name, value)
+        super().__setstate__({k: v for k, v in DEFAULTS.items() if k != "groups"} | state)
 
     def split(self, X: Any, y: Any = None, groups: Any = None) -> Iterator[tuple[Rows, Rows]]:
         """Make the splits.

@@ -19,6 +19,7 @@ from mlstrat_weka.methods import METHODS, method_for
 from mlstrat_weka.methods.kernels import generator
 from mlstrat_weka.options import Constraints, Options, as_options, split_options
 from mlstrat_weka.parts import Parts, PartsRequest, as_parts, row_count
+from mlstrat_weka.pickling import State, Stored
 from mlstrat_weka.quality import Quality
 from mlstrat_weka.shares import per_part, shared_out
 from mlstrat_weka.summary import Summary
@@ -31,7 +32,7 @@ Rows = NDArray[np.intp]
 MAX_ROWS_TIMES_PARTS = 2 * 10**9
 
 
-class Split:
+class Split(Stored):
     """Each row's part, and how it was chosen. ``print`` gives a report, and so does a notebook.
 
     Attributes:
@@ -45,8 +46,6 @@ class Split:
             says whether there were any.
     """
 
-    _constraints = Constraints()  # A pickle from 0.1.0 has none.
-
     def __init__(
         self,
         labels: Labels,
@@ -55,7 +54,7 @@ class Split:
         method: str | None = None,
         seed: int | None = None,
         options: dict[str, Any] | None = None,
-        constraints: Constraints = _constraints,
+        constraints: Constraints = Constraints(),  # noqa: B008 (it is frozen)
     ) -> None:
         self._labels, self._parts, self._constraints = labels, parts, constraints
         self.assignment: Rows = assignment.astype(np.intp)
@@ -151,6 +150,11 @@ class Split:
         for part in range(self.n_parts):
             in_part = self.assignment == part
             yield (~in_part).nonzero()[0], in_part.nonzero()[0]
+
+    @classmethod
+    def _upgraded(cls, state: State, version: int) -> State:
+        state.pop("quality", None)  # It is computed again, with today's measures.
+        return {"_constraints": Constraints()} | state
 
     def _summary(self) -> Summary:
         made = self._labels, self.assignment, self._parts, self._constraints

@@ -8,8 +8,10 @@ from numpy.typing import NDArray
 
 from mlstrat_weka._text import table
 from mlstrat_weka.labels import Missing, as_labels
+from mlstrat_weka.pickling import Stored, stably_named
 
 
+@stably_named
 class Spread(NamedTuple):
     min: int
     mean: float
@@ -20,7 +22,7 @@ class Spread(NamedTuple):
 
 
 @dataclass(frozen=True, repr=False)
-class Statistics:
+class Statistics(Stored):
     """``cardinality`` is the mean number of labels on a row, and ``density`` that over labels."""
 
     rows: int

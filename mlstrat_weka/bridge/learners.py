@@ -11,12 +11,13 @@ from mlstrat_weka.bridge.meka_learners import MEKA_LEARNERS, build_meka, read_fl
 from mlstrat_weka.bridge.mulan_learners import CLASSIFIER_OPTIONS, LEARNER_OPTION, LEARNERS
 from mlstrat_weka.bridge.objects import CLASSIFIER, Serialized, new_classifier
 from mlstrat_weka.errors import InputError
+from mlstrat_weka.pickling import State, Stored
 
 _JAVA_INTS = 2**31
 _ASSIGNMENT = re.compile(r"[A-Za-z][\w-]*=")
 
 
-class Learner:
+class Learner(Stored):
     """One of Mulan's or MEKA's learners.
 
     ``Learner("RAkEL", "J48 -C 0.1", subset=4)`` and ``Learner("RAkEL subset=4 base='J48 -C 0.1'")``
@@ -67,6 +68,10 @@ class Learner:
 
     def __hash__(self) -> int:
         return hash(self.description)
+
+    @classmethod
+    def _upgraded(cls, state: State, version: int) -> State:
+        return state | {"_options": _with_defaults(state["_kind"], state["_options"])}
 
     def _build(self, seed: int, n_labels: int) -> Any:
         """A new, untrained Java learner."""

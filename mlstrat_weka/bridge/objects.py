@@ -12,6 +12,7 @@ import jpype
 
 from mlstrat_weka.bridge.jvm import java, java_errors
 from mlstrat_weka.errors import InputError
+from mlstrat_weka.pickling import Stored
 
 CLASSIFIER = "weka.classifiers.Classifier"
 LIBLINEAR = "weka.classifiers.functions.LibLINEAR"
@@ -26,7 +27,7 @@ _loading = threading.Lock()
 
 
 @dataclass(frozen=True)
-class Serialized:
+class Serialized(Stored):
     """A snapshot of a Java object. It can be pickled, and gives any number of fresh copies."""
 
     class_name: str

@@ -13,10 +13,12 @@ from mlstrat_weka.bridge.jvm import java, java_array, java_errors
 from mlstrat_weka.bridge.measures import MEASURES, OUTPUTS, Measure, Predictions
 from mlstrat_weka.data.table import Table
 from mlstrat_weka.labels import Labels
+from mlstrat_weka.pickling import released_names
 
 Truth = NDArray[np.floating[Any]]
 """1 or 0 for each row and label, and NaN where the label was not measured."""
 
+__getattr__ = released_names(__name__)
 _RECALL_LEVELS = 10  # As in Mulan's Evaluator.
 
 

@@ -15,9 +15,10 @@ from mlstrat_weka.errors import InputError
 from mlstrat_weka.labels import Labels
 from mlstrat_weka.labels.matrix import row_positions
 from mlstrat_weka.labels.missing import is_null
+from mlstrat_weka.pickling import Stored
 
 
-class Dataset:
+class Dataset(Stored):
     """What :func:`load` returns. Features stay in the files until Weka or Mulan needs them.
 
     Attributes:

@@ -18,6 +18,7 @@ from typing import IO, Any
 from mlstrat_weka.data import limits
 from mlstrat_weka.data.streams import open_streams
 from mlstrat_weka.errors import InputError
+from mlstrat_weka.pickling import Stored
 
 BOM = "\ufeff"
 BLOCK_CHARACTERS = 2**17
@@ -31,7 +32,7 @@ _DECOMPRESSORS: dict[str, Callable[..., IO[Any]]] = {
 
 
 @dataclass(frozen=True)
-class InputFile:
+class InputFile(Stored):
     """A file that is read once for its labels, and again for its features or rows."""
 
     shown: str

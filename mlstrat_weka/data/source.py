@@ -19,12 +19,13 @@ from mlstrat_weka.data.table import Table
 from mlstrat_weka.errors import InputError
 from mlstrat_weka.labels import Labels, Reading
 from mlstrat_weka.labels.reading import LabelError
+from mlstrat_weka.pickling import State, Stored, renamed
 
 Advance = Callable[[int], object]
 _Row = TypeVar("_Row")
 
 
-class Source(ABC):
+class Source(Stored, ABC):
     """Where a data set's rows come from: files, or objects in memory."""
 
     @abstractmethod
@@ -91,6 +92,12 @@ class FileSource(Source):
         # A column of vectors, v, gives the features v0, v1 and so on.
         wanted = {*features, *(name[:-1] for name in features if name.endswith("0"))}
         self.ignored = frozenset(c for c, name in enumerate(self.names) if name not in wanted)
+
+    @classmethod
+    def _upgraded(cls, state: State, version: int) -> State:
+        fields = "names", "label_columns", "header", "dialect", "schema"  # Private in 0.1.0.
+        state.pop("_label_names", None)
+        return renamed(state, **{f"_{field}": field for field in fields})
 
     def _column_names(self) -> ColumnNames:
         return ColumnNames(self.names, self.files[0].shown)

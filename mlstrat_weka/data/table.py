@@ -7,10 +7,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mlstrat_weka.labels.matrix import Labels, row_entries
+from mlstrat_weka.pickling import Stored
 
 
 @dataclass(frozen=True)
-class Attribute:
+class Attribute(Stored):
     name: str
     kind: Literal["numeric", "nominal", "string", "date"]
     values: tuple[str, ...] = ()
@@ -19,7 +20,7 @@ class Attribute:
 
 
 @dataclass(frozen=True, eq=False)
-class Table:
+class Table(Stored):
     """Every cell, in compressed sparse rows.
 
     A cell holds what Weka would hold: a number, the position of a nominal value or a text in

@@ -21,10 +21,11 @@ from mlstrat_weka.evaluation.model import Model, fit_model, read_model
 from mlstrat_weka.evaluation.new_rows import feature_columns
 from mlstrat_weka.formats.loading import load, load_features
 from mlstrat_weka.labels import as_labels
+from mlstrat_weka.pickling import Stored
 from mlstrat_weka.storage.output import new_file
 
 
-class JavaClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
+class JavaClassifier(Stored, ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     """What the two estimators share. A learner's options are parameters like the declared ones."""
 
     def __init__(

@@ -56,7 +56,9 @@ def plan_folds(
     if isinstance(folds, Split | str | os.PathLike):
         _refuse(unused)
         split = ready_split(data, folds, reading)
-        return _of_splits([split], [seed or 0], is_holdout(split) if holdout is None else holdout)
+        return plan_of_splits(
+            [split], [seed or 0], is_holdout(split) if holdout is None else holdout
+        )
     if hasattr(folds, "split"):
         folds = _ask_splitter(folds, as_labels(data.labels, **reading), options["groups"])
     elif isinstance(folds, Iterable) and not isinstance(folds, Sized):
@@ -71,7 +73,9 @@ def plan_folds(
         Splitter(data.labels, folds, **options).repeats(first + r for r in range(repeats))
     )
     holdout = isinstance(folds, Iterable) if holdout is None else holdout
-    return replace(_of_splits(splits, [split.seed or 0 for split in splits], holdout), given=False)
+    return replace(
+        plan_of_splits(splits, [split.seed or 0 for split in splits], holdout), given=False
+    )
 
 
 def ready_split(
@@ -99,7 +103,7 @@ def _names(split: Split) -> list[str]:
     return [name.lower() for name in split.names or ()]
 
 
-def _of_splits(splits: list[Split], seeds: list[int], holdout: bool) -> Plan:
+def plan_of_splits(splits: list[Split], seeds: list[int], holdout: bool) -> Plan:
     tested, in_words = tested_part(splits[0])
     trials = {
         (repeat, fold): Trial(train, test, seeds[repeat])

@@ -25,6 +25,7 @@ from mlstrat_weka.evaluation.label_values import Pairs
 from mlstrat_weka.evaluation.new_rows import conform, empty_table, header_of
 from mlstrat_weka.evaluation.runner import run_job
 from mlstrat_weka.evaluation.suspect_features import warn_of_infinities
+from mlstrat_weka.pickling import call
 
 FORMAT_VERSION = 1
 
@@ -76,7 +77,7 @@ class Model:
 
     def __reduce__(self) -> tuple[Any, ...]:
         """A pickle holds the file's form, which later releases read."""
-        return from_bytes, (self.to_bytes(), self.trusted)
+        return call, ("from_bytes", self.to_bytes(), self.trusted)
 
 
 def fit_model(learner: Learner, data: Dataset, seed: int) -> Model:

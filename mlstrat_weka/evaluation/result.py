@@ -15,22 +15,24 @@ from mlstrat_weka.bridge.learners import Learner
 from mlstrat_weka.bridge.measures import Predictions
 from mlstrat_weka.data.dataset import Dataset
 from mlstrat_weka.errors import InputError, JavaError
-from mlstrat_weka.evaluation.folds import Plan
+from mlstrat_weka.evaluation.folds import Plan, plan_of_splits
 from mlstrat_weka.evaluation.new_rows import header_of
 from mlstrat_weka.evaluation.report import UNDEFINED, report
 from mlstrat_weka.evaluation.sklearn_learner import SklearnLearner
 from mlstrat_weka.evaluation.task import Outcome
+from mlstrat_weka.pickling import State, Stored, stably_named
 
 FORMAT_VERSION = 1
 
 
+@stably_named
 class Key(NamedTuple):
     learner: str
     repeat: int
     fold: int
 
 
-class Evaluation:
+class Evaluation(Stored):
     """Mulan's measures for each fold. ``print`` gives a report.
 
     Every table's index starts with ``learner`` if several were given, and with ``repeat`` if there
@@ -185,8 +187,27 @@ class Evaluation:
     def __repr__(self) -> str:
         return report(self)
 
+    @classmethod
+    def _upgraded(cls, state: State, version: int) -> State:
+        if "_truth" in state:
+            return state
+        # 0.1.0 always tested a hold-out's last part, and its table of predictions had no truth.
+        splits, outcomes = state["splits"], state["_outcomes"]
+        plan = plan_of_splits(splits, [0] * len(splits), state["holdout"])
+        state.pop("predictions", None)
+        return state | {
+            "_descriptions": {name: one.description for name, one in state["learners"].items()},
+            "_truth": splits[0]._labels,
+            "_header": None,
+            "_protocol": plan.protocol,
+            "_tested": {place: trial.test for place, trial in plan.trials.items()},
+            "_offers_predictions": all(outcome.predictions for outcome in outcomes.values()),
+        }
+
     @cached_property
     def _pooled(self) -> dict[str, dict[str, float]]:
+        if not all(outcome.predictions for outcome in self._outcomes.values()):
+            raise InputError("0.1.0 kept no predictions to pool. Run cross_validate again")
         pooled = {}
         for name in self.learners:
             repeats = []
@@ -203,7 +224,7 @@ class Evaluation:
         """A long run's report must not be lost because Java is on the cluster alone, or is full."""
         try:
             return self._pooled
-        except JavaError as error:
+        except (JavaError, InputError) as error:
             warnings.warn(f"there are no pooled scores: {error}", stacklevel=1)
             return None
 

@@ -16,6 +16,7 @@ from mlstrat_weka.data.dataset import Dataset
 from mlstrat_weka.data.table import Table
 from mlstrat_weka.errors import InputError
 from mlstrat_weka.evaluation.sklearn_learner import SklearnLearner
+from mlstrat_weka.pickling import Stored
 
 
 class Job(Protocol):
@@ -29,7 +30,7 @@ class Job(Protocol):
 
 
 @dataclass(frozen=True, eq=False)
-class Outcome:
+class Outcome(Stored):
     """A fold's ``Scores``, and the time that they took."""
 
     scores: dict[str, float]

@@ -25,6 +25,7 @@ from mlstrat_weka.labels import Labels, Reading
 from mlstrat_weka.labels.cells import from_ids
 from mlstrat_weka.labels.doubts import warn
 from mlstrat_weka.labels.tables import from_rows
+from mlstrat_weka.pickling import stably_named
 
 _ID = r"[+-]?\d{1,18}+(?:\.0*+)?+"
 _NUMBER = r"[+-]?+(?:(?:\d++\.?+\d*+|\.\d++)(?:[eE][+-]?+\d++)?+|(?i:nan|inf))"
@@ -36,6 +37,7 @@ _ROW = re.compile(
 _SIZES = re.compile(r"\s*(\d{1,18})\s+(\d{1,18})\s+(\d{1,18})\s*", re.ASCII)
 
 
+@stably_named
 class _Sizes(NamedTuple):
     rows: int
     features: int

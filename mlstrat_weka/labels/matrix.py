@@ -10,9 +10,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from mlstrat_weka.pickling import Stored
+
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Labels:
+class Labels(Stored):
     """Binary labels in compressed sparse rows.
 
     Row ``i`` has the labels ``indices[indptr[i]:indptr[i + 1]]``, in ascending order.

@@ -19,6 +19,7 @@ from mlstrat_weka.formats.arff.syntax import (
     tokens_of,
     unquote,
 )
+from mlstrat_weka.pickling import Stored
 
 KEEL = (
     "this is a file of KEEL, not Weka's ARFF. Export it from KEEL for Weka, or remove its @inputs "
@@ -32,7 +33,7 @@ _MEKA_OPTION = re.compile(r"[:\s]-[Cc]\s+([+-]?\d{1,9})(?![\d.])")
 
 
 @dataclass(frozen=True)
-class Header:
+class Header(Stored):
     relation: str
     attributes: tuple[Attribute, ...]
     relational: tuple[str, ...]

@@ -14,6 +14,7 @@ from mlstrat_weka.data.selection import ColumnNames, Selection, is_positional
 from mlstrat_weka.errors import InputError
 from mlstrat_weka.formats.csv.records import Dialect, QuotingError, Record
 from mlstrat_weka.labels.doubts import warn
+from mlstrat_weka.pickling import Stored
 
 _SINGLE_QUOTES = (
     "The file has cells in single quotes, as Weka saves them, but CSV has double quotes. Save it "
@@ -24,7 +25,7 @@ _SKIPPED = "and is no row. If its values are missing, write ? in one of them"
 
 
 @dataclass(frozen=True)
-class Header:
+class Header(Stored):
     names: tuple[str, ...]
     label_columns: list[int]
     text: str

@@ -19,10 +19,11 @@ from mlstrat_weka.formats.csv.records import Dialect, QuotingError, Record, dete
 from mlstrat_weka.formats.csv.values import typed_column
 from mlstrat_weka.labels import Labels, Reading
 from mlstrat_weka.labels.tables import from_rows
+from mlstrat_weka.pickling import State, Stored
 
 
 @dataclass(frozen=True)
-class TableLayout:
+class TableLayout(Stored):
     """What the user says of a text table. ``load`` explains each field."""
 
     no_header: bool = False
@@ -76,6 +77,10 @@ class CsvSource(TextSource):
             for cells in [[row[column] for row in rows]]
         )
         return table_of_columns(self.files[0].plain_name.stem, features, labels)
+
+    @classmethod
+    def _upgraded(cls, state: State, version: int) -> State:
+        return {"_layout": TableLayout(), "_text_columns": ()} | super()._upgraded(state, version)
 
     def _read_labels(self, reading: Reading, advance: Advance) -> Labels:
         self.dialect = self._find_dialect(reading.tag_separator)

@@ -11,6 +11,7 @@ from typing import NamedTuple
 from mlstrat_weka.data import limits
 from mlstrat_weka.data.files import InputFile
 from mlstrat_weka.errors import InputError
+from mlstrat_weka.pickling import Stored
 
 _SAMPLE_RECORDS = 100
 
@@ -39,7 +40,7 @@ class QuotingError(InputError):
 
 
 @dataclass(frozen=True)
-class Dialect:
+class Dialect(Stored):
     delimiter: str
     quoted: bool = True
     skip: int = 0
