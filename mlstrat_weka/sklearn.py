@@ -15,12 +15,13 @@ from sklearn.utils import _safe_indexing, check_random_state
 from mlstrat_weka.data.dataset import Dataset
 from mlstrat_weka.errors import InputError
 from mlstrat_weka.labels import Labels, Missing
-from mlstrat_weka.methods import method_for
-from mlstrat_weka.methods.kernels import generator, permutation
-from mlstrat_weka.options import DEFAULTS, as_options, split_options
-from mlstrat_weka.parts import PartsRequest, row_count
 from mlstrat_weka.pickling import State, Stored
-from mlstrat_weka.split import Rows, Split, Splitter, read_labels
+from mlstrat_weka.splitting.methods import method_for
+from mlstrat_weka.splitting.methods.kernels import generator, permutation
+from mlstrat_weka.splitting.options import DEFAULTS, as_options, read_labels, split_options
+from mlstrat_weka.splitting.parts import PartsRequest, row_count
+from mlstrat_weka.splitting.split import Rows, Split
+from mlstrat_weka.splitting.stratify import Splitter
 
 
 class _StratifiedSplitter(Stored, model_selection.BaseCrossValidator):  # type: ignore[misc]

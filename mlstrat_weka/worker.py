@@ -36,7 +36,7 @@ from mlstrat_weka._version import __version__
 from mlstrat_weka.errors import InputError
 from mlstrat_weka.formats.arff.labels import labels_of_attributes
 from mlstrat_weka.labels import Labels, Reading
-from mlstrat_weka.split import Splitter
+from mlstrat_weka.splitting.stratify import Splitter
 
 PROTOCOL = 2
 _SECONDS_BETWEEN_BEATS = 0.5

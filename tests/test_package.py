@@ -71,7 +71,7 @@ def test_every_method_works_with_numba_switched_off():
     """Coverage tools and debuggers set NUMBA_DISABLE_JIT, and NumPy's small integers overflow."""
     code = """
 import numpy as np, mlstrat_weka as ms
-from mlstrat_weka.methods import METHODS
+from mlstrat_weka.splitting.methods import METHODS
 Y = np.random.default_rng(0).random((103, 6)) < 0.3
 assert all(min(ms.stratify(Y, 5, method=method).sizes) > 10 for method in METHODS)
 assert ms.stratify(Y, 5).quality.exact and ms.stratify(Y, (0.8, 0.2)).quality.exact

@@ -10,7 +10,7 @@ from matplotlib.figure import Figure
 import mlstrat_weka as ms
 from benchmarks.splitters.contenders import CONTENDERS, FOLDS, PEER
 from mlstrat_weka._text import table
-from mlstrat_weka.methods import METHODS
+from mlstrat_weka.splitting.methods import METHODS
 
 # Above this many label pairs in all, the slow contenders take from minutes to hours.
 _MOST_PAIRS = 1_000_000

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from mlstrat_weka.data.dataset import Dataset
     from mlstrat_weka.data.table import Table
     from mlstrat_weka.labels import Labels
-    from mlstrat_weka.split import Split
+    from mlstrat_weka.splitting.split import Split
 
 _transferred: WeakKeyDictionary[Table, Any] = WeakKeyDictionary()
 _transferring = threading.Lock()

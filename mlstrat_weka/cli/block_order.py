@@ -4,7 +4,7 @@ import numpy as np
 
 from mlstrat_weka._text import first_few
 from mlstrat_weka.errors import InputError
-from mlstrat_weka.split import Split
+from mlstrat_weka.splitting.split import Split
 
 
 def block_order(split: Split) -> tuple[list[int], str]:

@@ -13,8 +13,8 @@ from mlstrat_weka.cli.parts_options import asked_parts, proportions_of
 from mlstrat_weka.cli.split_options import add_constraint_options, options_from, require_no_label
 from mlstrat_weka.data.dataset import Dataset
 from mlstrat_weka.errors import InputError
-from mlstrat_weka.parts import PartsRequest
-from mlstrat_weka.split import Split
+from mlstrat_weka.splitting.parts import PartsRequest
+from mlstrat_weka.splitting.split import Split
 from mlstrat_weka.storage.part_column import read_part_column
 from mlstrat_weka.storage.report import read_report, reported_parts
 from mlstrat_weka.storage.stored_split import ASSIGNMENT, read_stored

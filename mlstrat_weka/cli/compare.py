@@ -14,9 +14,10 @@ from mlstrat_weka.cli.parts_options import add_parts_options, parts_from
 from mlstrat_weka.cli.split_options import add_constraint_options, add_seed_option, options_from
 from mlstrat_weka.errors import InputError
 from mlstrat_weka.labels import Labels
-from mlstrat_weka.methods import METHODS
-from mlstrat_weka.parts import PartsRequest, as_parts
-from mlstrat_weka.split import Split, stratify
+from mlstrat_weka.splitting.methods import METHODS
+from mlstrat_weka.splitting.parts import PartsRequest, as_parts
+from mlstrat_weka.splitting.split import Split
+from mlstrat_weka.splitting.stratify import stratify
 from mlstrat_weka.storage.output import new_file, require_free
 
 _PLOT_SUFFIXES = (".png", ".svg", ".pdf")

@@ -10,8 +10,9 @@ from mlstrat_weka.cli.split_options import add_seed_option
 from mlstrat_weka.data.dataset import Dataset
 from mlstrat_weka.evaluation.cross_validation import cross_validate
 from mlstrat_weka.formats.loading import load
-from mlstrat_weka.split import Split, stratify
-from mlstrat_weka.statistics import describe
+from mlstrat_weka.labels.statistics import describe
+from mlstrat_weka.splitting.split import Split
+from mlstrat_weka.splitting.stratify import stratify
 
 _ROWS, _FEATURES, _LABELS, _FOLDS = 800, 20, 16, 10
 _RAREST_SHOWN = 4

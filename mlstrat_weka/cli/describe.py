@@ -4,7 +4,7 @@ import argparse
 
 from mlstrat_weka._text import first_few, to_json
 from mlstrat_weka.cli.data_options import add_data_options, load_from
-from mlstrat_weka.statistics import describe
+from mlstrat_weka.labels.statistics import describe
 
 _MOST_SHOWN = 20
 

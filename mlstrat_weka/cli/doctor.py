@@ -17,7 +17,7 @@ from mlstrat_weka.errors import JavaError
 from mlstrat_weka.evaluation.cross_validation import cross_validate
 from mlstrat_weka.formats.loading import load
 from mlstrat_weka.plugin.install import installed_folder
-from mlstrat_weka.split import stratify
+from mlstrat_weka.splitting.stratify import stratify
 
 _CHILD_TIME_LIMIT = 60
 

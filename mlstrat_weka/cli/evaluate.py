@@ -16,7 +16,7 @@ from mlstrat_weka.errors import InputError
 from mlstrat_weka.evaluation.cross_validation import cross_validate
 from mlstrat_weka.evaluation.folds import is_holdout, ready_split, tested_part
 from mlstrat_weka.evaluation.result import Evaluation
-from mlstrat_weka.split import Split
+from mlstrat_weka.splitting.split import Split
 from mlstrat_weka.storage.output import new_file, require_free
 from mlstrat_weka.storage.part_column import read_part_column
 

@@ -7,9 +7,9 @@ from pathlib import Path
 import numpy as np
 
 from mlstrat_weka.errors import InputError
-from mlstrat_weka.methods import METHODS
 from mlstrat_weka.plugin import install, package
-from mlstrat_weka.split import stratify
+from mlstrat_weka.splitting.methods import METHODS
+from mlstrat_weka.splitting.stratify import stratify
 from mlstrat_weka.storage.output import new_file
 
 

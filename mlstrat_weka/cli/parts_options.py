@@ -8,7 +8,7 @@ from mlstrat_weka._text import shorten
 from mlstrat_weka.data.selection import name_key
 from mlstrat_weka.errors import InputError
 from mlstrat_weka.labels.missing import is_missing
-from mlstrat_weka.parts import PartsRequest
+from mlstrat_weka.splitting.parts import PartsRequest
 from mlstrat_weka.storage.report import ROLES, named_parts, read_report
 from mlstrat_weka.storage.stored_split import assignment_path
 

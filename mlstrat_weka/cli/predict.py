@@ -7,8 +7,8 @@ import pandas as pd
 
 from mlstrat_weka.bridge.jvm import start_jvm
 from mlstrat_weka.cli import data_options
-from mlstrat_weka.evaluation.model import read_model
-from mlstrat_weka.evaluation.new_rows import feature_columns
+from mlstrat_weka.evaluation.models.model import read_model
+from mlstrat_weka.evaluation.models.new_rows import feature_columns
 from mlstrat_weka.formats.loading import load_features
 from mlstrat_weka.storage.output import new_file, require_free
 

@@ -9,7 +9,7 @@ from mlstrat_weka.bridge.measures import DEFAULT_MEASURES, MEASURES, measure_nam
 from mlstrat_weka.cli import study_options
 from mlstrat_weka.cli.learner_options import add_learner_options, learners_from
 from mlstrat_weka.errors import InputError
-from mlstrat_weka.methods import METHODS
+from mlstrat_weka.splitting.methods import METHODS
 from mlstrat_weka.study.comparison import Design, compare_learners
 from mlstrat_weka.study.report.comparison import LAYOUT, comparison_report
 

@@ -6,8 +6,9 @@ from mlstrat_weka.cli.data_options import add_data_options, load_from
 from mlstrat_weka.cli.split_options import add_constraint_options, add_method_options, options_from
 from mlstrat_weka.cli.split_output import PartFile, SplitOutput, add_output_options
 from mlstrat_weka.errors import InputError
-from mlstrat_weka.parts import row_count
-from mlstrat_weka.split import require_exact_sizes, stratify
+from mlstrat_weka.splitting.parts import row_count
+from mlstrat_weka.splitting.sample import require_exact_sizes
+from mlstrat_weka.splitting.stratify import stratify
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

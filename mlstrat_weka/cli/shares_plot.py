@@ -7,7 +7,7 @@ from matplotlib import colormaps
 from matplotlib.figure import Figure
 
 from mlstrat_weka.data.dataset import Dataset
-from mlstrat_weka.split import Split
+from mlstrat_weka.splitting.split import Split
 
 _MOST_LABELS = 60
 _LONGEST_NAME = 28

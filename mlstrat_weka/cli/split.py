@@ -8,8 +8,8 @@ from mlstrat_weka.cli.parts_options import add_parts_options, parts_from, requir
 from mlstrat_weka.cli.split_options import add_constraint_options, add_method_options, options_from
 from mlstrat_weka.cli.split_output import WHOLE, PartFile, SplitOutput, add_output_options
 from mlstrat_weka.errors import InputError
-from mlstrat_weka.parts import PartsRequest, as_parts
-from mlstrat_weka.split import stratify
+from mlstrat_weka.splitting.parts import PartsRequest, as_parts
+from mlstrat_weka.splitting.stratify import stratify
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

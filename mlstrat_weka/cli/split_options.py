@@ -9,8 +9,8 @@ from mlstrat_weka._text import shorten
 from mlstrat_weka.data.dataset import Dataset
 from mlstrat_weka.data.selection import name_key
 from mlstrat_weka.errors import InputError
-from mlstrat_weka.methods import METHODS
-from mlstrat_weka.options import changed
+from mlstrat_weka.splitting.methods import METHODS
+from mlstrat_weka.splitting.options import changed
 from mlstrat_weka.storage.report import read_report
 from mlstrat_weka.storage.stored_split import assignment_path
 

@@ -13,7 +13,7 @@ from mlstrat_weka.cli.destination import Destination, add_destination_options
 from mlstrat_weka.cli.split_options import recorded_columns
 from mlstrat_weka.data.dataset import Dataset
 from mlstrat_weka.errors import InputError
-from mlstrat_weka.split import Split
+from mlstrat_weka.splitting.split import Split
 from mlstrat_weka.storage.copies import copy_of
 from mlstrat_weka.storage.copies.base import PartColumn
 from mlstrat_weka.storage.report import REPORT, labels_digest, read_report, report_text

@@ -8,7 +8,7 @@ from mlstrat_weka.cli import study_options
 from mlstrat_weka.datasets.known import SMALL_SETS
 from mlstrat_weka.datasets.locating import thesis_sets
 from mlstrat_weka.errors import InputError
-from mlstrat_weka.methods import METHODS
+from mlstrat_weka.splitting.methods import METHODS
 from mlstrat_weka.study.protocol import BASELINE, EXPERIMENTS, STUDY_METHODS, Settings
 from mlstrat_weka.study.report.thesis import LAYOUT, study_report
 from mlstrat_weka.study.run import run_study

@@ -13,7 +13,7 @@ from mlstrat_weka.cli.data_options import add_ignore_option, add_reading_options
 from mlstrat_weka.data.dataset import Dataset
 from mlstrat_weka.datasets.locating import SetFiles, locate
 from mlstrat_weka.errors import InputError
-from mlstrat_weka.evaluation.runner import run_tasks
+from mlstrat_weka.evaluation.running.runner import run_tasks
 from mlstrat_weka.study.report.folder import Layout, Report, open_store, summary, write_report
 from mlstrat_weka.study.store import Store
 from mlstrat_weka.study.trials import Runner

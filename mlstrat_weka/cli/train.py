@@ -10,8 +10,8 @@ from mlstrat_weka.bridge.training import deserialize
 from mlstrat_weka.cli import data_options
 from mlstrat_weka.cli.learner_options import add_learner_options, learners_from
 from mlstrat_weka.errors import InputError
-from mlstrat_weka.evaluation.model import fit_model
-from mlstrat_weka.evaluation.new_rows import feature_columns
+from mlstrat_weka.evaluation.models.model import fit_model
+from mlstrat_weka.evaluation.models.new_rows import feature_columns
 from mlstrat_weka.storage.output import new_file, require_free
 
 

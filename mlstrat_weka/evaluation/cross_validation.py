@@ -14,18 +14,18 @@ from mlstrat_weka.bridge.measures import measure_names
 from mlstrat_weka.data.dataset import Dataset
 from mlstrat_weka.errors import InputError, JavaError
 from mlstrat_weka.evaluation.folds import Plan, plan_folds
+from mlstrat_weka.evaluation.learning.sklearn_learner import SklearnLearner
 from mlstrat_weka.evaluation.result import Evaluation, Key
-from mlstrat_weka.evaluation.runner import run_tasks
-from mlstrat_weka.evaluation.sklearn_learner import SklearnLearner
+from mlstrat_weka.evaluation.running.runner import run_tasks
+from mlstrat_weka.evaluation.running.task import Task
 from mlstrat_weka.evaluation.suspect_features import (
     warn_of_columns_behind,
     warn_of_columns_equal_to,
     warn_of_infinities,
 )
-from mlstrat_weka.evaluation.task import Task
-from mlstrat_weka.groups import as_groups
 from mlstrat_weka.labels import Missing
-from mlstrat_weka.options import split_options
+from mlstrat_weka.splitting.constraints.groups import as_groups
+from mlstrat_weka.splitting.options import split_options
 
 
 def cross_validate(

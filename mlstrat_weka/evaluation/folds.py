@@ -12,10 +12,11 @@ from numpy.typing import NDArray
 from mlstrat_weka.bridge.instances import check_split_fits
 from mlstrat_weka.data.dataset import Dataset
 from mlstrat_weka.errors import InputError
-from mlstrat_weka.groups import as_groups
 from mlstrat_weka.labels import Labels, as_labels
-from mlstrat_weka.options import changed
-from mlstrat_weka.split import Split, Splitter
+from mlstrat_weka.splitting.constraints.groups import as_groups
+from mlstrat_weka.splitting.options import changed
+from mlstrat_weka.splitting.split import Split
+from mlstrat_weka.splitting.stratify import Splitter
 from mlstrat_weka.storage.stored_split import read_stored
 
 Rows = NDArray[np.integer[Any]]

@@ -16,10 +16,10 @@ from mlstrat_weka.bridge.measures import Predictions
 from mlstrat_weka.data.dataset import Dataset
 from mlstrat_weka.errors import InputError, JavaError
 from mlstrat_weka.evaluation.folds import Plan, plan_of_splits
-from mlstrat_weka.evaluation.new_rows import header_of
+from mlstrat_weka.evaluation.learning.sklearn_learner import SklearnLearner
+from mlstrat_weka.evaluation.models.new_rows import header_of
 from mlstrat_weka.evaluation.report import UNDEFINED, report
-from mlstrat_weka.evaluation.sklearn_learner import SklearnLearner
-from mlstrat_weka.evaluation.task import Outcome
+from mlstrat_weka.evaluation.running.task import Outcome
 from mlstrat_weka.pickling import State, Stored, stably_named
 
 FORMAT_VERSION = 1

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from mlstrat_weka._text import first_few
 from mlstrat_weka.bridge.instances import sparse_cells
 from mlstrat_weka.data.table import Table
-from mlstrat_weka.evaluation.new_rows import feature_columns
+from mlstrat_weka.evaluation.models.new_rows import feature_columns
 
 
 def warn_of_infinities(table: Table) -> None:

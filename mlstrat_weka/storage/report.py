@@ -14,7 +14,7 @@ from mlstrat_weka._version import __version__
 from mlstrat_weka.data import limits
 from mlstrat_weka.errors import InputError
 from mlstrat_weka.labels import Labels
-from mlstrat_weka.parts import PartsRequest
+from mlstrat_weka.splitting.parts import PartsRequest
 
 REPORT = "report.json"
 REPORT_VERSION = 1

@@ -15,7 +15,7 @@ from mlstrat_weka.data.files import InputFile
 from mlstrat_weka.data.selection import ColumnNames
 from mlstrat_weka.errors import InputError
 from mlstrat_weka.labels import Labels
-from mlstrat_weka.parts import PartsRequest
+from mlstrat_weka.splitting.parts import PartsRequest
 from mlstrat_weka.storage.report import (
     REPORT,
     assignment_digest,

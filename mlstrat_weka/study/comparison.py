@@ -12,8 +12,8 @@ from mlstrat_weka.bridge.measures import DEFAULT_MEASURES, MEASURES
 from mlstrat_weka.bridge.scoring import pooled
 from mlstrat_weka.data.dataset import Dataset
 from mlstrat_weka.errors import InputError
-from mlstrat_weka.evaluation.task import Task
-from mlstrat_weka.split import Splitter
+from mlstrat_weka.evaluation.running.task import Task
+from mlstrat_weka.splitting.stratify import Splitter
 from mlstrat_weka.study.measures import POOLED
 from mlstrat_weka.study.protocol import splitting
 from mlstrat_weka.study.store import Record, Store

@@ -11,10 +11,11 @@ from mlstrat_weka.bridge.learners import Learner
 from mlstrat_weka.bridge.measures import DEFAULT_MEASURES
 from mlstrat_weka.data.dataset import Dataset
 from mlstrat_weka.errors import InputError, RareLabelWarning
-from mlstrat_weka.evaluation.task import Task
+from mlstrat_weka.evaluation.running.task import Task
 from mlstrat_weka.labels import Labels
-from mlstrat_weka.split import Split, stratify
-from mlstrat_weka.statistics import describe
+from mlstrat_weka.labels.statistics import describe
+from mlstrat_weka.splitting.split import Split
+from mlstrat_weka.splitting.stratify import stratify
 from mlstrat_weka.study.trials import Facts, Trial
 
 EXPERIMENTS = ("samples", "curves", "folds")

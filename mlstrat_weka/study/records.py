@@ -6,7 +6,7 @@ from typing import Any
 import pandas as pd
 
 from mlstrat_weka.data.dataset import Dataset
-from mlstrat_weka.statistics import describe
+from mlstrat_weka.labels.statistics import describe
 from mlstrat_weka.study.inference import Ranking, rank_methods
 
 Records = Iterator[dict[str, Any]]

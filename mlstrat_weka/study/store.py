@@ -16,7 +16,7 @@ from numpy.typing import ArrayLike
 from mlstrat_weka._text import to_json
 from mlstrat_weka.bridge.measures import MEASURES, OUTPUTS, Predictions
 from mlstrat_weka.errors import InputError
-from mlstrat_weka.evaluation.task import Task
+from mlstrat_weka.evaluation.running.task import Task
 from mlstrat_weka.study.corrections import CORRECTIONS, corrections_in, missed_correction
 
 FORMAT_VERSION = 1

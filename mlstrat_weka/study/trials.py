@@ -14,8 +14,8 @@ import pandas as pd
 from mlstrat_weka._progress import progress
 from mlstrat_weka.bridge.jars import library_versions
 from mlstrat_weka.errors import InputError, JavaError
-from mlstrat_weka.evaluation.runner import Finished
-from mlstrat_weka.evaluation.task import Outcome, Task
+from mlstrat_weka.evaluation.running.runner import Finished
+from mlstrat_weka.evaluation.running.task import Outcome, Task
 from mlstrat_weka.study.store import Identity, Record, Store
 
 Facts = dict[str, str | float]

@@ -5,7 +5,7 @@ from xml.etree import ElementTree
 
 import pytest
 
-from mlstrat_weka.methods import METHODS
+from mlstrat_weka.splitting.methods import METHODS
 
 ODD_NAME = r"$\frac{a<b$"
 

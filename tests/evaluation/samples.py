@@ -63,7 +63,10 @@ def fold_processes(pid=None):
     """The live child processes that score folds, below this process or another."""
     found = []
     for process in psutil.Process(pid).children(recursive=True):
-        if is_running(process) and "mlstrat_weka.evaluation.child_program" in process.cmdline():
+        if (
+            is_running(process)
+            and "mlstrat_weka.evaluation.running.child_program" in process.cmdline()
+        ):
             found.append(process)
     return found
 

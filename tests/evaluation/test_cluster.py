@@ -8,7 +8,7 @@ import pytest
 from distributed import Client, LocalCluster
 
 import mlstrat_weka as ms
-from mlstrat_weka.evaluation.runner import run_tasks
+from mlstrat_weka.evaluation.running.runner import run_tasks
 from tests.evaluation.samples import ENDLESS, fold_processes, is_running, learnable, wait_for
 from tests.evaluation.test_runner import task
 
@@ -41,7 +41,7 @@ def test_a_killed_worker_loses_no_task_and_an_abandoned_run_leaves_no_process():
 
 
 def test_an_absent_scheduler_is_named(monkeypatch):
-    monkeypatch.setattr("mlstrat_weka.evaluation.runner.CONNECT_SECONDS", 0.3)
+    monkeypatch.setattr("mlstrat_weka.evaluation.running.runner.CONNECT_SECONDS", 0.3)
     with socket.socket() as unused:
         unused.bind(("127.0.0.1", 0))
         address = f"tcp://127.0.0.1:{unused.getsockname()[1]}"

@@ -11,7 +11,7 @@ from mlstrat_weka.bridge.jvm import java
 from mlstrat_weka.bridge.meka_learners import MEKA_LEARNERS
 from mlstrat_weka.bridge.mulan_learners import LEARNERS
 from mlstrat_weka.bridge.objects import Serialized
-from mlstrat_weka.evaluation.model import from_bytes, read_model
+from mlstrat_weka.evaluation.models.model import from_bytes, read_model
 from tests.evaluation.samples import learnable
 
 DATA = learnable(rows=40)

@@ -10,9 +10,9 @@ import pytest
 
 import mlstrat_weka as ms
 from mlstrat_weka.bridge.measures import DEFAULT_MEASURES
-from mlstrat_weka.evaluation import process_pool
-from mlstrat_weka.evaluation.runner import run_tasks
-from mlstrat_weka.evaluation.task import Task
+from mlstrat_weka.evaluation.running import process_pool
+from mlstrat_weka.evaluation.running.runner import run_tasks
+from mlstrat_weka.evaluation.running.task import Task
 from tests.evaluation.samples import (
     BROKEN,
     ENDLESS,

@@ -9,11 +9,11 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from mlstrat_weka.splitting.methods.kernels import SLICE_WORK
 
 import mlstrat_weka as ms
 from mlstrat_weka import _progress
-from mlstrat_weka.methods.kernels import SLICE_WORK
-from mlstrat_weka.methods.optimized import annealing, swaps
+from mlstrat_weka.splitting.methods.optimized import annealing, swaps
 
 # iterative's kernel takes its random numbers from a helper in another file.
 SPLIT = """

@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import mlstrat_weka as ms
-from mlstrat_weka.methods import METHODS
+from mlstrat_weka.splitting.methods import METHODS
 from tests.generated_labels import long_tailed, outside_rounding, random_groups, requests
 
 pytestmark = pytest.mark.parametrize("method", METHODS)

@@ -8,7 +8,7 @@ from sklearn.model_selection import GroupKFold
 
 import mlstrat_weka as ms
 from benchmarks.splitters.data import zipf_labels
-from mlstrat_weka.methods.optimized import columns
+from mlstrat_weka.splitting.methods.optimized import columns
 from tests.generated_labels import (
     counts_per_part,
     ideal_ld,

@@ -39,7 +39,7 @@ def test_after_an_install_no_split_compiles_anything():
     program = """
 import gc, numba, numpy as np, mlstrat_weka as ms
 from mlstrat_weka.cli.main import main
-from mlstrat_weka.methods import METHODS
+from mlstrat_weka.splitting.methods import METHODS
 
 main(["install-plugin"])
 kernels = [one for one in gc.get_objects() if type(one) is numba.core.registry.CPUDispatcher]

@@ -3,7 +3,7 @@
 import numpy as np
 
 from mlstrat_weka.errors import JavaError
-from mlstrat_weka.evaluation.task import Outcome
+from mlstrat_weka.evaluation.running.task import Outcome
 from mlstrat_weka.formats.loading import load
 from mlstrat_weka.study.protocol import Subject
 

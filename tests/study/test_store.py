@@ -9,7 +9,7 @@ import pytest
 from mlstrat_weka.bridge.learners import Learner
 from mlstrat_weka.bridge.measures import MEASURES
 from mlstrat_weka.errors import InputError
-from mlstrat_weka.evaluation.task import Task
+from mlstrat_weka.evaluation.running.task import Task
 from mlstrat_weka.formats.loading import load
 from mlstrat_weka.study.corrections import CORRECTIONS, Correction
 from mlstrat_weka.study.store import Identity, Record, Store

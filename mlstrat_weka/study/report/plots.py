@@ -11,7 +11,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
 from mlstrat_weka.bridge.measures import MEASURES
-from mlstrat_weka.methods import METHODS
+from mlstrat_weka.splitting.methods import METHODS
 from mlstrat_weka.study.protocol import BASELINE
 from mlstrat_weka.study.records import Tables
 from mlstrat_weka.study.report.figures import Figures

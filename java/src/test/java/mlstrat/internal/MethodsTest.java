@@ -15,7 +15,7 @@ import weka.filters.unsupervised.instance.MultiLabelStratify;
 class MethodsTest {
   @Test
   void theDropDownsEqualPythonsTable() throws Exception {
-    String program = "from mlstrat_weka.methods import METHODS; print(*METHODS, end='')";
+    String program = "from mlstrat_weka.splitting.methods import METHODS; print(*METHODS, end='')";
     Process python = new ProcessBuilder(Fixtures.PYTHON, "-c", program).start();
     String table = new String(python.getInputStream().readAllBytes(), UTF_8);
 

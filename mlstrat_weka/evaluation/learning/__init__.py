@@ -1,0 +1,1 @@
+"""Learners that are built in Python around another one."""

@@ -1,0 +1,142 @@
+"""A trained learner that outlives its JVM, and its file.
+
+The file is a zip archive. ``model.json`` has the format version, the learner's description and the
+attributes, and ``learner.ser`` has the learner as Java serialises it.
+"""
+
+import io
+import json
+import zipfile
+from dataclasses import asdict, dataclass, field, replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from mlstrat_weka.bridge.instances import check_mulan_labels
+from mlstrat_weka.bridge.jars import library_versions
+from mlstrat_weka.bridge.learners import Learner
+from mlstrat_weka.bridge.measures import Predictions
+from mlstrat_weka.bridge.training import deserialize, predict, refuse_text, serialize, train
+from mlstrat_weka.data.dataset import Dataset
+from mlstrat_weka.data.table import Attribute, Table
+from mlstrat_weka.errors import InputError
+from mlstrat_weka.evaluation.models.label_values import Pairs
+from mlstrat_weka.evaluation.models.new_rows import conform, empty_table, header_of
+from mlstrat_weka.evaluation.running.runner import run_job
+from mlstrat_weka.evaluation.suspect_features import warn_of_infinities
+from mlstrat_weka.pickling import call
+
+FORMAT_VERSION = 1
+
+
+@dataclass(frozen=True, eq=False)
+class Model:
+    """Each prediction starts from ``content``, so it depends on no earlier one.
+
+    Some learners draw random numbers while they predict.
+    """
+
+    learner: str
+    seed: int
+    header: Table
+    content: bytes = field(repr=False)
+    versions: dict[str, str]
+    trusted: bool = True
+    label_values: Pairs | None = None
+    """What an estimator predicts in place of 0 and 1."""
+
+    @property
+    def label_names(self) -> list[str]:
+        return [self.header.attributes[column].name for column in self.header.label_columns]
+
+    def predict(self, table: Table, by_name: bool = True) -> Predictions:
+        if not len(table.weights):
+            raise InputError("there are no rows to predict")
+        rows = conform(table, self.header, by_name)
+        predictions: Predictions = run_job(_Predicting(self.learner, self), rows)
+        return predictions
+
+    def to_bytes(self) -> bytes:
+        about = {
+            "format_version": FORMAT_VERSION,
+            "learner": self.learner,
+            "seed": self.seed,
+            "versions": self.versions,
+            "attributes": [asdict(attribute) for attribute in self.header.attributes],
+            "label_columns": self.header.label_columns,
+            "label_parents": self.header.label_parents,
+        }
+        if self.label_values:
+            about["label_values"] = self.label_values
+        packed = io.BytesIO()
+        with zipfile.ZipFile(packed, "w") as archive:
+            for name, content in (("model.json", json.dumps(about)), ("learner.ser", self.content)):
+                archive.writestr(zipfile.ZipInfo(name), content, zipfile.ZIP_DEFLATED, 1)
+        return packed.getvalue()
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A pickle holds the file's form, which later releases read."""
+        return call, ("from_bytes", self.to_bytes(), self.trusted)
+
+
+def fit_model(learner: Learner, data: Dataset, seed: int) -> Model:
+    """Train on all the rows."""
+    check_mulan_labels(data.labels)
+    warn_of_infinities(data._table())
+    if learner._kind != "BR":
+        refuse_text(data._table(), f"a model of {learner}")
+    content = run_job(_Training(learner, seed), data._table())
+    return Model(learner.description, seed, header_of(data._table()), content, library_versions())
+
+
+def read_model(path: Path, trusted: bool) -> Model:
+    try:
+        return from_bytes(path.read_bytes(), trusted)
+    except OSError as error:
+        raise InputError(f"cannot read {path}: {error.strerror}") from None
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from None
+
+
+def from_bytes(packed: bytes, trusted: bool) -> Model:
+    try:
+        with zipfile.ZipFile(io.BytesIO(packed)) as archive:
+            about = json.loads(archive.read("model.json"))
+            if about["format_version"] <= FORMAT_VERSION:
+                attributes = tuple(
+                    replace(Attribute(**one), values=tuple(one["values"]))
+                    for one in about["attributes"]
+                )
+                header = empty_table(
+                    attributes, tuple(about["label_columns"]), about["label_parents"]
+                )
+                made = about["learner"], about["seed"], header, archive.read("learner.ser")
+                return Model(*made, about["versions"], trusted, about.get("label_values"))
+    except Exception as error:  # A changed bit may claim a password, or any other compression.
+        raise InputError(
+            f"this is not a model from `mlstrat train` or `save`, or it is damaged ({error})"
+        ) from None
+    raise InputError(
+        f"the model has format version {about['format_version']}, and this release reads up to "
+        f"{FORMAT_VERSION}; upgrade mlstrat-weka"
+    )
+
+
+@dataclass(frozen=True)
+class _Training:
+    learner: Learner
+    seed: int
+
+    def run(self, table: Table) -> bytes:
+        return serialize(train(self.learner, table, np.arange(len(table.weights)), self.seed))
+
+
+@dataclass(frozen=True)
+class _Predicting:
+    learner: str
+    model: Model
+
+    def run(self, table: Table) -> Predictions:
+        trained = deserialize(self.learner, self.model.content, self.model.trusted)
+        return predict(trained, table, np.arange(len(table.weights)))

@@ -1,0 +1,1 @@
+"""Units of work, and the threads and processes that run them."""

@@ -1,0 +1,1 @@
+"""Making and measuring splits: parts, options, constraints, methods, quality and ``Split``."""

@@ -1,0 +1,102 @@
+"""Rows that are placed already, as a part number per row."""
+
+from contextlib import suppress
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from mlstrat_weka._text import first_few
+from mlstrat_weka.errors import InputError
+from mlstrat_weka.labels import Labels
+from mlstrat_weka.labels.missing import is_missing
+from mlstrat_weka.splitting.constraints.groups import Groups, per_row
+from mlstrat_weka.splitting.parts import Parts
+
+FREE = -1
+
+
+def as_fixed(fixed: Any, n_rows: int, parts: Parts) -> NDArray[np.int64]:
+    """From a part's number or name for each row, with -1 or a missing value where it is free."""
+    values = per_row("fixed", fixed, n_rows)
+    part_of = {value: _part(value, parts) for value in set(values)}
+    if None in part_of.values():
+        row = next(row for row, value in enumerate(values) if part_of[value] is None)
+        names = f" or {first_few(parts.names)}" if parts.names else ""
+        raise InputError(
+            f"row {row} (from 0) is fixed to {values[row]!r}, but the parts are 0 to "
+            f"{len(parts) - 1}{names}. A free row has -1 or no value"
+        )
+    return np.array([part_of[value] for value in values], np.int64)
+
+
+def _part(value: Any, parts: Parts) -> int | None:
+    if isinstance(value, str) and parts.names and value.strip() in parts.names:
+        return parts.names.index(value.strip())
+    if is_missing(value):
+        return FREE
+    folded = [name.casefold() for name in parts.names or ()]
+    if isinstance(value, str) and folded.count(value.strip().casefold()) == 1:
+        return folded.index(value.strip().casefold())
+    with suppress(TypeError, ValueError):
+        # True and False would be a mask, which does not say where its rows belong.
+        if not isinstance(value, bool | np.bool_) and float(value) in range(FREE, len(parts)):
+            return int(float(value))
+    return None
+
+
+def from_first_rows(
+    assignment: NDArray[np.intp], names: tuple[str, ...] | None, n_rows: int, parts: Parts
+) -> NDArray[np.int64]:
+    """An earlier split's parts for the first rows. Parts that have names are matched by them."""
+    if names and parts.names:
+        if lost := [name for name in names if name not in parts.names]:
+            raise InputError(
+                f"the earlier split has the part {lost[0]!r}, but the parts asked for are "
+                f"{first_few(parts.names)}"
+            )
+        assignment = np.array([parts.names.index(name) for name in names])[assignment]
+    elif (n_earlier := assignment.max() + 1) != len(parts):
+        raise InputError(f"the earlier split has {n_earlier} parts, but {len(parts)} are asked for")
+    return np.append(assignment, np.full(n_rows - len(assignment), FREE)).astype(np.int64)
+
+
+def require_same_start(earlier: Labels, labels: Labels) -> None:
+    """The first rows must have the earlier labels. New rows may bring labels of their own."""
+    if earlier.n_rows > labels.n_rows:
+        raise InputError(
+            f"the earlier split has {earlier.n_rows:,} rows, but the data has {labels.n_rows:,}. "
+            "Give all the rows, with the earlier ones first"
+        )
+    start = labels.take(slice(earlier.n_rows))
+    place = {name: label for label, name in enumerate(labels.names)}
+    renumbered = np.array([place.get(name, -1) for name in earlier.names], np.int64)
+    if len(place) < labels.n_labels or (renumbered < 0).all():
+        renumbered = np.arange(earlier.n_labels)
+    width = max(labels.n_labels, earlier.n_labels) + 1
+    differing = np.setxor1d(
+        earlier.entry_rows() * width + renumbered[earlier.indices] + 1,
+        start.entry_rows() * width + start.indices + 1,
+    )
+    if len(differing):
+        raise InputError(
+            f"row {differing[0] // width} (from 0) has other labels than in the earlier split. "
+            "The earlier rows must come first, in their earlier order"
+        )
+
+
+def for_whole_groups(fixed: NDArray[np.int64], groups: Groups, parts: Parts) -> NDArray[np.int64]:
+    """One fixed row fixes its whole group."""
+    part_of = np.full(len(groups.names), FREE, np.int64)
+    np.maximum.at(part_of, groups.ids, fixed)
+    whole: NDArray[np.int64] = part_of[groups.ids]
+    if (clashes := (fixed != FREE) & (fixed != whole)).any():
+        row = int(clashes.argmax())
+        other = int(((groups.ids == groups.ids[row]) & (fixed == whole)).argmax())
+        one, two = sorted((row, other))
+        raise InputError(
+            f"rows {one} and {two} (from 0) are both in the group "
+            f"{groups.names[groups.ids[row]]!r}, but are fixed to {parts.title(fixed[one])} and "
+            f"{parts.title(fixed[two])}"
+        )
+    return whole

@@ -1,0 +1,57 @@
+"""The table of methods. Each takes labels, parts and a generator, and gives each row a part."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from mlstrat_weka.errors import InputError
+from mlstrat_weka.splitting.methods.hybrid import hybrid
+from mlstrat_weka.splitting.methods.iterative import iterative
+from mlstrat_weka.splitting.methods.kernels import Assignment
+from mlstrat_weka.splitting.methods.labelset import labelset
+from mlstrat_weka.splitting.methods.optimized import optimized
+from mlstrat_weka.splitting.methods.pairwise import pairwise
+from mlstrat_weka.splitting.methods.random import random
+from mlstrat_weka.splitting.options import changed
+
+
+@dataclass(frozen=True)
+class Method:
+    assign: Callable[..., Assignment]
+    keeps_sizes: bool
+    """Whether sizes are always within rounding."""
+    weighs_parts: bool
+    """Whether every part is weighed for every row, which limits rows × parts."""
+    options: frozenset[str] = frozenset()
+    """What it takes that others do not. With any, it also gets ``Options`` and ``Constraints``."""
+
+
+METHODS = {
+    "optimized": Method(
+        optimized,
+        keeps_sizes=True,
+        weighs_parts=True,
+        options=frozenset({"groups", "fixed", "balance", "counts", "effort", "cover", "pairs"}),
+    ),
+    "iterative": Method(iterative, keeps_sizes=False, weighs_parts=True),
+    "hybrid": Method(hybrid, keeps_sizes=False, weighs_parts=True),
+    "labelset": Method(labelset, keeps_sizes=True, weighs_parts=False),
+    "pairwise": Method(pairwise, keeps_sizes=False, weighs_parts=True),
+    "random": Method(random, keeps_sizes=True, weighs_parts=False),
+}
+
+
+def method_for(given: Mapping[str, Any]) -> Method:
+    """The method that the options name. It must take them all: none is ignored."""
+    name = given["method"]
+    if not isinstance(name, str) or name not in METHODS:
+        raise InputError(f"unknown method {name!r}. The methods are {', '.join(METHODS)}")
+    asked = {option: option for option in changed(given)}
+    if given.get("missing") == "unknown":
+        # What can share out counts can also share out known negatives.
+        asked['missing="unknown"'] = "counts"
+    for option, needed in asked.items():
+        able = [key for key, method in METHODS.items() if needed in method.options]
+        if able and name not in able:
+            raise InputError(f"the method {name} does not take {option}. Use {' or '.join(able)}")
+    return METHODS[name]

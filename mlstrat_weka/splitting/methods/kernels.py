@@ -1,0 +1,92 @@
+"""Random numbers, and the other small kernels that the methods share.
+
+The generator is our own, so that a seed keeps its split whatever NumPy does.
+"""
+
+import hashlib
+from collections.abc import Callable, Iterator
+from typing import Any, cast
+
+import numpy as np
+from numpy.typing import NDArray
+
+from mlstrat_weka._progress import progress
+from mlstrat_weka.splitting.methods.compiling import helper, kernel
+from mlstrat_weka.splitting.methods.prefetch import prefetch
+
+Generator = NDArray[np.uint64]
+Assignment = NDArray[np.int32]
+
+_ENTRIES_AHEAD = 64
+SLICE_WORK = 10_000_000
+"""Python sees Ctrl-C only between calls to kernels, so none does more steps than about this."""
+
+# Numba keeps an unsigned number unsigned under int(), and mixing the two kinds gives a float.
+signed = cast(Callable[[Any], int], np.int64)
+
+
+def slices(count: int, work_each: int, description: str) -> Iterator[tuple[int, int]]:
+    """The first and the end of each range of items that one call to a kernel should take."""
+    step = max(1, SLICE_WORK // work_each)
+    with progress(description, count, "row") as advance:
+        for first in range(0, count, step):
+            yield first, min(first + step, count)
+            advance(min(step, count - first))
+
+
+def generator(seed: int) -> Generator:
+    """The state for a seed of any size. Hashing keeps the streams of nearby seeds apart."""
+    digest = hashlib.sha256(str(seed).encode()).digest()
+    return np.array([int.from_bytes(digest[:8], "little")], np.uint64)
+
+
+@helper
+def below(rng: Generator, bound: int) -> int:
+    """A number from 0 up to but excluding ``bound``, which is under 2**32, by SplitMix64."""
+    rng[0] += np.uint64(0x9E3779B97F4A7C15)
+    bits = rng[0]
+    bits = (bits ^ (bits >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
+    bits = (bits ^ (bits >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
+    return signed(((bits >> np.uint64(32)) * np.uint64(bound)) >> np.uint64(32))
+
+
+@kernel
+def shuffle(rng: Generator, values: NDArray[np.int32], length: int) -> None:
+    """Shuffle the first ``length`` values in place."""
+    for last in range(length - 1, 0, -1):
+        other = below(rng, last + 1)
+        values[last], values[other] = values[other], values[last]
+
+
+def permutation(rng: Generator, length: int) -> NDArray[np.int32]:
+    order = np.arange(length, dtype=np.int32)
+    shuffle(rng, order, length)
+    return order
+
+
+def rows_by_label(
+    indptr: NDArray[np.int64], indices: NDArray[np.int32], counts: NDArray[np.int64]
+) -> tuple[NDArray[np.int64], NDArray[np.int32]]:
+    """The transpose: label ``l`` is on ``rows[starts[l]:starts[l + 1]]``."""
+    starts = np.zeros(len(counts) + 1, np.int64)
+    counts.cumsum(out=starts[1:])
+    rows = np.empty(len(indices), np.int32)
+    _transpose(indptr, indices, starts.copy(), rows)
+    return starts, rows
+
+
+@kernel
+def _transpose(
+    indptr: NDArray[np.int64],
+    indices: NDArray[np.int32],
+    free: NDArray[np.int64],
+    rows: NDArray[np.int32],
+) -> None:
+    for row in range(len(indptr) - 1):
+        for entry in range(indptr[row], indptr[row + 1]):
+            if entry + 2 * _ENTRIES_AHEAD < len(indices):
+                prefetch(free, indices[entry + 2 * _ENTRIES_AHEAD])
+                prefetch(rows, free[indices[entry + _ENTRIES_AHEAD]])
+            label = indices[entry]
+            rows[free[label]] = row
+            free[label] += 1

@@ -1,0 +1,110 @@
+"""What the search balances, and how it judges a split."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from mlstrat_weka.labels import Labels
+from mlstrat_weka.splitting.constraints import Constraints
+from mlstrat_weka.splitting.floor import floors
+from mlstrat_weka.splitting.methods.kernels import Assignment, Generator
+from mlstrat_weka.splitting.methods.optimized.columns import Columns, columns_of
+from mlstrat_weka.splitting.methods.optimized.targets import Targets, reaimed, rounded
+from mlstrat_weka.splitting.methods.optimized.units import Layout, layout
+from mlstrat_weka.splitting.options import Options
+from mlstrat_weka.splitting.parts import Parts
+from mlstrat_weka.splitting.shares import outside, per_part, summed
+
+
+class Score(NamedTuple):
+    """Lower is better, and each field comes before the next."""
+
+    size_error: int
+    empty_cells: int
+    """Counted only under ``cover``."""
+    misplaced: float
+    """Large counts are in grains, and squared, so that no class is left far from its share."""
+    further_misplaced: int
+
+
+class Problem(NamedTuple):
+    parts: Parts
+    columns: Columns
+    units: Labels
+    """Units × columns."""
+    sizes: NDArray[np.int64]
+    """The rows in each unit, in descending order."""
+    held: NDArray[np.int64]
+    """What the placed rows hold: parts × columns."""
+    held_rows: NDArray[np.int64]
+    layout: Layout | None
+    targets: Targets
+    covers: bool = False
+
+    @property
+    def is_uniform(self) -> bool:
+        """Whether every unit is one row, which holds one or none of each column."""
+        return self.units.amounts is None and self.sizes[0] == 1
+
+    def assignment(self, part_of: Assignment) -> Assignment:
+        """From the units' parts to the rows'."""
+        if self.layout is None:
+            return part_of
+        unit_of, placed, _ = self.layout
+        return np.asarray(np.maximum(placed, np.append(part_of, -1)[unit_of]), np.int32)
+
+    def counts(self, part_of: Assignment) -> NDArray[np.int64]:
+        return self.held + per_part(self.units, part_of, len(self.parts))
+
+    def part_sizes(self, part_of: Assignment) -> NDArray[np.int64]:
+        sizes = np.bincount(part_of, self.sizes[: len(part_of)], len(self.parts))
+        return self.held_rows + sizes.astype(np.int64)
+
+    def size_bounds(self, held: NDArray[np.int64]) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
+        """The sizes to aim at when the parts hold so many rows already. None may be empty."""
+        n_rows = self.parts.sizes.sum(keepdims=True)
+        low, high = reaimed(*self.parts.rounding(n_rows), held[:, None], n_rows, self.parts)
+        return low[:, 0].clip(min=1), high[:, 0].clip(min=1)
+
+    def size_error(self, part_of: Assignment) -> int:
+        return int(outside(self.part_sizes(part_of), *self.size_bounds(self.held_rows)).sum())
+
+    def score(self, part_of: Assignment) -> Score:
+        columns, counts = self.columns, self.counts(part_of)
+        labels = slice(columns.n_labels)
+        off = outside(counts, self.targets.low, self.targets.high)
+        faults = np.where(columns.grains > 1, (off / columns.grains) ** 2, off)
+        return Score(
+            self.size_error(part_of),
+            int(np.count_nonzero(counts[:, labels] == 0)) if self.covers else 0,
+            float(faults[:, labels].sum()),
+            int(off[:, columns.n_labels : columns.n_asked].sum()),
+        )
+
+    def is_solved(self, part_of: Assignment) -> bool:
+        """Whether no split is better in its sizes and in the columns that were asked for."""
+        if self.size_error(part_of):
+            return False
+        off = outside(self.counts(part_of), self.targets.low, self.targets.high).sum(axis=0)
+        off[self.columns.n_asked :] = 0
+        if self.covers or not off.any():
+            return not off.any()
+        least = floors(self.units.only(off > 0), self.held[:, off > 0], self.parts).misplaced
+        return bool((off[off > 0] <= least).all())
+
+
+def as_problem(
+    labels: Labels, parts: Parts, rng: Generator, options: Options, constraints: Constraints
+) -> Problem:
+    rows, columns = columns_of(labels, parts, options, constraints)
+    targets = rounded(columns, parts, rng)
+    found = layout(labels.n_rows, parts, constraints, rng)
+    if found is None:
+        sizes, held_rows = np.ones(rows.n_rows, np.int64), np.zeros(len(parts), np.int64)
+        held = np.broadcast_to(np.int64(0), targets.low.shape)
+        return Problem(parts, columns, rows, sizes, held, held_rows, None, targets)
+    units = summed(rows, found.unit_of, len(found.sizes))
+    held = per_part(rows, found.placed, len(parts))
+    held_rows = np.bincount(found.placed + 1, minlength=len(parts) + 1)[1:].astype(np.int64)
+    return Problem(parts, columns, units, found.sizes, held, held_rows, found, targets)

@@ -1,0 +1,64 @@
+"""Which rows move together, and which do not move at all."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from mlstrat_weka.errors import InputError
+from mlstrat_weka.splitting.constraints import Constraints
+from mlstrat_weka.splitting.constraints.fixed import FREE
+from mlstrat_weka.splitting.methods.kernels import Generator, permutation
+from mlstrat_weka.splitting.parts import Parts
+
+
+class Layout(NamedTuple):
+    """Each row belongs to a unit, or else is placed in a part. The other of the two is -1."""
+
+    unit_of: NDArray[np.int64]
+    placed: NDArray[np.int64]
+    sizes: NDArray[np.int64]
+    """The rows in each unit. Units are numbered from the largest down, at random among equals."""
+
+
+def layout(n_rows: int, parts: Parts, constraints: Constraints, rng: Generator) -> Layout | None:
+    """None where every row is a unit of its own."""
+    groups, placed = constraints.groups, constraints.fixed
+    if placed is None and (groups is None or len(groups.names) == n_rows):
+        return None
+    placed = np.full(n_rows, FREE, np.int64) if placed is None else placed
+    ids = np.arange(n_rows) if groups is None else groups.ids
+    sizes = np.bincount(ids[placed == FREE], minlength=ids.max() + 1)
+    order = permutation(rng, len(sizes))
+    order = order[(-sizes[order]).argsort(kind="stable")][: np.count_nonzero(sizes)]
+
+    held = np.bincount(placed[placed != FREE], minlength=len(parts))
+    if np.count_nonzero(held == 0) > len(order):
+        kind = "rows" if groups is None else "groups"
+        raise InputError(
+            f"{np.count_nonzero(held == 0)} of the {len(parts)} parts have no fixed row, but only "
+            f"{len(order)} {kind} are free to fill them"
+        )
+    giants = _places_of_giants(sizes[order], held, parts, rng)
+    unit_of, part_of = np.full((2, len(sizes)), FREE, np.int64)
+    part_of[order[: len(giants)]] = giants
+    order = order[len(giants) :]
+    unit_of[order] = np.arange(len(order))
+    return Layout(unit_of[ids], np.maximum(placed, part_of[ids]), sizes[order].astype(np.int64))
+
+
+def _places_of_giants(
+    sizes: NDArray[np.intp], held: NDArray[np.intp], parts: Parts, rng: Generator
+) -> list[int]:
+    """The roomiest part for each of the largest groups, while they fit no other."""
+    ceilings, held = parts.rounding(parts.sizes.sum())[1], held.copy()
+    places: list[int] = []
+    for size in sizes:
+        order = permutation(rng, len(parts))
+        first, second = order[(held - ceilings)[order].argsort(kind="stable")[:2]]
+        is_needed_elsewhere = len(sizes) - len(places) <= np.count_nonzero(held == 0)
+        if size <= max(ceilings[second] - held[second], sizes[-1]) or is_needed_elsewhere:
+            break
+        places.append(first)
+        held[first] += size
+    return places

@@ -1,0 +1,205 @@
+"""How well a split balances labels and sizes."""
+
+import math
+from collections.abc import Sequence
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from mlstrat_weka._text import first_few, table
+from mlstrat_weka.labels import Labels
+from mlstrat_weka.labels.pairs import label_pairs
+from mlstrat_weka.pickling import State, Stored
+from mlstrat_weka.splitting.constraints import Constraints
+from mlstrat_weka.splitting.parts import Parts
+from mlstrat_weka.splitting.quality.causes import forced_labels, forced_sizes
+from mlstrat_weka.splitting.shares import amounts_of, outside, shared_out
+
+
+class Quality(Stored):
+    """The measures of one split, from ``Split.quality``. ``print`` gives a report.
+
+    Labels with no positive row are left out of every measure. With counts, ``misplaced`` and
+    ``rld`` are on their totals, and LD and LPD, being odds, are NaN. With unknown labels,
+    ``misplaced`` includes the known negatives, and the others look at measured rows alone.
+
+    Attributes:
+        ld: Mean distance of a part's odds for a label from the whole set's odds.
+        ed: Mean distance of a part's size from its share of the rows.
+        fz: Parts in which some label has no positive.
+        flz: Pairs of a label and a part with no positive.
+        flz_floor: The lowest FLZ that any split can have.
+        rld: Mean distance of a part's rate for a label from the whole set's, relative to it.
+        misplaced: Summed distance of the counts from the nearest count within rounding.
+        misplaced_floor: No split under the same constraints misplaces fewer. 0 if none is known.
+        causes: Sentences that name the groups or rows which keep the split from being exact.
+        exact: Whether ``misplaced`` is 0 and sizes are within rounding.
+        off_labels: Each label that is not within rounding, with its part of ``misplaced``.
+        empty_labels: The labels with no positive row.
+        balance_misplaced: ``misplaced`` for the columns of ``balance``, or None without them.
+        divided_groups: The groups that are in more than one part, or None without groups.
+        moved_rows: The fixed rows that are in another part, or None without fixed rows.
+    """
+
+    # A pickle from 0.1.0 has none of these.
+    misplaced_floor = 0
+    causes: Sequence[str] = ()
+    balance_misplaced: int | None = None
+    divided_groups: int | None = None
+    moved_rows: int | None = None
+
+    def __init__(
+        self,
+        labels: Labels,
+        assignment: NDArray[np.integer],
+        parts: Parts,
+        constraints: Constraints,
+    ) -> None:
+        self._labels, self._assignment = labels, assignment
+        self._sizes = sizes = np.bincount(assignment, minlength=len(parts))
+        cells = _Cells(labels, assignment, sizes)
+        totals = labels.counts
+        n_used = int(np.count_nonzero(totals))
+
+        self.ld, self.rld = cells.ld(), cells.rld()
+        self.ed = float(np.abs(sizes * parts.total - parts.weights * labels.n_rows).mean())
+        self.ed /= parts.total
+        self.fz = int((np.bincount(cells.part, minlength=len(parts)) < n_used).sum())
+        self.flz = n_used * len(parts) - len(cells.count)
+        self.flz_floor = int(np.maximum(0, len(parts) - totals[totals > 0]).sum())
+        self.empty_labels = [labels.names[int(label)] for label in np.flatnonzero(totals == 0)]
+
+        shared = shared_out(labels)
+        off = (cells if shared is labels else _Cells(shared, assignment, sizes)).misplaced(parts)
+        self.misplaced = int(off.sum())
+        self.off_labels: dict[str, int] = {}
+        for label in map(int, np.argsort(-off, kind="stable")[: np.count_nonzero(off)]):
+            name = shared.names[label]
+            self.off_labels[name] = self.off_labels.get(name, 0) + int(off[label])
+        self._sizes_hold = not outside(sizes, *parts.rounding(labels.n_rows)).any()
+        self.exact = self._sizes_hold and self.misplaced == 0
+
+        kept = self._check(constraints, parts)
+        self.causes = [] if self._sizes_hold else forced_sizes(labels.n_rows, kept, parts)
+        if self.misplaced:
+            self.misplaced_floor, sentences = forced_labels(shared.only(off > 0), kept, parts)
+            self.causes = [*self.causes, *sentences]
+
+    @classmethod
+    def _upgraded(cls, state: State, version: int) -> State:
+        return {"causes": []} | state
+
+    def _check(self, constraints: Constraints, parts: Parts) -> Constraints:
+        """Score the constraints, and return those that this split keeps: only they bind it."""
+        groups, fixed, balance = constraints.groups, constraints.fixed, constraints.balance
+        if balance is not None:
+            off = _Cells(balance, self._assignment, self._sizes).misplaced(parts)
+            self.balance_misplaced = int(off.sum())
+        if groups is not None:
+            places = np.unique(groups.ids * len(parts) + self._assignment)
+            self.divided_groups = int(np.count_nonzero(np.bincount(places // len(parts)) > 1))
+        if fixed is not None:
+            self.moved_rows = int(np.count_nonzero((fixed >= 0) & (fixed != self._assignment)))
+        return Constraints(
+            None if self.divided_groups else groups, None if self.moved_rows else fixed
+        )
+
+    @cached_property
+    def lpd(self) -> float:
+        """LD over the pairs of distinct labels that occur together. Computed when asked for."""
+        if self._labels.amounts is not None:
+            return math.nan
+        return _Cells(label_pairs(self._labels), self._assignment, self._sizes).ld()
+
+    def to_dict(self) -> dict[str, Any]:
+        """Every attribute that has a value, but for ``lpd``, which can cost far more."""
+        names = (
+            *("ld", "ed", "fz", "flz", "flz_floor", "rld", "misplaced", "exact", "off_labels"),
+            *("empty_labels", "misplaced_floor", "causes"),
+            *("balance_misplaced", "divided_groups", "moved_rows"),
+        )
+        return {name: value for name in names if (value := getattr(self, name)) is not None}
+
+    def __repr__(self) -> str:
+        flz = f"{self.flz} (floor {self.flz_floor})"
+        floor = f" (floor {self.misplaced_floor})" if self.misplaced_floor else ""
+        measures = [self.ld, self.ed, self.fz, flz, self.rld, f"{self.misplaced}{floor}"]
+        lines = [table(["LD", "ED", "FZ", "FLZ", "rLD", "misplaced"], [measures])]
+        if self.exact:
+            lines.append("Exact: every size and every label's count is within rounding.")
+        if not self._sizes_hold:
+            lines.append("Not exact: the sizes are not within rounding.")
+        if self.off_labels:
+            off = [f"{name} by {distance}" for name, distance in self.off_labels.items()]
+            lines.append(f"Not exact: labels are off, {first_few(off)}.")
+        lines += self.causes
+        if self.balance_misplaced is not None:
+            lines.append(f"Misplaced in the further columns to balance: {self.balance_misplaced}.")
+        if self.divided_groups:
+            lines.append(f"Groups that are in more than one part: {self.divided_groups}.")
+        if self.moved_rows:
+            lines.append(f"Fixed rows that are in another part: {self.moved_rows}.")
+        if self.empty_labels:
+            lines.append(f"Left out, with no positive row: {first_few(self.empty_labels)}.")
+        return "\n".join(lines)
+
+
+class _Cells:
+    """The (label, part) cells that hold a positive.
+
+    Empty cells are summed by formula, because with many parts they are rows × labels in number.
+    """
+
+    def __init__(
+        self, labels: Labels, assignment: NDArray[np.integer], sizes: NDArray[np.intp]
+    ) -> None:
+        self.labels, self.n_parts = labels, len(sizes)
+
+        def keys_of(matrix: Labels) -> NDArray[np.int64]:
+            entry_parts = assignment.repeat(np.diff(matrix.indptr))
+            keys: NDArray[np.int64] = matrix.indices.astype(np.int64) * len(sizes) + entry_parts
+            return keys
+
+        keys, self.count = np.unique(keys_of(labels), return_counts=True)
+        self.label, self.part = np.divmod(keys, len(sizes))
+        self.amount = self.count
+        if labels.amounts is not None:
+            self.amount = np.zeros(len(keys), np.int64)
+            np.add.at(self.amount, keys.searchsorted(keys_of(labels)), amounts_of(labels))
+        self.size, self.measured = sizes[self.part], np.full(labels.n_labels, labels.n_rows)
+        if labels.unknown is not None:
+            gaps = np.sort(keys_of(labels.unknown))
+            self.size -= gaps.searchsorted(keys, "right") - gaps.searchsorted(keys)
+            self.measured -= labels.unknown.counts
+
+    def ld(self) -> float:
+        totals = self.labels.counts
+        scored = (totals > 0) & (totals < self.measured)
+        if not scored.any() or self.labels.amounts is not None:
+            return math.nan
+        odds = np.where(scored, totals / np.maximum(self.measured - totals, 1), 0)
+        kept = scored[self.label]
+        count, size = self.count[kept], self.size[kept]
+        if (count == size).any():
+            return math.inf
+        filled = np.abs(count / (size - count) - odds[self.label[kept]]).sum()
+        empty = odds * (self.n_parts - np.bincount(self.label, minlength=len(totals)))
+        return float((filled + empty.sum()) / (scored.sum() * self.n_parts))
+
+    def rld(self) -> float:
+        n_cells = int(np.count_nonzero(self.labels.counts)) * self.n_parts
+        rates = self.labels.totals[self.label] / self.measured[self.label]
+        filled = np.abs(self.amount / self.size / rates - 1).sum()
+        return float(filled + (n_cells - len(self.count))) / n_cells if n_cells else math.nan
+
+    def misplaced(self, parts: Parts) -> NDArray[np.int64]:
+        """For each label. Every cell counts as empty first, and the filled ones are corrected."""
+        totals = self.labels.totals
+        off = np.zeros(len(totals), np.int64)
+        for weight, repeats in zip(*np.unique(parts.weights, return_counts=True), strict=True):
+            off += repeats * parts.share(weight, totals)[0]
+        floor, remainder = parts.share(parts.weights[self.part], totals[self.label])
+        np.add.at(off, self.label, outside(self.amount, floor, floor + (remainder > 0)) - floor)
+        return off

@@ -1,0 +1,118 @@
+"""A split's report for people: what was read, what each part got, and what to try."""
+
+import html
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from mlstrat_weka._text import first_few, table
+from mlstrat_weka.labels import Labels
+from mlstrat_weka.splitting.constraints import Constraints
+from mlstrat_weka.splitting.parts import Parts
+from mlstrat_weka.splitting.quality.measures import Quality
+from mlstrat_weka.splitting.shares import per_part, shared_out
+
+_MOST_PARTS, _ALL_LABELS, _SOME_LABELS, _LONGEST_NAME = 10, 12, 5, 40
+
+
+@dataclass(frozen=True)
+class Summary:
+    labels: Labels
+    assignment: NDArray[np.intp]
+    parts: Parts
+    constraints: Constraints
+    quality: Quality
+    method: str | None
+    seed: int | None
+
+    def text(self) -> str:
+        return "\n\n".join([self._opening(), table(*self._counts()), self._closing()])
+
+    def html(self) -> str:
+        def row(tag: str, cells: list[str]) -> str:
+            return f"<tr>{''.join(f'<{tag}>{html.escape(cell)}</{tag}>' for cell in cells)}</tr>"
+
+        header, rows = self._counts()
+        opening, closing = (
+            f'<pre style="white-space: pre-wrap">{html.escape(text)}</pre>'
+            for text in (self._opening(), self._closing())
+        )
+        body = "".join(row("td", cells) for cells in rows)
+        return f"{opening}<table>{row('th', header)}{body}</table>{closing}"
+
+    def _opening(self) -> str:
+        labels, count = self.labels, self.labels.n_labels
+        kind = "label" if labels.amounts is None else "counted label"
+        names = f": {first_few([_short(name) for name in labels.names])}" if count else ""
+        lines = [f"Read {count:,} {kind}{'s' * (count != 1)}{names}."]
+        if labels.multiclass:
+            lines.append(f"Each value is a label of its own in: {first_few(labels.multiclass)}.")
+        if labels.hides_counts:
+            lines.append("If the data holds counts, such as boxes, pass counts=True (--counts).")
+        if labels.unknown is not None:
+            lines.append(
+                f"{len(labels.unknown.indices):,} cells were not measured. "
+                "Positives and known negatives are both counted."
+            )
+        if self.constraints.balance is not None:
+            lines.append(f"Further columns: {first_few(self.constraints.balance.multiclass)}.")
+        origin = f" by {self.method}, seed {self.seed}" if self.method else ""
+        lines.append(f"{labels.n_rows} rows in {len(self.parts)} parts{origin}.")
+        if self.constraints.fixed is not None:
+            lines[-1] += f" {np.count_nonzero(self.constraints.fixed >= 0)} rows were fixed."
+        return "\n".join(lines)
+
+    def _counts(self) -> tuple[list[str], list[list[str]]]:
+        """The header and rows of the table: sizes, groups, and the labels most worth a look."""
+        n_parts, shown = len(self.parts), min(len(self.parts), _MOST_PARTS)
+        sizes = np.bincount(self.assignment, minlength=n_parts)
+
+        def row(name: str, total: float, values: NDArray[np.number], form: str = "d") -> list[str]:
+            return [name, *(format(value, form) for value in (total, *values[:shown]))]
+
+        rows = [row("rows", len(self.assignment), sizes)]
+        if (groups := self.constraints.groups) is not None:
+            places = np.unique(groups.ids * n_parts + self.assignment)
+            n_groups, in_all = np.bincount(places % n_parts, minlength=n_parts), len(groups.names)
+            rows.append(row("groups", in_all, n_groups))
+            rows.append(row("rows per group", sizes.sum() / in_all, sizes / n_groups, ".1f"))
+        shared = shared_out(self.labels)
+        for title, chosen in self._sections(shared):
+            rows.append([title, *[""] * (shown + 1)])
+            some = shared.only(np.isin(np.arange(shared.n_labels), chosen))
+            counts = per_part(some, self.assignment, n_parts).T[np.argsort(np.argsort(chosen))]
+            for label, values in zip(chosen, counts, strict=True):
+                rows.append(row(f"  {_short(shared.names[label])}", values.sum(), values))
+        corner = "part" if shown == n_parts else f"first {shown} parts"
+        return [corner, "all", *map(str, (self.parts.names or range(n_parts))[:shown])], rows
+
+    def _sections(self, shared: Labels) -> list[tuple[str, list[int]]]:
+        totals = self.labels.totals
+        rarest = [int(label) for label in totals.argsort(kind="stable") if totals[label]]
+        title = "labels"
+        if len(rarest) > _ALL_LABELS:
+            title, rarest = "rarest labels", rarest[:_SOME_LABELS]
+        off = list(self.quality.off_labels)[:_SOME_LABELS]
+        worst = [label for label in map(shared.names.index, off) if label not in rarest]
+        return [one for one in ((title, rarest), ("worst labels", worst)) if one[1]]
+
+    def _closing(self) -> str:
+        quality = self.quality
+        if quality.exact:
+            return str(quality)
+        remedies = ["fewer parts" if len(self.parts) > 2 else "other proportions"]
+        if self.constraints.groups is not None:
+            remedies.append("smaller groups")
+        if self.constraints.fixed is not None:
+            remedies.append("fewer fixed rows")
+        if quality.misplaced and quality.misplaced == quality.misplaced_floor:
+            return f"{quality}\nNo split misplaces fewer. What may help: {', '.join(remedies)}."
+        first = "more effort (--effort)" if self.method == "optimized" else "the method optimized"
+        return f"{quality}\nWhat may help: {', '.join([first, *remedies])}."
+
+
+def _short(name: str) -> str:
+    """A name on one line of a table."""
+    name = " ".join(name.split())
+    return name if len(name) <= _LONGEST_NAME else f"{name[: _LONGEST_NAME - 3]}..."
