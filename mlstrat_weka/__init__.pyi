@@ -10,9 +10,12 @@ from .bridge.instances import weka_parts as weka_parts
 from .bridge.jvm import start_jvm as start_jvm
 from .bridge.learners import Learner as Learner
 from .data.dataset import Dataset as Dataset
+from .errors import EvaluationWarning as EvaluationWarning
 from .errors import InputError as InputError
+from .errors import InputWarning as InputWarning
 from .errors import JavaError as JavaError
 from .errors import RareLabelWarning as RareLabelWarning
+from .errors import SplitWarning as SplitWarning
 from .evaluation.cross_validation import cross_validate as cross_validate
 from .evaluation.models.estimators import MekaClassifier as MekaClassifier
 from .evaluation.models.estimators import MulanClassifier as MulanClassifier

@@ -1,5 +1,9 @@
 """What the package raises and warns."""
 
+import inspect
+import warnings
+from pathlib import Path
+
 
 class InputError(ValueError):
     """The data, a file or an option is wrong. The message names the cause."""
@@ -9,5 +13,25 @@ class JavaError(RuntimeError):
     """Java is missing, or Mulan or Weka failed. The message carries the Java cause."""
 
 
-class RareLabelWarning(UserWarning):
+class InputWarning(UserWarning):
+    """The input may not mean what it was read as. The message says how to declare it."""
+
+
+class SplitWarning(UserWarning):
+    """A split is not all that was asked for, or it may leak."""
+
+
+class RareLabelWarning(SplitWarning):
     """Some labels have fewer positive rows than there are parts."""
+
+
+class EvaluationWarning(UserWarning):
+    """A score may mislead, or is missing."""
+
+
+def warn(message: str, category: type[UserWarning]) -> None:
+    """Warn at the user's own line, however deep in the package the doubt arose."""
+    package, frame, level = Path(__file__).parent, inspect.currentframe(), 1
+    while frame and frame.f_back and Path(frame.f_code.co_filename).is_relative_to(package):
+        frame, level = frame.f_back, level + 1
+    warnings.warn(message, category, stacklevel=level)
