@@ -27,7 +27,7 @@ from mlstrat_weka.splitting.stratify import Splitter
 class _StratifiedSplitter(Stored, model_selection.BaseCrossValidator):  # type: ignore[misc]
     """Makes one ``Split`` per seed. Subclasses say which parts, and how many seeds."""
 
-    __metadata_request__split: ClassVar = {"groups": True}
+    __metadata_request__split: ClassVar = {"groups": True, "balance": True}
 
     def __init__(self, arguments: dict[str, Any]) -> None:
         """Keep a subclass's arguments unchanged under their own names, as scikit-learn asks."""
@@ -38,29 +38,53 @@ class _StratifiedSplitter(Stored, model_selection.BaseCrossValidator):  # type: 
         """A pickle from an earlier release lacks the options that came later."""
         super().__setstate__({k: v for k, v in DEFAULTS.items() if k != "groups"} | state)
 
-    def split(self, X: Any, y: Any = None, groups: Any = None) -> Iterator[tuple[Rows, Rows]]:
+    def split(
+        self, X: Any, y: Any = None, groups: Any = None, balance: Any = None
+    ) -> Iterator[tuple[Rows, Rows]]:
         """Make the splits.
 
-        Args:
-            X: shape (rows, features), or None. Only its length is used, as a check.
-            y: shape (rows, labels). The labels, in any form that ``stratify`` takes. The default,
-                None, is refused.
-            groups: shape (rows,), default None. A name or number for each row. No group is divided.
+        With scikit-learn's metadata routing on, ``groups`` and ``balance`` arrive unasked, and an
+        inner search gets those of its own rows.
 
-        Returns:
-            An iterator of training rows and test rows, each an array of positions.
+        Parameters
+        ----------
+        X : array-like of shape (rows, features), or None
+            Only its length is used, as a check.
+        y : array-like of shape (rows, labels), default None
+            The labels, in any form that ``stratify`` takes. None is refused.
+        groups : array-like of shape (rows,), default None
+            A name or number for each row. No group is divided.
+        balance : array-like of shape (rows, columns), default None
+            Further columns to balance, if the constructor got none.
+
+        Returns
+        -------
+        iterator of (ndarray, ndarray)
+            The positions of each split's training rows and test rows.
         """
         if y is None:
             raise InputError("a stratified split needs the labels: call split(X, y)")
         options = split_options(vars(self) | {"groups": groups})
+        if balance is not None:
+            if self.balance is not None:
+                raise InputError("balance was given both to the splitter and to split. Give one")
+            options["balance"] = balance
         labels = read_labels(y, as_options(options))
         if X is not None:
             _check_length("X", X, labels.n_rows)
         splits = Splitter(labels, self._parts(labels.n_rows), **options).repeats(self._seeds())
         return (fold for split in splits for fold in self._folds(split))
 
-    def get_n_splits(self, X: Any = None, y: Any = None, groups: Any = None) -> int:
-        """The number of pairs that ``split`` yields. ``X``, ``y`` and ``groups`` are ignored."""
+    def get_n_splits(
+        self, X: Any = None, y: Any = None, groups: Any = None, balance: Any = None
+    ) -> int:
+        """Count the pairs that ``split`` yields.
+
+        Parameters
+        ----------
+        X, y, groups, balance : default None
+            Ignored. scikit-learn passes them.
+        """
         return int(self.n_splits * getattr(self, "n_repeats", 1))
 
     def _parts(self, n_rows: int) -> PartsRequest:
@@ -76,20 +100,17 @@ class _StratifiedSplitter(Stored, model_selection.BaseCrossValidator):  # type: 
 class MultilabelStratifiedKFold(_StratifiedSplitter):
     """K folds that keep every label's proportion.
 
-    Args:
-        n_splits: int, default 3. The number of folds, at least 2.
-        shuffle: bool, default False. With neither it nor ``random_state``, the seed is 0.
-        random_state: int, NumPy generator or None, default None. An integer gives the folds of
-            ``stratify(y, n_splits, seed=random_state)``, and a generator advances.
-        method: str, default "optimized". Any method of ``stratify``.
-        effort: float, default 1.0. Scales the search's budget of work.
-        cover: bool, default False. First give every part one positive of each label.
-        pairs: bool, default False. Balance pairs of labels too.
-        missing: str, default "error". A missing label may also be "negative" or "unknown".
-        counts: bool, default False. The labels are whole counts, whose totals are shared out.
-        tag_separator: str, default None. The labels are texts, with this between the tags.
-        fixed: shape (rows,), default None. Each row's part, or -1 where it is free.
-        balance: shape (rows, columns), default None. Further columns, balanced after the labels.
+    Parameters
+    ----------
+    n_splits : int, default 3
+        The number of folds, at least 2.
+    shuffle : bool, default False
+        With neither it nor ``random_state``, the seed is 0.
+    random_state : int, RandomState, Generator or None, default None
+        An integer gives the folds of ``stratify(y, n_splits, seed=random_state)``, and a generator
+        advances.
+    method, effort, cover, pairs, missing, counts, tag_separator, fixed, balance
+        As for ``stratify``, with the same defaults.
     """
 
     def __init__(
@@ -118,20 +139,16 @@ class MultilabelStratifiedKFold(_StratifiedSplitter):
 class RepeatedMultilabelStratifiedKFold(_StratifiedSplitter):
     """``MultilabelStratifiedKFold``, ``n_repeats`` times with different folds.
 
-    Args:
-        n_splits: int, default 5. The number of folds, at least 2.
-        n_repeats: int, default 10. How many times the rows are split.
-        random_state: int, NumPy generator or None, default None. An integer repeats, a generator
-            advances, and None draws from NumPy's global generator.
-        method: str, default "optimized". Any method of ``stratify``.
-        effort: float, default 1.0. Scales the search's budget of work.
-        cover: bool, default False. First give every part one positive of each label.
-        pairs: bool, default False. Balance pairs of labels too.
-        missing: str, default "error". A missing label may also be "negative" or "unknown".
-        counts: bool, default False. The labels are whole counts, whose totals are shared out.
-        tag_separator: str, default None. The labels are texts, with this between the tags.
-        fixed: shape (rows,), default None. Each row's part, or -1 where it is free.
-        balance: shape (rows, columns), default None. Further columns, balanced after the labels.
+    Parameters
+    ----------
+    n_splits : int, default 5
+        The number of folds, at least 2.
+    n_repeats : int, default 10
+        How many times the rows are split.
+    random_state : int, RandomState, Generator or None, default None
+        An integer repeats, a generator advances, and None draws from NumPy's global generator.
+    method, effort, cover, pairs, missing, counts, tag_separator, fixed, balance
+        As for ``stratify``, with the same defaults.
     """
 
     def __init__(
@@ -159,23 +176,20 @@ class RepeatedMultilabelStratifiedKFold(_StratifiedSplitter):
 class MultilabelStratifiedShuffleSplit(_StratifiedSplitter):
     """``n_splits`` independent stratified hold-out splits.
 
-    Args:
-        n_splits: int, default 10. The number of splits.
-        test_size: int or float, default None. A number of rows, or a fraction, rounded up. None
-            is the rows that ``train_size`` leaves, or a tenth if that is None too.
-        train_size: int or float, default None. A number of rows, or a fraction, rounded down.
-            None is the other rows. Rows that neither size asks for are left out.
-        random_state: int, NumPy generator or None, default None. An integer repeats, a generator
-            advances, and None draws from NumPy's global generator.
-        method: str, default "optimized". Any method of ``stratify``.
-        effort: float, default 1.0. Scales the search's budget of work.
-        cover: bool, default False. First give every part one positive of each label.
-        pairs: bool, default False. Balance pairs of labels too.
-        missing: str, default "error". A missing label may also be "negative" or "unknown".
-        counts: bool, default False. The labels are whole counts, whose totals are shared out.
-        tag_separator: str, default None. The labels are texts, with this between the tags.
-        fixed: shape (rows,), default None. "train" or 0, "test" or 1, or -1 for a free row.
-        balance: shape (rows, columns), default None. Further columns, balanced after the labels.
+    Parameters
+    ----------
+    n_splits : int, default 10
+        The number of splits.
+    test_size : int or float, default None
+        A number of rows, or a fraction, rounded up. None is the rows that ``train_size`` leaves,
+        or a tenth if that is None too.
+    train_size : int or float, default None
+        A number of rows, or a fraction, rounded down. None is the other rows. Rows that neither
+        size asks for are left out.
+    random_state : int, RandomState, Generator or None, default None
+        An integer repeats, a generator advances, and None draws from NumPy's global generator.
+    method, effort, cover, pairs, missing, counts, tag_separator, fixed, balance
+        As for ``stratify``, with the same defaults. The parts are "train" or 0, and "test" or 1.
     """
 
     def __init__(
@@ -227,34 +241,38 @@ def train_test_split(
     fixed: Any = None,
     balance: Any = None,
 ) -> list[Any]:
-    """scikit-learn's function, with ``stratify`` taking labels in any form.
+    """Split arrays as scikit-learn's function does, with ``stratify`` taking labels in any form.
 
     Without ``stratify``, ``groups``, ``fixed`` or ``balance``, scikit-learn makes the split.
 
-    Args:
-        *arrays: Lists, arrays, sparse matrices or frames, each of shape (rows, ...).
-        test_size: int or float, default None. A number of rows, or a fraction, rounded up. None
-            is the rows that ``train_size`` leaves, or a quarter if that is None too.
-        train_size: int or float, default None. A number of rows, or a fraction, rounded down.
-            None is the other rows. Rows that neither size asks for are left out.
-        random_state: int, NumPy generator or None, default None. An integer repeats, a generator
-            advances, and None draws from NumPy's global generator.
-        shuffle: bool, default True. False keeps the rows of each part in their original order.
-        stratify: shape (rows, labels), default None. The labels to balance.
-        groups: shape (rows,), default None. A name or number for each row. No group is divided.
-        method: str, default "optimized". Any method of ``stratify``.
-        effort: float, default 1.0. Scales the search's budget of work.
-        cover: bool, default False. First give every part one positive of each label.
-        pairs: bool, default False. Balance pairs of labels too.
-        missing: str, default "error". A missing label may also be "negative" or "unknown".
-        counts: bool, default False. The labels are whole counts, whose totals are shared out.
-        tag_separator: str, default None. The labels are texts, with this between the tags.
-        fixed: shape (rows,), default None. "train" or 0, "test" or 1, or -1 for a free row.
-        balance: shape (rows, columns), default None. Further columns, balanced after the labels.
+    Parameters
+    ----------
+    *arrays : array-likes of shape (rows, ...)
+        Lists, arrays, sparse matrices or frames.
+    test_size : int or float, default None
+        A number of rows, or a fraction, rounded up. None is the rows that ``train_size`` leaves,
+        or a quarter if that is None too.
+    train_size : int or float, default None
+        A number of rows, or a fraction, rounded down. None is the other rows. Rows that neither
+        size asks for are left out.
+    random_state : int, RandomState, Generator or None, default None
+        An integer repeats, a generator advances, and None draws from NumPy's global generator.
+    shuffle : bool, default True
+        False keeps the rows of each part in their original order.
+    stratify : array-like of shape (rows, labels), default None
+        The labels to balance.
+    groups : array-like of shape (rows,), default None
+        A name or number for each row. No group is divided.
+    method, effort, cover, pairs, missing, counts, tag_separator, fixed, balance
+        As for ``stratify``, with the same defaults. The parts are "train" or 0, and "test" or 1.
 
-    Returns:
+    Returns
+    -------
+    list
         The training and the test rows of each array in turn, each in its own container type.
 
+    Examples
+    --------
     >>> tags = [{"a"}, {"a", "b"}, {"b"}, set()] * 5
     >>> train, test = train_test_split(tags, stratify=tags, test_size=0.2, random_state=0)
     >>> len(test), sum("a" in row for row in test)

@@ -15,17 +15,26 @@ from mlstrat_weka.splitting.stratify import Splitter, as_seed
 def sample(Y: Any, size: float, *, method: str = "optimized", **options: Any) -> Rows:
     """Draw one stratified sample.
 
-    Args:
-        Y: shape (rows, labels). The labels, in any form that ``stratify`` takes.
-        size: int or float. A number of rows, or a fraction of them, rounded up. The sample has
-            exactly that size, unless ``groups`` or ``fixed`` forbid it.
-        method: str, default "optimized". Or "labelset" or "random": the others let sizes drift.
-        **options: ``seed`` and the other options of ``stratify``, with the same defaults. For
-            ``fixed``, the sample is part 0 and the other rows are part 1.
+    Parameters
+    ----------
+    Y : array-like of shape (rows, labels), or Dataset
+        The labels, in any form that ``stratify`` takes.
+    size : int or float
+        A number of rows, or a fraction of them, rounded up. The sample has exactly that size,
+        unless ``groups`` or ``fixed`` forbid it.
+    method : {"optimized", "labelset", "random"}, default "optimized"
+        The other methods let sizes drift.
+    **options
+        ``seed`` and the other options of ``stratify``, with the same defaults. For ``fixed``, the
+        sample is part 0 and the other rows are part 1.
 
-    Returns:
-        The positions of the sample's rows in ascending order, shape (size,).
+    Returns
+    -------
+    ndarray of shape (size,)
+        The positions of the sample's rows, in ascending order.
 
+    Examples
+    --------
     >>> len(sample([[1, 0], [1, 1], [0, 1], [1, 1], [0, 0], [0, 0]], 3))
     3
     """

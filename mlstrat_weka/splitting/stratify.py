@@ -2,14 +2,13 @@
 
 import numbers
 import secrets
-import warnings
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 import numpy as np
 
 from mlstrat_weka._text import first_few
-from mlstrat_weka.errors import InputError, RareLabelWarning
+from mlstrat_weka.errors import InputError, RareLabelWarning, SplitWarning, warn
 from mlstrat_weka.labels import Labels, Missing
 from mlstrat_weka.splitting.methods import METHODS, method_for
 from mlstrat_weka.splitting.methods.kernels import generator
@@ -38,33 +37,48 @@ def stratify(
 ) -> Split:
     """Give each row a part, so that every label keeps its proportions.
 
-    Args:
-        Y: shape (rows, labels). A list, array, DataFrame, sparse matrix or loaded data set. Rows
-            may also be sets of names, and columns may be multi-class.
-        parts: int, dict or shape (parts,), default 10. A number of equal folds; or proportions
-            that sum to 1, percentages or whole row counts, perhaps as a dict by the parts' names.
-        method: str, default "optimized". Or "iterative", "hybrid", "labelset", "pairwise" or
-            "random". These refuse the options from ``groups`` to ``pairs``, and unknown labels.
-        seed: int or None, default 0. The same seed gives the same split. None draws one, and the
-            result records it.
-        groups: shape (rows,), default None. A name or number for each row. No group is divided.
-        fixed: shape (rows,), Split or path, default None. Each row's part, by number or name, or
-            -1 or None where it is free. An earlier or stored split fixes the first rows.
-        balance: shape (rows, columns), default None. Further columns, balanced after the labels:
-            categories by value, and numbers by up to ten ranges.
-        counts: bool, default False. Y holds whole counts, such as boxes, and their totals are
-            shared out.
-        effort: float, default 1.0. Scales the search's budget of work.
-        cover: bool, default False. First give every part one positive of each label that has
-            enough rows.
-        pairs: bool, default False. Balance pairs of labels too, after single labels.
-        missing: str, default "error". What NaN, None or ``?`` in Y means. "negative" reads it as
-            negative. "unknown" reads it as not measured, and balances the known negatives too.
-        tag_separator: str, default None. Y is one column of texts, with this between the tags.
+    Parameters
+    ----------
+    Y : array-like of shape (rows, labels), or Dataset
+        A list, array, DataFrame, sparse matrix or loaded data set. Rows may also be sets of
+        names, and columns may be multi-class.
+    parts : int, dict or array-like of shape (parts,), default 10
+        A number of equal folds; or proportions that sum to 1, percentages or whole row counts,
+        perhaps as a dict by the parts' names.
+    method : str, default "optimized"
+        Or "iterative", "hybrid", "labelset", "pairwise" or "random". These refuse the options
+        from ``groups`` to ``pairs``, and unknown labels.
+    seed : int or None, default 0
+        The same seed gives the same split. None draws one, and the result records it.
+    groups : array-like of shape (rows,), default None
+        A name or number for each row. No group is divided.
+    fixed : array-like of shape (rows,), Split or path, default None
+        Each row's part, by number or name, or -1 or None where it is free. An earlier or stored
+        split fixes the first rows.
+    balance : array-like of shape (rows, columns), default None
+        Further columns, balanced after the labels: categories by value, and numbers by up to ten
+        ranges.
+    counts : bool, default False
+        Y holds whole counts, such as boxes, and their totals are shared out.
+    effort : float, default 1.0
+        Scales the search's budget of work.
+    cover : bool, default False
+        First give every part one positive of each label that has enough rows.
+    pairs : bool, default False
+        Balance pairs of labels too, after single labels.
+    missing : {"error", "negative", "unknown"}, default "error"
+        What NaN, None or ``?`` in Y means. "negative" reads it as negative. "unknown" reads it as
+        not measured, and balances the known negatives too.
+    tag_separator : str, default None
+        Y is one column of texts, with this between the tags.
 
-    Returns:
-        The ``Split``.
+    Returns
+    -------
+    Split
+        Each row's part, with the split's quality and report.
 
+    Examples
+    --------
     >>> stratify([[1, 0], [1, 1], [0, 1], [1, 1], [0, 0], [0, 0]], 2).quality.exact
     True
     """
@@ -121,11 +135,11 @@ class Splitter:
             distinct[names[split.assignment].tobytes()] = split.assignment
             yield split
         if len(distinct) < n_repeats:
-            warnings.warn(
+            warn(
                 f"only {len(distinct)} of the {n_repeats} repeats "
                 f"{'is' if len(distinct) == 1 else 'are'} distinct: the groups allow no more "
                 "splits of about these sizes",
-                stacklevel=2,
+                SplitWarning,
             )
 
 
@@ -142,9 +156,8 @@ def _warn_of_rare_labels(labels: Labels, n_parts: int) -> None:
     if len(rare):
         names = first_few([labels.names[label] for label in rare.tolist()])
         subject = "1 label has" if len(rare) == 1 else f"{len(rare)} labels have"
-        warnings.warn(
+        warn(
             f"{subject} fewer positive rows than the {n_parts} parts, so some parts get none: "
             + names,
             RareLabelWarning,
-            stacklevel=4,
         )

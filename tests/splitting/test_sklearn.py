@@ -97,6 +97,18 @@ def test_groups_reach_the_splitter(name, routing):
         assert not set(groups[train]) & set(groups[test])
 
 
+@pytest.mark.parametrize("name", CLASSES)
+def test_balance_is_routed_to_the_splitter_of_a_search_within_a_cross_validation(name):
+    site, cv = np.arange(103) % 7, getattr(ms, name)(2, random_state=0)
+    search = GridSearchCV(KNeighborsClassifier(), {"n_neighbors": [1]}, cv=cv, error_score="raise")
+    with sklearn.config_context(enable_metadata_routing=True):
+        result = cross_validate(search, X, Y, cv=cv, params={"balance": site}, return_indices=True)
+    tests = [test.tolist() for test in result["indices"]["test"]]
+    assert tests == held_out(getattr(ms, name)(2, random_state=0, balance=site)) != held_out(cv)
+    with pytest.raises(ms.InputError, match="both to the splitter and to split"):
+        getattr(ms, name)(balance=site).split(X, Y, balance=site)
+
+
 def test_rows_are_taken_by_position_and_keep_their_container():
     index = np.random.default_rng(0).permutation(103)
     texts = [f"text {row}" for row in range(103)]
@@ -213,7 +225,7 @@ def test_repeats_with_few_groups_differ():
 
 def test_repeats_that_cannot_differ_say_how_many_do():
     cv = ms.RepeatedMultilabelStratifiedKFold(2, n_repeats=5, random_state=0, effort=0.01)
-    with pytest.warns(UserWarning, match="only 3 of the 5 repeats are distinct"):
+    with pytest.warns(ms.SplitWarning, match="only 3 of the 5 repeats are distinct"):
         list(cv.split(X, Y, np.arange(103) % 4))
 
 
