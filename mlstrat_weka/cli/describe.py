@@ -24,28 +24,19 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> None:
     data = load_from(args)
     labels = data.labels
-    statistics = describe(labels)
-    more = {} if labels.amounts is None else {"totals": labels.totals}
-    more |= {} if labels.unknown is None else {"unknown": labels.unknown.counts}
-    positives = dict(zip(labels.names, labels.counts.tolist(), strict=True))
-    rare = [
-        name
-        for name in sorted(positives, key=positives.__getitem__)
-        if positives[name] < args.folds
-    ]
+    statistics = describe(data)
+    positives, rare = statistics.positives, statistics.rare_labels(args.folds)
     if args.json:
         details = {"positives": positives, "rare_labels": rare}
-        details |= {
-            key: dict(zip(labels.names, v.tolist(), strict=True)) for key, v in more.items()
-        }
+        details |= {key: v for key in ("totals", "unknown") if (v := getattr(statistics, key))}
         print(to_json({"name": data.name, **statistics.to_dict(), **details}))
         return
     print(f"{data.name}\n{statistics}\n")
     print(f"Labels: {first_few(labels.names)}.")
-    if "totals" in more:
-        print(f"The counts sum to {sum(labels.totals.tolist()):,}.")
-    if "unknown" in more:
-        print(f"Cells that were not measured: {more['unknown'].sum():,}.")
+    if statistics.totals:
+        print(f"The counts sum to {sum(statistics.totals.values()):,}.")
+    if statistics.unknown:
+        print(f"Cells that were not measured: {sum(statistics.unknown.values()):,}.")
     if labels.multiclass:
         print(f"Multi-class, with a label per value: {first_few(labels.multiclass)}.")
     shown = first_few([f"{name} ({positives[name]})" for name in rare], _MOST_SHOWN)

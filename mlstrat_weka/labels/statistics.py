@@ -1,6 +1,6 @@
 """Statistics of a data set's labels, as in Tables 2.2 and 3.1 of the thesis."""
 
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, field, fields
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from mlstrat_weka._text import table
 from mlstrat_weka.labels import Missing, as_labels
-from mlstrat_weka.pickling import Stored, stably_named
+from mlstrat_weka.pickling import State, Stored, stably_named
 
 
 @stably_named
@@ -23,7 +23,25 @@ class Spread(NamedTuple):
 
 @dataclass(frozen=True, repr=False)
 class Statistics(Stored):
-    """``cardinality`` is the mean number of labels on a row, and ``density`` that over labels."""
+    """What ``describe`` returns. ``print`` gives a table.
+
+    Attributes
+    ----------
+    rows, labels, labelsets : int
+        The numbers of rows, of labels and of distinct sets of labels.
+    labelsets_per_row : float
+        The labelsets over the rows.
+    rows_per_labelset, rows_per_label : named tuple
+        Each has ``min``, ``mean`` and ``max``.
+    cardinality, density : float
+        The mean number of labels on a row, and that over the number of labels.
+    positives : dict of str to int
+        Each label's positive rows.
+    totals : dict of str to int, or None
+        With counts, each label's sum.
+    unknown : dict of str to int, or None
+        Where some cells were not measured, their number for each label.
+    """
 
     rows: int
     labels: int
@@ -33,9 +51,30 @@ class Statistics(Stored):
     rows_per_label: Spread
     cardinality: float
     density: float
+    positives: dict[str, int] = field(default_factory=dict, compare=False)
+    totals: dict[str, int] | None = field(default=None, compare=False)
+    unknown: dict[str, int] | None = field(default=None, compare=False)
+
+    _version = 2
+
+    @classmethod
+    def _upgraded(cls, state: State, version: int) -> State:
+        return {"positives": {}} | state
+
+    def rare_labels(self, least: int = 10) -> list[str]:
+        """The labels with few positive rows, the rarest first.
+
+        Parameters
+        ----------
+        least : int, default 10
+            A label with fewer positive rows is rare. With so many folds, some fold lacks it.
+        """
+        rare = [name for name, count in self.positives.items() if count < least]
+        return sorted(rare, key=self.positives.__getitem__)
 
     def to_dict(self) -> dict[str, Any]:
-        values = {field.name: getattr(self, field.name) for field in fields(self)}
+        """The attributes of the whole set, without those that go by label."""
+        values = {one.name: getattr(self, one.name) for one in fields(self) if one.compare}
         return {k: v._asdict() if isinstance(v, Spread) else v for k, v in values.items()}
 
     def __repr__(self) -> str:
@@ -58,18 +97,28 @@ def describe(
 ) -> Statistics:
     """The statistics of Y, such as its cardinality and its number of labelsets.
 
-    Args:
-        Y: labels of shape (n_rows, n_labels), in any form that ``stratify`` takes.
-        missing: "error", "negative" or "unknown", default "error". Whether a missing label is
-            refused, is negative, or was not measured. The statistics count known positives.
-        counts: bool, default False. Reads Y as whole counts. A row has a label if its count is
-            above 0.
-        tag_separator: str, default None. Reads one column of texts as tags with this between them.
+    Parameters
+    ----------
+    Y : array-like of shape (n_rows, n_labels)
+        The labels, in any form that ``stratify`` takes.
+    missing : {"error", "negative", "unknown"}, default "error"
+        Whether a missing label is refused, is negative, or was not measured. The statistics count
+        known positives.
+    counts : bool, default False
+        Read Y as whole counts. A row has a label if its count is above 0.
+    tag_separator : str, default None
+        Read one column of texts as tags with this between them.
 
-    Returns:
-        The statistics as attributes. They print as a table, and ``to_dict()`` gives them by name.
+    Returns
+    -------
+    Statistics
+        They print as a table, and ``to_dict()`` gives them by name.
     """
     labels = as_labels(Y, missing, counts=counts, tag_separator=tag_separator)
+
+    def by_label(values: NDArray[np.int64]) -> dict[str, int]:
+        return dict(zip(labels.names, values.tolist(), strict=True))
+
     class_sizes = np.bincount(labels.labelset_ids())
     cardinality = len(labels.indices) / labels.n_rows
     return Statistics(
@@ -81,6 +130,9 @@ def describe(
         rows_per_label=_spread(labels.counts),
         cardinality=cardinality,
         density=cardinality / max(labels.n_labels, 1),
+        positives=by_label(labels.counts),
+        totals=None if labels.amounts is None else by_label(labels.totals),
+        unknown=None if labels.unknown is None else by_label(labels.unknown.counts),
     )
 
 

@@ -5,6 +5,7 @@ from xml.etree import ElementTree
 
 import pytest
 
+import mlstrat_weka as ms
 from mlstrat_weka.splitting.methods import METHODS
 
 ODD_NAME = r"$\frac{a<b$"
@@ -45,6 +46,14 @@ def test_compare_gives_every_method_and_null_for_infinity(mlstrat, small_file):
     assert methods["optimized"]["exact"]
     assert methods["optimized"]["ld"] is None
     assert errors.count("mlstrat: warning") <= 1
+
+
+def test_compare_in_python_scores_all_on_the_aims_and_leaves_out_what_breaks_groups():
+    Y = [[2, 0], [1, 1], [0, 3], [0, 0]] * 3
+    for method, split in ms.compare(Y, 3, counts=True, seed=4).items():
+        assert (split.method, split.table.sum(axis=1).tolist()) == (method, [9, 12])
+    with pytest.warns(ms.SplitWarning, match="is left out"):
+        assert list(ms.compare(Y, 3, counts=True, groups=list("aabbccddeeff"))) == ["optimized"]
 
 
 def test_compare_plots_names_as_text_and_never_overwrites(mlstrat, small_file, tmp_path):

@@ -1,5 +1,7 @@
 """What a person reads about a split."""
 
+import re
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -29,7 +31,7 @@ def test_of_many_labels_it_shows_the_rarest_and_the_worst():
     for label in int(worst), rarest:
         counts = [Y[rows, label].sum() for rows in split.parts()]
         assert list(map(str, [label, sum(counts), *counts])) in rows_of(split)
-    assert len(rows_of(split)) < 25
+    assert len(rows_of(split)) < 30
 
 
 def test_a_group_that_forces_a_fault_is_named():
@@ -73,6 +75,15 @@ def test_unmeasured_cells_are_left_out_of_the_rates():
     Y = [[1], [0], [np.nan], [np.nan], [1], [1], [0], [0]]
     quality = ms.Split.from_assignment(Y, [0] * 4 + [1] * 4, missing="unknown").quality
     assert (quality.ld, quality.rld) == (0, 0)
+
+
+def test_each_measure_is_explained_beside_its_value():
+    split = ms.Split.from_assignment(PETS, [0, 0, 0, 0, 1, 1, 1, 1])
+    for page in str(split), split._repr_html_():
+        assert re.search(r"LD +inf  label distribution: \w", page)
+        assert re.search(r"ED +0  example distribution: \w", page)
+        assert re.search(r"FZ +2  parts in which some label has no positive", page)
+        assert re.search(r"FLZ +2  pairs of a part and a label with no positive", page)
 
 
 def test_a_notebook_shows_names_as_text():

@@ -17,6 +17,15 @@ from mlstrat_weka.splitting.parts import Parts
 from mlstrat_weka.splitting.quality.causes import forced_labels, forced_sizes
 from mlstrat_weka.splitting.shares import amounts_of, outside, shared_out
 
+MEANINGS = {
+    "LD": "label distribution: mean gap between a label's odds in a part and in all rows",
+    "rLD": "relative LD: the same for a label's rate, as a fraction of that rate",
+    "ED": "example distribution: mean gap between a part's size and its share, in rows",
+    "FZ": "parts in which some label has no positive",
+    "FLZ": "pairs of a part and a label with no positive",
+    "misplaced": "positives that parts have too many or too few, beyond rounding",
+}
+
 
 class Quality(Stored):
     """The measures of one split, from ``Split.quality``. ``print`` gives a report.
@@ -25,22 +34,38 @@ class Quality(Stored):
     ``rld`` are on their totals, and LD and LPD, being odds, are NaN. With unknown labels,
     ``misplaced`` includes the known negatives, and the others look at measured rows alone.
 
-    Attributes:
-        ld: Mean distance of a part's odds for a label from the whole set's odds.
-        ed: Mean distance of a part's size from its share of the rows.
-        fz: Parts in which some label has no positive.
-        flz: Pairs of a label and a part with no positive.
-        flz_floor: The lowest FLZ that any split can have.
-        rld: Mean distance of a part's rate for a label from the whole set's, relative to it.
-        misplaced: Summed distance of the counts from the nearest count within rounding.
-        misplaced_floor: No split under the same constraints misplaces fewer. 0 if none is known.
-        causes: Sentences that name the groups or rows which keep the split from being exact.
-        exact: Whether ``misplaced`` is 0 and sizes are within rounding.
-        off_labels: Each label that is not within rounding, with its part of ``misplaced``.
-        empty_labels: The labels with no positive row.
-        balance_misplaced: ``misplaced`` for the columns of ``balance``, or None without them.
-        divided_groups: The groups that are in more than one part, or None without groups.
-        moved_rows: The fixed rows that are in another part, or None without fixed rows.
+    Attributes
+    ----------
+    ld : float
+        Label distribution: the mean distance of a part's odds for a label from the whole set's.
+    ed : float
+        Example distribution: the mean distance of a part's size from its share of the rows.
+    fz : int
+        Folds with zero: the parts in which some label has no positive.
+    flz : int
+        Fold-label pairs with zero: the pairs of a label and a part with no positive.
+    flz_floor : int
+        The lowest FLZ that any split can have.
+    rld : float
+        The mean distance of a part's rate for a label from the whole set's, relative to that.
+    misplaced : int
+        The summed distance of the counts from the nearest count within rounding.
+    misplaced_floor : int
+        No split under the same constraints misplaces fewer. 0 if no bound is known.
+    causes : list of str
+        Sentences that name the groups or rows which keep the split from being exact.
+    exact : bool
+        Whether ``misplaced`` is 0 and sizes are within rounding.
+    off_labels : dict of str to int
+        Each label that is not within rounding, with its part of ``misplaced``.
+    empty_labels : list of str
+        The labels with no positive row.
+    balance_misplaced : int or None
+        ``misplaced`` for the columns of ``balance``, or None without them.
+    divided_groups : int or None
+        The groups that are in more than one part, or None without groups.
+    moved_rows : int or None
+        The fixed rows that are in another part, or None without fixed rows.
     """
 
     # A pickle from 0.1.0 has none of these.
@@ -123,10 +148,13 @@ class Quality(Stored):
         return {name: value for name in names if (value := getattr(self, name)) is not None}
 
     def __repr__(self) -> str:
-        flz = f"{self.flz} (floor {self.flz_floor})"
-        floor = f" (floor {self.misplaced_floor})" if self.misplaced_floor else ""
-        measures = [self.ld, self.ed, self.fz, flz, self.rld, f"{self.misplaced}{floor}"]
-        lines = [table(["LD", "ED", "FZ", "FLZ", "rLD", "misplaced"], [measures])]
+        values = [self.ld, self.rld, self.ed, self.fz, self.flz, self.misplaced]
+        figures = table(["", ""], zip(MEANINGS, values, strict=True)).splitlines()[1:]
+        floors = {"FLZ": self.flz_floor, "misplaced": self.misplaced_floor}
+        lines = [
+            f"{line}  {meaning}" + (f" (floor {floors[name]})" if floors.get(name) else "")
+            for line, (name, meaning) in zip(figures, MEANINGS.items(), strict=True)
+        ]
         if self.exact:
             lines.append("Exact: every size and every label's count is within rounding.")
         if not self._sizes_hold:

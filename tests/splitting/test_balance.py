@@ -118,7 +118,7 @@ def test_timestamps_in_files_with_a_gap(suffix, tmp_path, mlstrat):
     ],
 )
 def test_a_column_with_two_readings_takes_the_likelier_and_says_so(texts, meant, doubt):
-    with pytest.warns(UserWarning, match=doubt):
+    with pytest.warns(ms.InputWarning, match=doubt):
         assert split_by(texts) == split_by(meant)
 
 
@@ -131,7 +131,7 @@ def test_two_readings_with_one_order_raise_no_doubt():
 def test_amounts_that_are_not_understood_are_categories_with_a_warning(form):
     forms = form.split("|")
     texts = [forms[row % len(forms)].format(row % 20) for row in range(200)]
-    with pytest.warns(UserWarning, match="20 categories and not as numbers"):
+    with pytest.warns(ms.InputWarning, match="20 categories and not as numbers"):
         assert split_by(texts) == split_by(pd.Categorical(texts))
 
 
