@@ -30,12 +30,17 @@ def weka_parts(data: Dataset, split: Split) -> list[Any]:
     Rows keep their order and weights, binary labels are declared ``{0,1}``, and no class is set.
     The headers are equal but not shared, so changing one part leaves the others as they were.
 
-    Args:
-        data: Dataset. What ``load`` returns.
-        split: Split. A split of that data's rows.
+    Parameters
+    ----------
+    data : Dataset
+        What ``load`` returns.
+    split : Split
+        A split of that data's rows.
 
-    Returns:
-        A list with one ``Instances`` per part.
+    Returns
+    -------
+    list of Instances
+        One per part.
     """
     table = _table_for(data, split)
     return [weka_rows(table, part) for part in split.parts()]
@@ -44,12 +49,17 @@ def weka_parts(data: Dataset, split: Split) -> list[Any]:
 def weka_folds(data: Dataset, split: Split) -> list[tuple[Any, Any]]:
     """Training and test sets for each fold, in the form of :func:`weka_parts`.
 
-    Args:
-        data: Dataset. What ``load`` returns.
-        split: Split. A split of that data's rows.
+    Parameters
+    ----------
+    data : Dataset
+        What ``load`` returns.
+    split : Split
+        A split of that data's rows.
 
-    Returns:
-        A list with a pair of ``Instances`` per part: the other parts, and that part.
+    Returns
+    -------
+    list of (Instances, Instances)
+        A pair per part: the other parts, and that part.
     """
     table = _table_for(data, split)
     return [(weka_rows(table, rest), weka_rows(table, part)) for rest, part in split.folds()]
@@ -58,12 +68,17 @@ def weka_folds(data: Dataset, split: Split) -> list[tuple[Any, Any]]:
 def mulan_parts(data: Dataset, split: Split) -> list[Any]:
     """Each part as a Java ``mulan.data.MultiLabelInstances``, with the labels' hierarchy.
 
-    Args:
-        data: Dataset. What ``load`` returns.
-        split: Split. A split of that data's rows.
+    Parameters
+    ----------
+    data : Dataset
+        What ``load`` returns.
+    split : Split
+        A split of that data's rows.
 
-    Returns:
-        A list with one ``MultiLabelInstances`` per part.
+    Returns
+    -------
+    list of MultiLabelInstances
+        One per part.
     """
     table = _table_for(data, split)
     check_mulan_labels(data.labels)
@@ -73,12 +88,17 @@ def mulan_parts(data: Dataset, split: Split) -> list[Any]:
 def mulan_folds(data: Dataset, split: Split) -> list[tuple[Any, Any]]:
     """Training and test sets for each fold, in the form of :func:`mulan_parts`.
 
-    Args:
-        data: Dataset. What ``load`` returns.
-        split: Split. A split of that data's rows.
+    Parameters
+    ----------
+    data : Dataset
+        What ``load`` returns.
+    split : Split
+        A split of that data's rows.
 
-    Returns:
-        A list with a pair of ``MultiLabelInstances`` per part: the other parts, and that part.
+    Returns
+    -------
+    list of (MultiLabelInstances, MultiLabelInstances)
+        A pair per part: the other parts, and that part.
     """
     table = _table_for(data, split)
     check_mulan_labels(data.labels)

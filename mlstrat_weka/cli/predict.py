@@ -7,9 +7,7 @@ import pandas as pd
 
 from mlstrat_weka.bridge.jvm import start_jvm
 from mlstrat_weka.cli import data_options
-from mlstrat_weka.evaluation.models.model import read_model
-from mlstrat_weka.evaluation.models.new_rows import feature_columns
-from mlstrat_weka.formats.loading import load_features
+from mlstrat_weka.evaluation.models.estimators import load_model
 from mlstrat_weka.storage.output import new_file, require_free
 
 
@@ -35,23 +33,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> None:
     inputs = [args.model, *args.files]
     require_free([args.out], force=args.force, inputs=inputs)
-    model = read_model(args.model, args.trust)
-    features = feature_columns(model.header)
-    texts = [name for name, at in features.items() if model.header.attributes[at].kind != "numeric"]
-    # In training, a feature with a label's name got an underscore.
-    renamed = [name for name in model.label_names if f"{name}_" in features]
-    texts += [name for name in renamed if f"{name}_" in texts]
-    table = load_features(
-        args.files, only=[*features, *renamed], as_text=texts, **data_options.layout_from(args)
-    )
+    model = load_model(args.model, trust=args.trust)
     start_jvm(args.heap)
-    outputs = {
-        output: pd.DataFrame(values, columns=model.label_names)
-        for output, values in model.predict(table).items()
-    }
+    predictions = model.predictions(args.files, **data_options.layout_from(args))
     with new_file(args.out, force=args.force, inputs=inputs) as path:
-        write_predictions(pd.concat(outputs, axis=1).rename_axis("row"), path)
-    print(f"Wrote the predictions for {len(table.weights):,} rows to {args.out}.")
+        write_predictions(predictions, path)
+    print(f"Wrote the predictions for {len(predictions):,} rows to {args.out}.")
 
 
 def write_predictions(predictions: pd.DataFrame, path: Path) -> None:

@@ -1,18 +1,15 @@
 """``mlstrat train``: a model from all the rows, in a file for ``mlstrat predict``."""
 
 import argparse
-import warnings
 from pathlib import Path
 
 from mlstrat_weka._text import first_few
 from mlstrat_weka.bridge.jvm import start_jvm
-from mlstrat_weka.bridge.training import deserialize
 from mlstrat_weka.cli import data_options
 from mlstrat_weka.cli.learner_options import add_learner_options, learners_from
-from mlstrat_weka.errors import InputError
-from mlstrat_weka.evaluation.models.model import fit_model
-from mlstrat_weka.evaluation.models.new_rows import feature_columns
-from mlstrat_weka.storage.output import new_file, require_free
+from mlstrat_weka.errors import EvaluationWarning, InputError, warn
+from mlstrat_weka.evaluation.models.estimators import MulanClassifier, load_model
+from mlstrat_weka.storage.output import require_free
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -35,14 +32,13 @@ def run(args: argparse.Namespace) -> None:
     inputs = data._files.input_paths()
     require_free([args.out], force=args.force, inputs=inputs)
     start_jvm(args.heap)
-    model = fit_model(learner, data, args.seed)
-    with new_file(args.out, force=args.force, inputs=inputs) as path:
-        path.write_bytes(model.to_bytes())
-    features = list(feature_columns(model.header))
+    model = MulanClassifier(learner, random_state=args.seed).fit(data)
+    model.save(args.out, force=args.force)
+    features = getattr(model, "feature_names_in_", [f"x{n}" for n in range(model.n_features_in_)])
     print(f"Trained {learner} on {data.labels.n_rows:,} rows, and wrote {args.out}.")
-    print(f"{data.labels.n_labels:,} labels: {first_few(model.label_names)}")
-    print(f"{len(features):,} features: {first_few(features)}")
+    print(f"{data.labels.n_labels:,} labels: {first_few(model.label_names_)}")
+    print(f"{len(features):,} features: {first_few(list(features))}")
     try:
-        deserialize(model.learner, model.content, trusted=False)
+        load_model(args.out).predictions(data.take([0]))
     except InputError:
-        warnings.warn("predict will need --trust for this model's Java classes", stacklevel=1)
+        warn("predict will need --trust for this model's Java classes", EvaluationWarning)

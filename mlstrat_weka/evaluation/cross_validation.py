@@ -1,27 +1,21 @@
 """``cross_validate``: learners of Mulan, MEKA and scikit-learn on the same folds and measures."""
 
-from collections import Counter
 from collections.abc import Iterable, Mapping
 from contextlib import closing
 from typing import Any
 
-import numpy as np
-
 from mlstrat_weka._progress import progress
 from mlstrat_weka.bridge.instances import check_mulan_labels
-from mlstrat_weka.bridge.learners import Learner
 from mlstrat_weka.bridge.measures import measure_names
 from mlstrat_weka.data.dataset import Dataset
 from mlstrat_weka.errors import InputError, JavaError
-from mlstrat_weka.evaluation.folds import Plan, plan_folds
-from mlstrat_weka.evaluation.learning.sklearn_learner import SklearnLearner
+from mlstrat_weka.evaluation.folds import plan_folds
+from mlstrat_weka.evaluation.learning.choice import named_learners
 from mlstrat_weka.evaluation.result import Evaluation, Key
 from mlstrat_weka.evaluation.running.runner import run_tasks
 from mlstrat_weka.evaluation.running.task import Task
 from mlstrat_weka.evaluation.suspect_features import (
-    warn_of_columns_behind,
-    warn_of_columns_equal_to,
-    warn_of_infinities,
+    warn_of_features,
 )
 from mlstrat_weka.labels import Missing
 from mlstrat_weka.splitting.constraints.groups import as_groups
@@ -54,53 +48,73 @@ def cross_validate(
 ) -> Evaluation:
     """Evaluate learners under Mulan's measures. A fold that fails raises ``JavaError``.
 
-    Args:
-        data: Dataset. What ``load`` returns.
-        learner: str, Learner, estimator, Java object, list or dict, default "BR". A name with
-            options, such as ``"RAkEL subset=4"`` or ``"meka.CC"``, a ``Learner``, a scikit-learn
-            estimator, or a Java ``MultiLabelLearner``. A search such as ``GridSearchCV`` runs
-            within each training set. A list of learners, or a dictionary that names them, is
-            compared on the same folds.
-        folds: int, sequence, dict, Split, path or splitter, default 10. A number of folds;
-            proportions, row counts or named parts for a hold-out; a ``Split``; the path of a saved
-            ``assignment.csv``; a scikit-learn splitter; or a list of (training rows, test rows).
-        method: str, default "optimized". As for ``stratify``, like the next eight.
-        groups: array of shape (n_rows,) or None, default None. Rows that stay together.
-        effort: float, default 1.0. Scales the search.
-        cover: bool, default False. First give every part one positive of each label.
-        pairs: bool, default False. Balance pairs of labels too.
-        counts: bool, default False. Share out the labels' counts, which ``load`` must have read.
-            Learners get only whether a count is above 0.
-        fixed: array of shape (n_rows,), Split, path or None, default None. Rows placed already.
-        balance: columns of n_rows values or None, default None. Balanced after the labels.
-        missing: "error", "negative" or "unknown", default "error". ``load`` decides what a missing
-            label means. An unmeasured one is never trained or scored, whatever is given here.
-        seed: int or None, default 0. Seeds the split, and the learners that take a seed. Repeat r
-            uses ``seed + r``.
-        repeats: int, default 1. How many splits to make.
-        holdout: bool or None, default None. Test only on the part named ``test``, or else the last,
-            and train on all the others. None means so for proportions and named parts, and for a
-            ready split that has a part named ``test``, or two or three unequal parts.
-        measures: str, list of str or None, default None. Names, or ``"all"``. None means the
-            thesis's seven.
-        predictions: bool, default False. Offer ``Evaluation.predictions``.
-        n_jobs: int, default 1. Folds to run at once, or -1 for one per core. The numbers do not
-            depend on it.
-        time_limit: float or None, default None. Seconds after which a fold is ended, and fails.
-        heap: str or None, default None. The most memory that a JVM may take, such as ``"8g"``.
-        scheduler: str or None, default None. The address of a Dask scheduler, whose workers then
-            run the folds.
+    Parameters
+    ----------
+    data : Dataset
+        What ``load`` returns.
+    learner : str, Learner, estimator, Java object, list or dict, default "BR"
+        A name with options, such as ``"RAkEL subset=4"`` or ``"meka.CC"``, a ``Learner``, a
+        scikit-learn estimator, or a Java ``MultiLabelLearner``. A search such as ``GridSearchCV``
+        runs within each training set. A list of learners, or a dictionary that names them, is
+        compared on the same folds.
+    folds : int, sequence, dict, Split, path or splitter, default 10
+        A number of folds; proportions, row counts or named parts for a hold-out; a ``Split``; the
+        path of a saved ``assignment.csv``; a scikit-learn splitter; or a list of (training rows,
+        test rows).
+    method : str, default "optimized"
+        The method of ``stratify``, whose options follow.
+    groups : array of shape (n_rows,) or None, default None
+        Rows that stay together.
+    effort : float, default 1.0
+        Scales the search.
+    cover : bool, default False
+        First give every part one positive of each label.
+    pairs : bool, default False
+        Balance pairs of labels too.
+    counts : bool, default False
+        Share out the labels' counts, which ``load`` must have read. Learners get only whether a
+        count is above 0.
+    fixed : array of shape (n_rows,), Split, path or None, default None
+        Rows placed already.
+    balance : columns of n_rows values or None, default None
+        Balanced after the labels.
+    missing : "error", "negative" or "unknown", default "error"
+        ``load`` decides what a missing label means. An unmeasured one is never trained or scored,
+        whatever is given here.
+    seed : int or None, default 0
+        Seeds the split, and the learners that take a seed. Repeat r uses ``seed + r``.
+    repeats : int, default 1
+        How many splits to make.
+    holdout : bool or None, default None
+        Test only on the part named ``test``, or else the last, and train on all the others. None
+        means so for proportions and named parts, and for a ready split that has a part named
+        ``test``, or two or three unequal parts.
+    measures : str, list of str or None, default None
+        Names, or ``"all"``. None means the thesis's seven.
+    predictions : bool, default False
+        Offer ``Evaluation.predictions``.
+    n_jobs : int, default 1
+        Folds to run at once, or -1 for one per core. The numbers do not depend on it.
+    time_limit : float or None, default None
+        Seconds after which a fold is ended, and fails.
+    heap : str or None, default None
+        The most memory that a JVM may take, such as ``"8g"``.
+    scheduler : str or None, default None
+        The address of a Dask scheduler, whose workers then run the folds.
 
-    Returns:
-        An ``Evaluation``.
+    Returns
+    -------
+    Evaluation
+        The scores of each learner and fold.
     """
     options = split_options(locals())
     if not isinstance(data, Dataset):
         raise InputError(f"data must come from load(), and this is a {type(data).__name__}")
     check_mulan_labels(data.labels)
-    learners, names = _named(learner, groups, data), measure_names(measures)
+    codes = None if groups is None else as_groups(groups, data.labels.n_rows, 2)
+    learners, names = named_learners(learner, codes), measure_names(measures)
     plan = plan_folds(data, folds, options, seed, repeats, holdout)
-    _warn_of_features(data, plan, groups, fixed)
+    warn_of_features(data, plan, groups, fixed)
 
     # The learners take turns, so that one that cannot work fails at once.
     tasks = {
@@ -125,39 +139,3 @@ def cross_validate(
     compared = isinstance(learner, list | tuple | Mapping)
     by_name = {name: chosen for name, (chosen, _) in learners.items()}
     return Evaluation(data, by_name, plan, outcomes, compared=compared, predictions=predictions)
-
-
-def _named(
-    given: object, groups: Any, data: Dataset
-) -> dict[str, tuple[Learner | SklearnLearner, int]]:
-    """Each learner by its name in the tables, with what it adds to a fold's seed."""
-
-    def as_learner(one: Any) -> tuple[Learner | SklearnLearner, int]:
-        if hasattr(one, "_as_learner"):  # Ours then get the data as Weka has it, not as numbers.
-            return one._as_learner(), one._seed()
-        if hasattr(one, "fit"):
-            codes = None if groups is None else as_groups(groups, data.labels.n_rows, 2)
-            return SklearnLearner(one, codes), 0
-        return Learner(one), 0
-
-    if isinstance(given, Mapping):
-        named = {str(name): as_learner(one) for name, one in given.items()}
-    else:
-        named, seen = {}, Counter[str]()
-        listed = given if isinstance(given, list | tuple) else [given]
-        for learner, offset in dict.fromkeys(map(as_learner, listed)):
-            seen[name := str(learner)] += 1
-            named[name + f" ({seen[name]})" * (seen[name] > 1)] = learner, offset
-    if not named:
-        raise InputError("no learner was given")
-    return named
-
-
-def _warn_of_features(data: Dataset, plan: Plan, groups: Any, fixed: Any) -> None:
-    warn_of_infinities(data._table())
-    if groups is not None:
-        warn_of_columns_equal_to(data._table(), groups, "groups")
-    elif plan.given and plan.splits:
-        warn_of_columns_behind(data._table(), plan.splits[0].assignment)
-    if np.shape(fixed) == (data.labels.n_rows,):
-        warn_of_columns_equal_to(data._table(), fixed, "fixed parts")

@@ -1,14 +1,15 @@
 """An evaluation as the text that ``print`` and ``mlstrat evaluate`` show."""
 
-from __future__ import annotations
-
 import math
-from typing import TYPE_CHECKING
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+import pandas as pd
 
 from mlstrat_weka._text import table
-
-if TYPE_CHECKING:
-    from mlstrat_weka.evaluation.result import Evaluation
+from mlstrat_weka.evaluation.running.task import Outcome
+from mlstrat_weka.labels import Labels
+from mlstrat_weka.splitting.split import Split
 
 UNDEFINED = "undefined_labels"
 
@@ -22,57 +23,74 @@ Unmeasured labels were neither trained nor scored. The measures that average ove
 subset accuracy and ranking loss, use the {:,} of {:,} rows in which every label was measured."""
 
 
-def report(result: Evaluation) -> str:
-    sections = [_of_learner(result, name) for name in result.learners]
-    sections.append(_side_by_side(result))
-    if result.scores[UNDEFINED].any():
+@dataclass(frozen=True)
+class Record:
+    """How one learner did."""
+
+    name: str
+    outcomes: Mapping[tuple[int, int], Outcome]
+    """By repeat and fold."""
+    summary: pd.DataFrame
+    pooled: Mapping[str, float] | None
+
+
+def report(
+    setting: str,
+    records: Sequence[Record],
+    measures: Sequence[str],
+    truth: Labels,
+    splits: Sequence[Split],
+) -> str:
+    """``setting`` names the data and the protocol."""
+    sections = [_of_learner(record, setting, len(splits) > 1) for record in records]
+    sections.append(_side_by_side(records, measures))
+    if any(outcome.undefined_labels for outcome in records[0].outcomes.values()):
         sections.append(_ON_UNDEFINED)
-    if (unknown := result._truth.unknown) is not None:
-        complete = int((~unknown.toarray().any(axis=1)).sum())
-        sections.append(_ON_UNMEASURED.format(complete, unknown.n_rows))
-    if result.split:
-        sections.append(f"{'First split' if len(result.splits) > 1 else 'Split'}: {result.split}")
+    if truth.unknown is not None:
+        complete = int((~truth.unknown.toarray().any(axis=1)).sum())
+        sections.append(_ON_UNMEASURED.format(complete, truth.n_rows))
+    if splits:
+        sections.append(f"{'First split' if len(splits) > 1 else 'Split'}: {splits[0]}")
     return "\n\n".join(sections)
 
 
-def _of_learner(result: Evaluation, name: str) -> str:
-    outcomes, repeated = result._of(name), len(result.splits) > 1
-    sections = [f"{name} on {result._name}: {result._protocol}"]
-    if len(outcomes) > 1:
+def _of_learner(record: Record, setting: str, repeated: bool) -> str:
+    first, *others = record.outcomes.values()
+    sections = [f"{record.name} on {setting}"]
+    if others:
         rows = [
             [
-                f"{key.repeat}/{key.fold}" if repeated else key.fold,
+                f"{repeat}/{fold}" if repeated else fold,
                 *map(_number, outcome.scores.values()),
                 outcome.undefined_labels,
             ]
-            for key, outcome in outcomes.items()
+            for (repeat, fold), outcome in record.outcomes.items()
         ]
-        header = ["repeat/fold" if repeated else "fold", *result._first(name).scores, UNDEFINED]
+        header = ["repeat/fold" if repeated else "fold", *first.scores, UNDEFINED]
         sections.append(table(header, rows))
     measures_by_reason: dict[str, list[str]] = {}
-    for measure, reason in result._first(name).left_out.items():
+    for measure, reason in first.left_out.items():
         measures_by_reason.setdefault(reason, []).append(measure)
     for reason, measures in measures_by_reason.items():
         sections.append(f"Left out, as {reason}: {', '.join(measures)}.")
     return "\n\n".join(sections)
 
 
-def _side_by_side(result: Evaluation) -> str:
-    several_folds = len(result._tested) > 1
-    pooled = result._pooled_if_possible if result.scores[UNDEFINED].any() else None
+def _side_by_side(records: Sequence[Record], measures: Sequence[str]) -> str:
+    several_folds = len(records[0].outcomes) > 1
     header, columns = ["mean ± deviation" if several_folds else "measure"], []
-    for name in result.learners:
-        header.append(name)
+    for record in records:
+        header.append(record.name)
         columns.append(
             {
                 measure: _number(mean) + f" ± {_number(std)}" * (several_folds and mean == mean)
-                for measure, mean, std in result._summary_of(name).itertuples()
+                for measure, mean, std in record.summary.itertuples()
             }
         )
-        if pooled:
+        if record.pooled:
             header.append("pooled")
-            columns.append({measure: _number(value) for measure, value in pooled[name].items()})
-    rows = [[m, *(column.get(m, "left out") for column in columns)] for m in result.scores.columns]
+            columns.append({measure: _number(value) for measure, value in record.pooled.items()})
+    rows = [[m, *(column.get(m, "left out") for column in columns)] for m in measures]
     return table(header, rows)
 
 

@@ -1,6 +1,5 @@
 """What ``cross_validate`` returns: the outcomes of all folds, as tables."""
 
-import warnings
 from collections.abc import Mapping
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -11,14 +10,13 @@ from numpy.typing import NDArray
 
 from mlstrat_weka.bridge import scoring
 from mlstrat_weka.bridge.jars import library_versions
-from mlstrat_weka.bridge.learners import Learner
 from mlstrat_weka.bridge.measures import Predictions
 from mlstrat_weka.data.dataset import Dataset
-from mlstrat_weka.errors import InputError, JavaError
+from mlstrat_weka.errors import EvaluationWarning, InputError, JavaError, warn
 from mlstrat_weka.evaluation.folds import Plan, plan_of_splits
-from mlstrat_weka.evaluation.learning.sklearn_learner import SklearnLearner
-from mlstrat_weka.evaluation.models.new_rows import header_of
-from mlstrat_weka.evaluation.report import UNDEFINED, report
+from mlstrat_weka.evaluation.header import header_of
+from mlstrat_weka.evaluation.learning.choice import AnyLearner
+from mlstrat_weka.evaluation.report import UNDEFINED, Record, report
 from mlstrat_weka.evaluation.running.task import Outcome
 from mlstrat_weka.pickling import State, Stored, stably_named
 
@@ -38,18 +36,23 @@ class Evaluation(Stored):
     Every table's index starts with ``learner`` if several were given, and with ``repeat`` if there
     was more than one. Repeats, folds and rows count from 0.
 
-    Attributes:
-        splits: list of Split. The split of each repeat. Empty if folds from a list or a splitter
-            do not test each row once.
-        split: Split or None. The first of them.
-        holdout: bool. Whether only one part was tested.
-        learners: dict. Each ``Learner`` or scikit-learn estimator, by its name in the tables.
+    Attributes
+    ----------
+    splits : list of Split
+        The split of each repeat. Empty if folds from a list or a splitter do not test each row
+        once.
+    split : Split or None
+        The first of them.
+    holdout : bool
+        Whether only one part was tested.
+    learners : dict
+        Each ``Learner`` or scikit-learn estimator, by its name in the tables.
     """
 
     def __init__(
         self,
         data: Dataset,
-        learners: Mapping[str, Learner | SklearnLearner],
+        learners: Mapping[str, AnyLearner],
         plan: Plan,
         outcomes: Mapping[Key, Outcome],
         *,
@@ -185,7 +188,13 @@ class Evaluation(Stored):
         }
 
     def __repr__(self) -> str:
-        return report(self)
+        pooled = (self._pooled_if_possible if self.scores[UNDEFINED].any() else None) or {}
+        records = []
+        for name in self.learners:
+            outcomes = {key[1:]: outcome for key, outcome in self._of(name).items()}
+            records.append(Record(name, outcomes, self._summary_of(name), pooled.get(name)))
+        setting = f"{self._name}: {self._protocol}"
+        return report(setting, records, list(self.scores.columns), self._truth, self.splits)
 
     @classmethod
     def _upgraded(cls, state: State, version: int) -> State:
@@ -225,7 +234,7 @@ class Evaluation(Stored):
         try:
             return self._pooled
         except (JavaError, InputError) as error:
-            warnings.warn(f"there are no pooled scores: {error}", stacklevel=1)
+            warn(f"there are no pooled scores: {error}", EvaluationWarning)
             return None
 
     def _joined(self, name: str, repeat: int) -> tuple[NDArray[Any], NDArray[Any], Predictions]:

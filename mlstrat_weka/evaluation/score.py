@@ -31,21 +31,30 @@ def score(
     Each output is an array, a sparse matrix or a DataFrame of shape (n_rows, n_labels). Rows are
     matched by position. So are columns, unless a DataFrame's are the labels' names.
 
-    Args:
-        Y: labels of shape (n_rows, n_labels). The truth, in any form that ``stratify`` takes.
-        bipartition: 0 or 1, default None. The chosen labels. None chooses the confidences of 0.5
-            or more, if all lie between 0 and 1.
-        confidences: numbers, default None. Higher means likelier.
-        ranking: whole numbers, default None. Each row's ranks, from 1 for the best. None ranks
-            the confidences.
-        measures: str, list of str or None, default None. Names, or ``"all"``. None means the
-            thesis's seven. Of those and of all, the ones that the outputs allow are given.
-        pooled: bool, default False. Leave a label with no positive row out of the averages over
-            labels, as ``Evaluation.pooled`` does. Mulan gives it an F1 of 1 if never predicted.
-        missing: "error", "negative" or "unknown", default "error". What a missing label means.
+    Parameters
+    ----------
+    Y : labels of shape (n_rows, n_labels)
+        The truth, in any form that ``stratify`` takes.
+    bipartition : shape (n_rows, n_labels), default None
+        The chosen labels, as 0 or 1. None chooses the confidences of 0.5 or more, if all lie
+        between 0 and 1.
+    confidences : shape (n_rows, n_labels), default None
+        Higher means likelier.
+    ranking : shape (n_rows, n_labels), default None
+        Each row's ranks, from 1 for the best. None ranks the confidences.
+    measures : str, list of str or None, default None
+        Names, or ``"all"``. None means the thesis's seven. Of those and of all, the ones that the
+        outputs allow are given.
+    pooled : bool, default False
+        Leave a label with no positive row out of the averages over labels, as ``Evaluation.pooled``
+        does. Mulan gives it an F1 of 1 if never predicted.
+    missing : "error", "negative" or "unknown", default "error"
+        What a missing label means.
 
-    Returns:
-        A Series with each measure, and ``undefined_labels``: how many have no positive row.
+    Returns
+    -------
+    pandas.Series
+        Each measure, and ``undefined_labels``: how many have no positive row.
     """
     labels = as_labels(Y, missing)
     given: dict[Output, Any] = {

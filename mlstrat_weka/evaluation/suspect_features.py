@@ -1,6 +1,5 @@
 """Warns of features that should not be learnt from, such as those the folds were made from."""
 
-import warnings
 from collections.abc import Iterator
 from typing import Any
 
@@ -10,27 +9,41 @@ from numpy.typing import NDArray
 
 from mlstrat_weka._text import first_few
 from mlstrat_weka.bridge.instances import sparse_cells
+from mlstrat_weka.data.dataset import Dataset
 from mlstrat_weka.data.table import Table
-from mlstrat_weka.evaluation.models.new_rows import feature_columns
+from mlstrat_weka.errors import EvaluationWarning, warn
+from mlstrat_weka.evaluation.folds import Plan
+from mlstrat_weka.evaluation.header import feature_columns
+
+
+def warn_of_features(data: Dataset, plan: Plan, groups: Any, fixed: Any = None) -> None:
+    table = data._table()
+    warn_of_infinities(table)
+    if groups is not None:
+        _warn_of_columns_equal_to(table, groups, "groups")
+    elif plan.given and plan.splits:
+        _warn_of_columns_behind(table, plan.splits[0].assignment)
+    if np.shape(fixed) == (data.labels.n_rows,):
+        _warn_of_columns_equal_to(table, fixed, "fixed parts")
 
 
 def warn_of_infinities(table: Table) -> None:
     columns = np.unique(table.indices[np.isinf(table.values)])
     if names := [table.attributes[column].name for column in columns]:
-        warnings.warn(
+        warn(
             f"{first_few(names)} has infinite values, from which LibLINEAR and most other "
             "classifiers learn nothing at all. Make them finite or missing",
-            stacklevel=4,
+            EvaluationWarning,
         )
 
 
-def warn_of_columns_equal_to(table: Table, values: Any, what: str) -> None:
+def _warn_of_columns_equal_to(table: Table, values: Any, what: str) -> None:
     """``values`` has one for each row, such as its group."""
     classes, distinct = pd.factorize(np.asarray(values, object), use_na_sentinel=False)
     _warn([name for name, count in _deciding(table, classes) if count == len(distinct)], what)
 
 
-def warn_of_columns_behind(table: Table, assignment: NDArray[Any]) -> None:
+def _warn_of_columns_behind(table: Table, assignment: NDArray[Any]) -> None:
     """A ready split does not say what it was made from. But equal values there share a part."""
     found = [name for name, count in _deciding(table, assignment) if count <= len(assignment) / 2]
     _warn(found, "parts of the split, or groups that it keeps together")
@@ -53,8 +66,8 @@ def _deciding(table: Table, classes: NDArray[Any]) -> Iterator[tuple[str, int]]:
 
 def _warn(names: list[str], what: str) -> None:
     if names:
-        warnings.warn(
+        warn(
             f"the learners train on {first_few(names)}, which holds the {what}. Leave it out "
             "with --ignore (ignore= in load), or drop it from X",
-            stacklevel=5,
+            EvaluationWarning,
         )

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any, Self
 
 import numpy as np
+import pandas as pd
 import scipy.sparse
 from numpy.typing import NDArray
 from sklearn.base import BaseEstimator, ClassifierMixin
@@ -13,12 +14,14 @@ from sklearn.metrics import accuracy_score
 from sklearn.utils.validation import check_is_fitted
 
 from mlstrat_weka.bridge.learners import Learner
-from mlstrat_weka.bridge.measures import Output
+from mlstrat_weka.bridge.measures import Output, Predictions
 from mlstrat_weka.data.dataset import Dataset
 from mlstrat_weka.errors import InputError
+from mlstrat_weka.evaluation.header import feature_columns
+from mlstrat_weka.evaluation.learning.choice import seed_of
 from mlstrat_weka.evaluation.models.label_values import as_classes, cells_in, values_in
 from mlstrat_weka.evaluation.models.model import Model, fit_model, read_model
-from mlstrat_weka.evaluation.models.new_rows import feature_columns
+from mlstrat_weka.evaluation.models.new_rows import read_rows
 from mlstrat_weka.formats.loading import load, load_features
 from mlstrat_weka.labels import as_labels
 from mlstrat_weka.pickling import Stored
@@ -46,16 +49,20 @@ class JavaClassifier(Stored, ClassifierMixin, BaseEstimator):  # type: ignore[mi
     def get_params(self, deep: bool = True) -> dict[str, Any]:
         """The parameters, with the options that were given by keyword.
 
-        Args:
-            deep: bool, default True. Has no effect, as no parameter is an estimator.
+        Parameters
+        ----------
+        deep : bool, default True
+            Has no effect, as no parameter is an estimator.
         """
         return {**super().get_params(deep=False), **self._options}
 
     def set_params(self, **params: object) -> Self:
         """Set parameters, and return the estimator.
 
-        Args:
-            **params: Parameters, and any of the learner's options. ``fit`` checks them.
+        Parameters
+        ----------
+        **params
+            Parameters, and any of the learner's options. ``fit`` checks them.
         """
         declared = super().get_params(deep=False)
         self._options = self._options | {k: v for k, v in params.items() if k not in declared}
@@ -65,11 +72,12 @@ class JavaClassifier(Stored, ClassifierMixin, BaseEstimator):  # type: ignore[mi
     def fit(self, X: Any, y: Any = None) -> Self:
         """Train, and return the estimator.
 
-        Args:
-            X: array, sparse matrix or DataFrame of shape (n_rows, n_features), or a Dataset.
-                Text and categorical columns are nominal features, and NaN is a missing value.
-            y: labels of shape (n_rows, n_labels), default None. In any form that ``stratify``
-                takes. A Dataset brings its own.
+        Parameters
+        ----------
+        X : array, sparse matrix or DataFrame of shape (n_rows, n_features), or a Dataset
+            Text and categorical columns are nominal features, and NaN is a missing value.
+        y : labels of shape (n_rows, n_labels), default None
+            In any form that ``stratify`` takes. A Dataset brings its own.
         """
         if isinstance(X, Dataset) == (y is not None):
             raise InputError(
@@ -78,18 +86,21 @@ class JavaClassifier(Stored, ClassifierMixin, BaseEstimator):  # type: ignore[mi
                 else "a Dataset brings its labels, so give no y. Or give data.features and y"
             )
         data = X if isinstance(X, Dataset) else load(X, y)
-        model = fit_model(self._as_learner(), data, self._seed())
+        model = fit_model(self.java_learner(), data, seed_of(self.random_state))
         return self._adopt(replace(model, label_values=values_in(y, data.labels)))
 
     def predict(self, X: Any) -> NDArray[Any]:
         """The labels that the learner chooses.
 
-        Args:
-            X: array, sparse matrix or DataFrame of shape (n_rows, n_features), or a Dataset.
-                Columns are matched by name if they have names here and had in ``fit``.
+        Parameters
+        ----------
+        X : array, sparse matrix or DataFrame of shape (n_rows, n_features), or a Dataset
+            Columns are matched by name if they have names here and had in ``fit``.
 
-        Returns:
-            An array of shape (n_rows, n_labels), in the values that ``fit`` saw, such as -1 and 1.
+        Returns
+        -------
+        array of shape (n_rows, n_labels)
+            In the values that ``fit`` saw, such as -1 and 1.
             After a Dataset, or rows of tags, they are 0 and 1.
         """
         chosen = self._output(X, "bipartition")
@@ -98,10 +109,14 @@ class JavaClassifier(Stored, ClassifierMixin, BaseEstimator):  # type: ignore[mi
     def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
         """The share of rows whose labels are all predicted rightly.
 
-        Args:
-            X: As for ``predict``.
-            y: shape (n_rows, n_labels). The true labels, in any pair of values that ``fit`` takes.
-            sample_weight: shape (n_rows,) or None, default None. Each row's weight.
+        Parameters
+        ----------
+        X : shape (n_rows, n_features), or a Dataset
+            As for ``predict``.
+        y : shape (n_rows, n_labels)
+            The true labels, in any pair of values that ``fit`` takes.
+        sample_weight : shape (n_rows,) or None, default None
+            Each row's weight.
         """
         chosen = self._output(X, "bipartition").astype(np.int8)
         if scipy.sparse.issparse(y) or cells_in(y, chosen.shape[1]) is not None:
@@ -111,36 +126,64 @@ class JavaClassifier(Stored, ClassifierMixin, BaseEstimator):  # type: ignore[mi
     def predict_proba(self, X: Any) -> NDArray[np.float64]:
         """Each label's confidence: a probability or a share of votes, by the learner.
 
-        Args:
-            X: As for ``predict``.
+        Parameters
+        ----------
+        X : shape (n_rows, n_features), or a Dataset
+            As for ``predict``.
 
-        Returns:
-            An array of shape (n_rows, n_labels).
+        Returns
+        -------
+        array of shape (n_rows, n_labels)
+            Higher means likelier.
         """
         return self._output(X, "confidences")
+
+    def predictions(self, source: Any, **layout: Any) -> pd.DataFrame:
+        """All that the learner says of each row, as ``mlstrat predict`` writes it.
+
+        Parameters
+        ----------
+        source : path, list of paths, or X as for ``predict``
+            The rows, which need no labels. Of a file, only the model's features are read.
+        **layout
+            How a file is written, in the keywords of ``load``, such as ``delimiter``.
+
+        Returns
+        -------
+        DataFrame
+            ``["bipartition"]`` (booleans), ``["ranking"]`` (1 is best) and ``["confidences"]``
+            have a column per label, as far as the learner gives them.
+        """
+        check_is_fitted(self)
+        first = source[0] if isinstance(source, list | tuple) and source else source
+        if isinstance(first, str | os.PathLike) or layout:
+            outputs = self._model.predict(read_rows(source, self._model.header, **layout))
+        else:
+            outputs = self._outputs(source)
+        frames = {k: pd.DataFrame(v, columns=self.label_names_) for k, v in outputs.items()}
+        return pd.concat(frames, axis=1).rename_axis("row")
 
     def save(self, path: str | os.PathLike[str], *, force: bool = False) -> None:
         """Write the model file that ``load_model`` and ``mlstrat predict`` read.
 
-        Args:
-            path: str or path. The file.
-            force: bool, default False. Replace the file if it exists.
+        Parameters
+        ----------
+        path : str or path
+            The file.
+        force : bool, default False
+            Replace the file if it exists.
         """
         check_is_fitted(self)
         with new_file(Path(path), force=force, inputs=[]) as unfinished:
             unfinished.write_bytes(self._model.to_bytes())
 
-    def _as_learner(self) -> Learner:
+    def java_learner(self) -> Learner:
+        """The learner that the parameters describe."""
         threshold = {} if self.threshold is None else {"threshold": self.threshold}
         return Learner(self._named(), self.base, **self._options, **threshold)
 
     def _named(self) -> object:
         return self.learner
-
-    def _seed(self) -> int:
-        if not isinstance(self.random_state, int | np.integer | None):
-            raise InputError(f"random_state must be a whole number, not {self.random_state!r}")
-        return int(self.random_state or 0)
 
     def _adopt(self, model: Model) -> Self:
         names = list(feature_columns(model.header))
@@ -154,6 +197,12 @@ class JavaClassifier(Stored, ClassifierMixin, BaseEstimator):  # type: ignore[mi
         return self
 
     def _output(self, X: Any, output: Output) -> NDArray[Any]:
+        if output not in (predictions := self._outputs(X)):
+            hint = ". RCut over it chooses the best-ranked labels" * (output == "bipartition")
+            raise InputError(f"{self._model.learner.split()[0]} gives no {output}{hint}")
+        return predictions[output]
+
+    def _outputs(self, X: Any) -> Predictions:
         check_is_fitted(self)
         has_names = isinstance(X, Dataset) or hasattr(X, "columns")
         table = X._table() if isinstance(X, Dataset) else load_features(X)
@@ -167,11 +216,7 @@ class JavaClassifier(Stored, ClassifierMixin, BaseEstimator):  # type: ignore[mi
                 f"{self.n_features_in_} features as input. Reshape your data to the form that "
                 "fit had, with a row per example"
             )
-        predictions = self._model.predict(table, by_name)
-        if output not in predictions:
-            hint = ". RCut over it chooses the best-ranked labels" * (output == "bipartition")
-            raise InputError(f"{self._model.learner.split()[0]} gives no {output}{hint}")
-        return predictions[output]
+        return self._model.predict(table, by_name)
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
@@ -185,41 +230,56 @@ class JavaClassifier(Stored, ClassifierMixin, BaseEstimator):  # type: ignore[mi
 class MulanClassifier(JavaClassifier):
     """One of Mulan's learners as a scikit-learn estimator, for two or more binary labels.
 
-    Args:
-        learner: str, Learner or Java object, default "BR". A name with any options, such as
-            ``"MLkNN k=10"``.
-        base: str or None, default None. A Weka classifier with its options, such as
-            ``"J48 -C 0.1"``. None leaves the learner's default.
-        threshold: float or None, default None. The least confidence of a predicted label. None
-            leaves the choice to the learner.
-        random_state: int or None, default 0. Seeds the learners that take a seed. None is 0.
-        **options: The learner's options, such as ``k=10``. They override those in ``learner``, and
-            a search may set them whether or not they were given here.
+    Parameters
+    ----------
+    learner : str, Learner or Java object, default "BR"
+        A name with any options, such as ``"MLkNN k=10"``.
+    base : str or None, default None
+        A Weka classifier with its options, such as ``"J48 -C 0.1"``. None leaves the learner's
+        default.
+    threshold : float or None, default None
+        The least confidence of a predicted label. None leaves the choice to the learner.
+    random_state : int or None, default 0
+        Seeds the learners that take a seed. None is 0.
+    **options
+        The learner's options, such as ``k=10``. They override those in ``learner``, and a search
+        may set them whether or not they were given here.
 
-    Attributes:
-        label_names_: list of n_labels str. The columns of the predictions.
-        classes_: array of shape (n_labels, 2). Each label's negative and positive value.
-        n_features_in_: int. The number of features.
-        feature_names_in_: array of shape (n_features,). Only if the features had names.
+    Attributes
+    ----------
+    label_names_ : list of n_labels str
+        The columns of the predictions.
+    classes_ : array of shape (n_labels, 2)
+        Each label's negative and positive value.
+    n_features_in_ : int
+        The number of features.
+    feature_names_in_ : array of shape (n_features,)
+        Only if the features had names.
     """
 
 
 class MekaClassifier(JavaClassifier):
     """One of MEKA's learners as a scikit-learn estimator. MEKA need not be installed.
 
-    Args:
-        learner: str, default "BR". A name with any of MEKA's options, such as
-            ``"RAkEL -k 4 -W weka.classifiers.functions.SMO"``.
-        base: str or None, default None. What ``-W`` names, with its options, such as
-            ``"J48 -C 0.1"``. None leaves MEKA's default.
-        threshold: float or None, default None. The least confidence of a predicted label. None
-            means 0.5.
-        random_state: int or None, default 0. Added to MEKA's default seed, unless ``-S`` is given.
-        **options: MEKA's options by their letters, such as ``k=4`` for ``-k 4``. They override
-            those in ``learner``, and a search may set them whether or not they were given here.
+    Parameters
+    ----------
+    learner : str, default "BR"
+        A name with any of MEKA's options, such as ``"RAkEL -k 4 -W
+        weka.classifiers.functions.SMO"``.
+    base : str or None, default None
+        What ``-W`` names, with its options, such as ``"J48 -C 0.1"``. None leaves MEKA's default.
+    threshold : float or None, default None
+        The least confidence of a predicted label. None means 0.5.
+    random_state : int or None, default 0
+        Added to MEKA's default seed, unless ``-S`` is given.
+    **options
+        MEKA's options by their letters, such as ``k=4`` for ``-k 4``. They override those in
+        ``learner``, and a search may set them whether or not they were given here.
 
-    Attributes:
-        label_names_, classes_, n_features_in_, feature_names_in_: As for ``MulanClassifier``.
+    Attributes
+    ----------
+    label_names_, classes_, n_features_in_, feature_names_in_
+        As for ``MulanClassifier``.
     """
 
     def _named(self) -> object:
@@ -233,12 +293,17 @@ def load_model(
 ) -> MulanClassifier | MekaClassifier:
     """Read a model file from ``save`` or ``mlstrat train``, of this or any earlier release.
 
-    Args:
-        path: str or path. The file.
-        trust: bool, default False. Accept any Java class in it, as a base classifier from a Weka
-            package needs. A file can then run any code, like a pickle.
+    Parameters
+    ----------
+    path : str or path
+        The file.
+    trust : bool, default False
+        Accept any Java class in it, as a base classifier from a Weka package needs. A file can then
+        run any code, like a pickle.
 
-    Returns:
+    Returns
+    -------
+    MulanClassifier or MekaClassifier
         A fitted estimator.
     """
     model = read_model(Path(path), trust)

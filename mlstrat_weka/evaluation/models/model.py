@@ -21,8 +21,9 @@ from mlstrat_weka.bridge.training import deserialize, predict, refuse_text, seri
 from mlstrat_weka.data.dataset import Dataset
 from mlstrat_weka.data.table import Attribute, Table
 from mlstrat_weka.errors import InputError
+from mlstrat_weka.evaluation.header import empty_table, header_of
 from mlstrat_weka.evaluation.models.label_values import Pairs
-from mlstrat_weka.evaluation.models.new_rows import conform, empty_table, header_of
+from mlstrat_weka.evaluation.models.new_rows import conform
 from mlstrat_weka.evaluation.running.runner import run_job
 from mlstrat_weka.evaluation.suspect_features import warn_of_infinities
 from mlstrat_weka.pickling import call

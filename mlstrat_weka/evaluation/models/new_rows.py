@@ -1,6 +1,7 @@
 """Puts new rows in the terms of the rows that a model was trained on."""
 
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,29 +10,18 @@ from mlstrat_weka._text import first_few, shorten
 from mlstrat_weka.bridge.instances import sparse_cells
 from mlstrat_weka.data.table import Attribute, Table, compress_rows
 from mlstrat_weka.errors import InputError
+from mlstrat_weka.evaluation.header import feature_columns
+from mlstrat_weka.formats.loading import load_features
 
 Cells = NDArray[np.float64]
 
 
-def header_of(table: Table) -> Table:
-    """The attributes, without the rows and their texts."""
-    attributes = (a if a.kind == "nominal" else replace(a, values=()) for a in table.attributes)
-    return empty_table(tuple(attributes), table.label_columns, table.label_parents)
-
-
-def empty_table(
-    attributes: tuple[Attribute, ...], label_columns: tuple[int, ...], label_parents: dict[str, str]
-) -> Table:
-    cells = np.zeros(1, np.int64), np.zeros(0, np.int32), np.zeros(0)
-    return Table(
-        "rows", attributes, *cells, np.zeros(0), np.zeros(0, bool), label_columns, label_parents
-    )
-
-
-def feature_columns(table: Table) -> dict[str, int]:
-    """Each feature's position, by its name."""
-    labels = set(table.label_columns)
-    return {a.name: column for column, a in enumerate(table.attributes) if column not in labels}
+def read_rows(files: Any, header: Table, **layout: Any) -> Table:
+    """The columns of some files that are features of the header. They need no labels."""
+    features = {name: header.attributes[at] for name, at in feature_columns(header).items()}
+    features |= {own: features[name] for name, own in _renamed(header).items() if name in features}
+    texts = [name for name, attribute in features.items() if attribute.kind != "numeric"]
+    return load_features(files, only=features, as_text=texts, **layout)
 
 
 def conform(table: Table, header: Table, by_name: bool = True) -> Table:
@@ -66,15 +56,19 @@ def _matches(table: Table, header: Table, by_name: bool) -> list[tuple[int, int]
     found, wanted = feature_columns(table), feature_columns(header)
     if not by_name:
         return list(zip(found.values(), wanted.values(), strict=True))
-    for label in (header.attributes[column].name for column in header.label_columns):
-        if label in found:  # In training, a feature with a label's name got an underscore.
-            found.setdefault(f"{label}_", found[label])
+    found = {name: found[own] for name, own in _renamed(header).items() if own in found} | found
     if absent := [name for name in wanted if name not in found]:
         raise InputError(
             f"the new rows lack {len(absent):,} of the model's {len(wanted):,} features: "
             f"{first_few(absent)}. Features are matched by name"
         )
     return [(found[name], column) for name, column in wanted.items()]
+
+
+def _renamed(header: Table) -> dict[str, str]:
+    """In training, a feature with a label's name got an underscore."""
+    labels = (header.attributes[column].name for column in header.label_columns)
+    return {f"{label}_": label for label in labels}
 
 
 def _is_same(found: Attribute, wanted: Attribute) -> bool:
