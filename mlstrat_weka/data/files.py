@@ -11,12 +11,10 @@ import zlib
 from collections.abc import Callable, Generator
 from contextlib import closing
 from dataclasses import dataclass
-from functools import partial
 from pathlib import Path
 from typing import IO, Any
 
 from mlstrat_weka.data import limits
-from mlstrat_weka.data.streams import open_streams
 from mlstrat_weka.errors import InputError
 from mlstrat_weka.pickling import Stored
 
@@ -24,10 +22,44 @@ BOM = "\ufeff"
 BLOCK_CHARACTERS = 2**17
 """Rows are handled in blocks of about this size, which stay in the processor's cache."""
 
-_DECOMPRESSORS: dict[str, Callable[..., IO[Any]]] = {
+Advance = Callable[[int], object]
+"""Is told of the bytes read, for a progress bar."""
+
+
+class _Streams(io.RawIOBase):
+    """Every stream of a compressed file, as parallel compressors and ``cat`` make them.
+
+    ``bz2.open`` and ``lzma.open`` stop in silence at the first that starts with padding or damage.
+    """
+
+    def __init__(self, stored: IO[bytes], new_decompressor: Callable[[], Any]) -> None:
+        self._stored, self._new_decompressor = stored, new_decompressor
+        self._decompressor = new_decompressor()
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:
+        plain = b""
+        while not plain:
+            packed = b""
+            if self._decompressor.eof:
+                packed = self._decompressor.unused_data
+                while not (packed := packed.lstrip(b"\0")):
+                    if not (packed := self._stored.read(2**16)):
+                        return 0
+                self._decompressor = self._new_decompressor()
+            elif self._decompressor.needs_input and not (packed := self._stored.read(2**16)):
+                raise EOFError("the compressed data ends too early")
+            plain = self._decompressor.decompress(packed, len(buffer))
+        buffer[: len(plain)] = plain
+        return len(plain)
+
+
+_DECOMPRESSORS: dict[str, Callable[[IO[bytes]], Any]] = {
     ".gz": gzip.open,
-    ".bz2": partial(open_streams, new_decompressor=bz2.BZ2Decompressor),
-    ".xz": partial(open_streams, new_decompressor=lzma.LZMADecompressor),
+    ".bz2": lambda stored: io.BufferedReader(_Streams(stored, bz2.BZ2Decompressor), 2**16),
+    ".xz": lambda stored: io.BufferedReader(_Streams(stored, lzma.LZMADecompressor), 2**16),
 }
 
 
@@ -73,7 +105,7 @@ class InputFile(Stored):
             raise InputError(f"{self.shown} has changed since it was loaded")
 
     def chunks(
-        self, advance: Callable[[int], object] = int, skip: int = 0
+        self, advance: Advance = int, skip: int = 0
     ) -> Generator[tuple[int, str], None, None]:
         """Runs of whole lines after the first ``skip``, each with the number of its first line.
 
@@ -109,14 +141,12 @@ class InputFile(Stored):
             raise self.error(line, f"cannot be read from here on: {_reason(error)}") from None
         self.require_unchanged()
 
-    def lines(self, advance: Callable[[int], object] = int) -> Generator[str, None, None]:
+    def lines(self, advance: Advance = int) -> Generator[str, None, None]:
         with closing(self.chunks(advance)) as chunks:
             for _, text in chunks:
                 yield from lines_of(text)
 
-    def numbered_lines(
-        self, advance: Callable[[int], object] = int
-    ) -> Generator[tuple[int, str], None, None]:
+    def numbered_lines(self, advance: Advance = int) -> Generator[tuple[int, str], None, None]:
         """From 1, and without a BOM."""
         with closing(self.lines(advance)) as lines:
             if first := next(lines, "").removeprefix(BOM):

@@ -7,13 +7,14 @@ from contextlib import closing
 from functools import cached_property
 from itertools import islice
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
 from mlstrat_weka._text import shorten
-from mlstrat_weka.data.files import InputFile
+from mlstrat_weka.data.copy import Copy
+from mlstrat_weka.data.files import Advance, InputFile
 from mlstrat_weka.data.selection import ColumnNames, Selection
 from mlstrat_weka.data.table import Table
 from mlstrat_weka.errors import InputError
@@ -21,24 +22,87 @@ from mlstrat_weka.labels import Labels, Reading
 from mlstrat_weka.labels.reading import LabelError
 from mlstrat_weka.pickling import State, Stored, renamed
 
-Advance = Callable[[int], object]
 _Row = TypeVar("_Row")
 
 
+class OwnParts(NamedTuple):
+    """The parts that data comes in, such as several files."""
+
+    names: list[str]
+    assignment: NDArray[np.intp]
+    rows: NDArray[np.intp] | None = None
+    """The row that each entry of ``assignment`` is for. None means every row, in order."""
+
+
 class Source(Stored, ABC):
-    """Where a data set's rows come from: files, or objects in memory."""
+    """Where a data set's rows come from. ``Dataset`` explains the methods that it passes on."""
+
+    names: Sequence[str] = ()
+    label_columns: Sequence[int] = ()
+    """The labels' positions in ``names``. Both are known once the labels are read."""
+    ignored: frozenset[int] = frozenset()
+    """The positions in ``names`` that are no features."""
 
     @abstractmethod
     def table(self, labels: Labels) -> Table:
         """Every cell."""
 
-    def columns(self, selection: Selection) -> dict[str, NDArray[Any]]:
-        """Each row's value in some columns, with None or NaN where it has none."""
-        raise InputError("for data in memory, pass the column's values instead of its name")
+    @property
+    def paths(self) -> list[Path]:
+        return []
+
+    def protected_paths(self) -> list[Path]:
+        return self.paths
+
+    def own_ids(self) -> NDArray[Any] | None:
+        return None
+
+    def own_parts(self) -> OwnParts | None:
+        return None
+
+    def copy(self) -> Copy:
+        raise InputError("the data is in memory or is some rows of other data, not files")
 
     def place_of(self, row: int) -> str:
-        """Where a row is, for a message."""
         return f"row {row} (from 0)"
+
+    def column_names(self) -> ColumnNames:
+        owner = str(self.paths[0]) if self.paths else "the data"
+        if not self.names:
+            raise InputError(f"{owner} has no named columns")
+        return ColumnNames(self.names, owner)
+
+    def resolve(self, selection: Selection) -> list[str]:
+        return [self.names[column] for column in self.column_names().select(selection)]
+
+    def columns(self, selection: Selection) -> dict[str, NDArray[Any]]:
+        chosen = self.column_names().select(selection)
+        return {self.names[c]: cells for c, cells in zip(chosen, self._cells(chosen), strict=True)}
+
+    def ignore(self, selection: Selection) -> None:
+        names = set(self.resolve(selection))
+        chosen = [column for column, name in enumerate(self.names) if name in names]
+        if both := sorted(set(chosen).intersection(self.label_columns)):
+            raise InputError(f"{shorten(self.names[both[0]])} is a label, so it cannot be ignored")
+        self.ignored = self.ignored.union(chosen)
+
+    def feature_names(self, without: Collection[str] = ()) -> list[str]:
+        return [self.names[column] for column in self._feature_columns(without)]
+
+    def feature_blocks(self, without: Collection[str]) -> Iterator[list[bytes]]:
+        """Only asked of a source that has ``feature_names``."""
+        raise NotImplementedError
+
+    def _label_names(self) -> list[str]:
+        return [self.names[column] for column in self.label_columns]
+
+    def _feature_columns(self, without: Collection[str] = ()) -> list[int]:
+        left_out = self.ignored.union(self.label_columns)
+        return [c for c, name in enumerate(self.names) if c not in left_out and name not in without]
+
+    def _cells(self, columns: list[int]) -> Iterable[NDArray[Any]]:
+        """The values in each of these columns. Only asked of a source that has ``names``."""
+        raise NotImplementedError
 
 
 class FileSource(Source):
@@ -47,11 +111,6 @@ class FileSource(Source):
     files: Sequence[InputFile]
     sizes: list[int]
     """The rows in each file, once the labels are read."""
-    names: Sequence[str]
-    label_columns: list[int]
-    """The labels' positions in ``names``. Both are known once the labels are read."""
-    ignored: frozenset[int] = frozenset()
-    """The positions in ``names`` that are no features."""
     label_path: Path | None = None
     label_xml: bytes | None = None
     """What Mulan needs beside a copy of the rows."""
@@ -71,24 +130,31 @@ class FileSource(Source):
             row -= size
         raise IndexError(row)
 
-    def columns(self, selection: Selection) -> dict[str, NDArray[Any]]:
-        chosen = self._column_names().select(selection)
-        return {self.names[c]: cells for c, cells in zip(chosen, self._cells(chosen), strict=True)}
+    @property
+    def paths(self) -> list[Path]:
+        return [file.path for file in self.files]
 
-    def input_paths(self) -> list[Path]:
-        """What no output may replace: the files, their XML files, and the one that was used."""
-        paths = [file.path for file in self.files]
-        paths += [file.path.with_name(f"{file.plain_name.stem}.xml") for file in self.files]
-        return [*paths, self.label_path] if self.label_path else paths
+    def protected_paths(self) -> list[Path]:
+        """With the files' XML files, and the one that was used."""
+        beside = [file.path.with_name(f"{file.plain_name.stem}.xml") for file in self.files]
+        return [*self.paths, *beside, *filter(None, [self.label_path])]
 
-    def ignore(self, selection: Selection) -> None:
-        """Keep these columns too out of the table. Copies of the rows still have them."""
-        self.ignored = self.ignored.union(self._column_names().select(selection))
-        if both := sorted(self.ignored.intersection(self.label_columns)):
-            raise InputError(f"{shorten(self.names[both[0]])} is a label, so it cannot be ignored")
+    def own_parts(self) -> OwnParts | None:
+        if len(self.files) == 1:
+            return None
+        assignment = np.repeat(np.arange(len(self.files)), self.sizes)
+        return OwnParts([file.shown for file in self.files], assignment)
+
+    def column_names(self) -> ColumnNames:
+        return ColumnNames(self.names, self.files[0].shown)
+
+    # Until their callers have switched.
+    input_paths = protected_paths
+
+    def _column_names(self) -> ColumnNames:
+        return self.column_names()
 
     def expect(self, features: Collection[str], texts: Collection[str]) -> None:
-        """Read only a model's features. ``texts`` are categories, even if they are digits."""
         # A column of vectors, v, gives the features v0, v1 and so on.
         wanted = {*features, *(name[:-1] for name in features if name.endswith("0"))}
         self.ignored = frozenset(c for c, name in enumerate(self.names) if name not in wanted)
@@ -99,30 +165,16 @@ class FileSource(Source):
         state.pop("_label_names", None)
         return renamed(state, **{f"_{field}": field for field in fields})
 
-    def _column_names(self) -> ColumnNames:
-        return ColumnNames(self.names, self.files[0].shown)
-
-    def _label_names(self) -> list[str]:
-        return [self.names[column] for column in self.label_columns]
-
-    def _feature_columns(self) -> list[int]:
-        left_out = self.ignored.union(self.label_columns)
-        return [column for column in range(len(self.names)) if column not in left_out]
-
     @abstractmethod
     def _read_labels(self, reading: Reading, advance: Advance) -> Labels: ...
-
-    @abstractmethod
-    def _cells(self, columns: list[int]) -> Iterable[NDArray[Any]]:
-        """The values in each of these columns."""
 
 
 class TextSource(FileSource):
     """Files whose rows are lines of text, which are copied as they are."""
 
-    @abstractmethod
     def header_text(self, n_rows: int) -> str:
         """All that precedes the rows, in a file that has so many."""
+        return ""
 
     @abstractmethod
     def _texts(self, number: int, advance: Advance) -> Iterator[tuple[int, str]]:

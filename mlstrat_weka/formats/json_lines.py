@@ -1,15 +1,20 @@
 """JSON Lines: one object on each line, whose keys are the columns."""
 
 import json
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 from numpy.typing import NDArray
 
 from mlstrat_weka.data import limits
-from mlstrat_weka.data.files import InputFile
+from mlstrat_weka.data.copy import TextCopy
+from mlstrat_weka.data.files import Advance, InputFile
+from mlstrat_weka.data.row_keys import (
+    in_blocks,
+    key_of_values,
+)
 from mlstrat_weka.data.selection import Selection
-from mlstrat_weka.data.source import Advance, TextSource, object_columns
+from mlstrat_weka.data.source import TextSource, object_columns
 from mlstrat_weka.data.table import Table
 from mlstrat_weka.labels import Labels, Reading
 from mlstrat_weka.labels.tables import from_rows
@@ -23,8 +28,11 @@ class JsonLinesSource(TextSource):
         self.names: list[str] = []
         self._known: set[str] = set()
 
-    def header_text(self, n_rows: int) -> str:
-        return ""
+    def copy(self) -> "JsonLinesCopy":
+        return JsonLinesCopy(self)
+
+    def feature_blocks(self, without: Collection[str]) -> Iterator[list[bytes]]:
+        return in_blocks(map(key_of_values, self._values(self.feature_names(without), int)))
 
     def records(self, advance: Advance) -> Iterator[tuple[str, dict[str, Any]]]:
         """Each row's text and its object."""
@@ -46,7 +54,7 @@ class JsonLinesSource(TextSource):
         for _ in self.records(int):
             if isinstance(self._selection, str) and self._selection in self._known:
                 break
-        self.label_columns = self._column_names().select(self._selection)
+        self.label_columns = self.column_names().select(self._selection)
         names = self._label_names()
         return from_rows(names, self._values(names, advance), reading)
 
@@ -86,3 +94,19 @@ def _object(file: InputFile, line: int, text: str) -> dict[str, Any]:
     if text.lstrip().startswith("[") or text.strip() == "{":
         problem += ". JSON Lines has one object on each line, as pandas saves with lines=True"
     raise file.error(line, problem)
+
+
+class JsonLinesCopy(TextCopy):
+    def rows(self, advance: Advance) -> Iterator[str]:
+        if not self.column:
+            yield from super().rows(advance)
+            return
+        for row, cell in zip(super().rows(advance), self.column.cells(), strict=True):
+            members = row[: row.rindex("}")].rstrip()
+            comma = "" if members.endswith("{") else ", "
+            added = json.dumps({self.column.name: cell})[1:-1]
+            yield members + comma + added + row[len(members) :]
+
+    def cell_texts(self) -> Iterator[Mapping[str, Any]]:
+        for row in super().rows(int):
+            yield json.loads(row, parse_float=str, parse_int=str)

@@ -6,25 +6,28 @@ labels.
 
 import re
 from array import array
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import closing, suppress
 from itertools import islice, pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from mlstrat_weka._text import shorten
 from mlstrat_weka.data import limits
-from mlstrat_weka.data.files import InputFile
+from mlstrat_weka.data.copy import TextCopy
+from mlstrat_weka.data.files import Advance, InputFile
+from mlstrat_weka.data.row_keys import (
+    in_blocks,
+    key_of_values,
+)
 from mlstrat_weka.data.selection import NO_COLUMNS, ColumnNames, Selection
-from mlstrat_weka.data.source import Advance, TextSource
+from mlstrat_weka.data.source import TextSource
 from mlstrat_weka.data.table import Table
 from mlstrat_weka.errors import InputError
 from mlstrat_weka.labels import Labels, Reading
-from mlstrat_weka.labels.cells import from_ids
-from mlstrat_weka.labels.doubts import warn
-from mlstrat_weka.labels.tables import from_rows
+from mlstrat_weka.labels.reading import warn
+from mlstrat_weka.labels.tables import from_rows, from_tags
 from mlstrat_weka.pickling import stably_named
 
 _ID = r"[+-]?\d{1,18}+(?:\.0*+)?+"
@@ -58,8 +61,6 @@ def is_libsvm(file: InputFile) -> bool:
 class LibSvmSource(TextSource):
     """The labels are the ids that occur. A feature is named by its index, as ``x4``."""
 
-    names = ()
-
     def __init__(self, files: Sequence[InputFile], labels: Selection | None) -> None:
         if labels is not None and labels is not NO_COLUMNS:
             raise InputError(
@@ -78,6 +79,17 @@ class LibSvmSource(TextSource):
         _, features, labels = map(max, zip(*declared, strict=True))
         return f"{n_rows} {features} {labels}{self.newline}"
 
+    def copy(self) -> "LibSvmCopy":
+        return LibSvmCopy(self)
+
+    def feature_names(self, without: Collection[str] = ()) -> list[str]:
+        """The file does not say which there are."""
+        return ["the features"]
+
+    def feature_blocks(self, without: Collection[str]) -> Iterator[list[bytes]]:
+        rows = (sorted(zip(*row, strict=True)) for row in self._features())
+        return in_blocks(key_of_values(cell for cell in row if cell[1]) for row in rows)
+
     def expect(self, features: Collection[str], texts: Collection[str]) -> None:
         """New rows may lack the last features, which are then 0."""
         indices = [int(name[1:]) for name in features if re.fullmatch(r"x[0-9]{1,9}", name)]
@@ -89,13 +101,9 @@ class LibSvmSource(TextSource):
         from mlstrat_weka.data.features import table_of_matrix
 
         indptr, indices, values = array("q", [0]), array("q"), array("d")
-        for _, row in self._through_files(lambda number: self._rows(number, int)):
-            numbers = row["features"].replace(":", " ").split()
-            row_indices = list(map(int, numbers[::2]))
-            if len(set(row_indices)) < len(row_indices):
-                raise InputError(f"{self.place_of(len(indptr) - 1)}: a feature is given twice")
+        for row_indices, row_values in self._features():
             indices.extend(row_indices)
-            values.extend(map(float, numbers[1::2]))
+            values.extend(row_values)
             indptr.append(len(indices))
         width = max(self._width, int(np.max(indices, initial=-1)) + 1)
         if width > limits.COLUMNS:
@@ -111,7 +119,7 @@ class LibSvmSource(TextSource):
                 if not has_blank_rows:
                     _question_blank_lines(file)
         ids = self._through_files(lambda number: self._label_ids(number, advance))
-        labels = from_ids(ids, reading) if self._has_labels else from_rows([], ids, reading)
+        labels = from_tags(ids, reading) if self._has_labels else from_rows([], ids, reading)
         for file, declared, size in zip(self.files, self._declared, self.sizes, strict=True):
             if declared and declared.rows != size:
                 raise file.error(1, f"{declared.rows:,} rows are declared, but there are {size:,}")
@@ -128,11 +136,18 @@ class LibSvmSource(TextSource):
                 labels.require_within(declared.labels, ids, line)
             yield ids
 
-    def _column_names(self) -> ColumnNames:
+    def column_names(self) -> ColumnNames:
         raise InputError(f"{self.files[0].shown} is in LibSVM's form, which names no columns")
 
-    def _cells(self, columns: list[int]) -> Iterable[NDArray[Any]]:
-        return []
+    def _features(self) -> Iterator[tuple[list[int], list[float]]]:
+        """Each row's indices and values."""
+        for number, file in enumerate(self.files):
+            for line, row in self._rows(number, int):
+                numbers = row["features"].replace(":", " ").split()
+                indices = list(map(int, numbers[::2]))
+                if len(set(indices)) < len(indices):
+                    raise file.error(line, "a feature is given twice")
+                yield indices, list(map(float, numbers[1::2]))
 
     def _texts(self, number: int, advance: Advance) -> Iterator[tuple[int, str]]:
         lines = self.files[number].numbered_lines(advance)
@@ -149,6 +164,12 @@ class LibSvmSource(TextSource):
                     "with commas for the labels, and then index:value for each feature",
                 )
             yield line, row
+
+
+class LibSvmCopy(TextCopy):
+    def cell_texts(self) -> Iterator[Mapping[str, Any]]:
+        for row in self.rows(int):
+            yield {f"x{index}": text for index, text in re.findall(r"(\d+):(\S+)", row)}
 
 
 class _Numbering:

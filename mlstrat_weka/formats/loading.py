@@ -2,7 +2,6 @@
 
 import os
 import re
-import warnings
 from collections.abc import Collection, Iterable, Sequence
 from pathlib import Path
 from typing import Any
@@ -22,6 +21,7 @@ from mlstrat_weka.formats.json_lines import JsonLinesSource
 from mlstrat_weka.formats.libsvm import LibSvmSource, is_libsvm
 from mlstrat_weka.formats.mulan_xml import read_label_file
 from mlstrat_weka.labels import Labels, Missing, Reading
+from mlstrat_weka.labels.reading import warn
 
 _FORMATS = {
     ".arff": "ARFF",
@@ -47,36 +47,46 @@ def load(
 ) -> Dataset:
     """Read a data set's labels, and remember where its features are.
 
-    Args:
-        source: path, list of paths, or X of shape (n_rows, n_features). An ARFF, CSV, TSV,
-            JSON Lines, LibSVM or Parquet file, or several with one header, whose rows follow each
-            other. X may be an array, a sparse matrix or a DataFrame.
-        labels: path, int, str, list of str, or Y of n_rows rows, default None. A Mulan XML file;
-            a count, ``6`` for the first six columns and ``-6`` for the last six; a list of names;
-            or one text of names, ranges (``"a:f"``, ``"3-8"``) and patterns (``"tag_*"``) with
-            commas between. An ARFF file needs none if an XML file beside it fits, or its relation
-            name has MEKA's ``-C n``. A LibSVM file takes none. With X, it may be Y itself.
-        ignore: int, str or list of str, default None. A file's columns that learners must not get
-            as features, such as an identifier. They are written as for ``labels``.
-        missing: "error", "negative" or "unknown", default "error". Whether a missing label is
-            refused, is negative, or was not measured.
-        tag_separator: str, default None. Reads the one label column as tags with this text
-            between them, such as ``cat|dog``.
-        encoding: str, default "utf-8". The encoding of text files.
-        counts: bool, default False. Reads the labels as whole counts, such as boxes per class. A
-            tag counts as often as its row repeats it.
-        no_header: bool, default False. Says that a text table starts with a row. Its columns are
-            then named 1, 2 and so on.
-        header_row: int, default None. The line of a text table's header, from 1. By default, it
-            is the first line that is no title or comment.
-        delimiter: str, default None. The character between a text table's cells. By default, it
-            is a comma, semicolon, tab or ``|``, whichever gives the rows one width.
+    Parameters
+    ----------
+    source : path, list of paths, or X of shape (n_rows, n_features)
+        An ARFF, CSV, TSV, JSON Lines, LibSVM or Parquet file, or several with one header, whose
+        rows follow each other. X may be an array, a sparse matrix or a DataFrame.
+    labels : path, int, str, list of str, or Y of n_rows rows, default None
+        A Mulan XML file; a count, ``6`` for the first six columns and ``-6`` for the last six; a
+        list of names; or one text of names, ranges (``"a:f"``, ``"3-8"``) and patterns
+        (``"tag_*"``) with commas between. An ARFF file needs none if an XML file beside it fits,
+        or its relation name has MEKA's ``-C n``. A LibSVM file takes none. With X, it may be Y.
+    ignore : int, str or list of str, default None
+        A file's columns that learners must not get as features, such as an identifier. They are
+        written as for ``labels``.
+    missing : {"error", "negative", "unknown"}, default "error"
+        Whether a missing label is refused, is negative, or was not measured.
+    tag_separator : str, default None
+        Reads the one label column as tags with this text between them, such as ``cat|dog``.
+    encoding : str, default "utf-8"
+        The encoding of text files.
+    counts : bool, default False
+        Reads the labels as whole counts, such as boxes per class. A tag counts as often as its
+        row repeats it.
+    no_header : bool, default False
+        Says that a text table starts with a row. Its columns are then named 1, 2 and so on.
+    header_row : int, default None
+        The line of a text table's header, from 1. By default, it is the first line that is no
+        title or comment.
+    delimiter : str, default None
+        The character between a text table's cells. By default, it is a comma, semicolon, tab or
+        ``|``, whichever gives the rows one width.
 
-    Returns:
-        A ``Dataset``, whose ``labels`` have the shape (n_rows, n_labels).
+    Returns
+    -------
+    Dataset
+        Its ``labels`` have the shape (n_rows, n_labels).
 
-    Raises:
-        InputError: With the file and the line, where a file is at fault.
+    Raises
+    ------
+    InputError
+        With the file and the line, where a file is at fault.
     """
     reading = Reading(missing, counts, tag_separator, is_strict=True)
     layout = TableLayout(no_header, header_row, delimiter)
@@ -112,9 +122,9 @@ def load_features(
     categories even where they look like numbers.
     """
     data = load(source, NO_COLUMNS, **options)
-    if only and isinstance(data._source, FileSource):
-        data._source.expect(only, as_text)
-    return data._table()
+    if only:
+        data.expect(only, as_text)
+    return data.table()
 
 
 def has_data_suffix(path: str | os.PathLike[str]) -> bool:
@@ -222,7 +232,7 @@ def _announce_classes(labels: Labels, n_columns: int) -> None:
         message += ". If the values are counts, pass --counts (counts=True)"
     if n_columns == len(labels.multiclass) == 1:
         message += ". If an item has a row for each of its labels, name its id with --groups"
-    warnings.warn(message, stacklevel=3)
+    warn(message)
 
 
 def _shared_name(files: Sequence[InputFile]) -> str:

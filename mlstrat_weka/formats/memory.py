@@ -1,30 +1,100 @@
 """Data that is in memory already: NumPy, SciPy sparse and pandas."""
 
-from dataclasses import dataclass
+from collections.abc import Collection, Iterator
 from typing import Any
 
 import numpy as np
 import pandas as pd
 import scipy.sparse
+from numpy.typing import NDArray
 
 from mlstrat_weka.data.features import table_of_columns, table_of_matrix
-from mlstrat_weka.data.selection import NO_COLUMNS, ColumnNames
+from mlstrat_weka.data.row_keys import BLOCK_ROWS, key_of_values, keys_of_entries
+from mlstrat_weka.data.selection import NO_COLUMNS, ColumnNames, Selection
 from mlstrat_weka.data.source import Source
 from mlstrat_weka.data.table import Table
 from mlstrat_weka.errors import InputError
 from mlstrat_weka.labels import Labels, Reading
 from mlstrat_weka.labels.convert import read_labels
 from mlstrat_weka.labels.tables import from_columns
+from mlstrat_weka.pickling import State
 
 
-@dataclass(frozen=True)
 class MemorySource(Source):
     """A copy, so that later changes to the caller's objects cannot part features from labels."""
 
-    cells: Table
+    _version = 2
+
+    def __init__(self, cells: Table, frame: pd.DataFrame | None, label_columns: list[int]) -> None:
+        """``frame`` has every column that was given, the labels among them."""
+        self.cells, self.label_columns = cells, label_columns
+        self.names = _feature_names(cells) if frame is None else list(map(str, frame.columns))
+        # The table has only floats, which lose the type of ids and may round them.
+        self._kept: dict[int, NDArray[Any]] = {}
+        in_table = set(_feature_names(cells)) if len(set(self.names)) == len(self.names) else set()
+        for position, (name, column) in enumerate(() if frame is None else frame.items()):
+            is_sparse = isinstance(column.dtype, pd.SparseDtype)
+            if not is_sparse and (column.dtype.kind != "f" or str(name) not in in_table):
+                is_plain = isinstance(column.dtype, np.dtype) and column.dtype.kind in "biuf"
+                values = column if is_plain else column.astype(object).where(column.notna(), None)
+                self._kept[position] = values.to_numpy(copy=True)
+
+    @classmethod
+    def _upgraded(cls, state: State, version: int) -> State:
+        source = cls(state["cells"], None, [])
+        attributes = {attribute.name: attribute for attribute in source.cells.attributes}
+        for column, name in enumerate(source.names):
+            if words := attributes[name].values:
+                positions = np.nan_to_num(next(source._cells([column])), nan=-1).astype(np.intp)
+                source._kept[column] = np.array([*words, None], object)[positions]
+        return vars(source)
 
     def table(self, labels: Labels) -> Table:
         return self.cells
+
+    def ignore(self, selection: Selection) -> None:
+        raise InputError("ignore applies to files. For data in memory, drop the columns from X")
+
+    def feature_blocks(self, without: Collection[str]) -> Iterator[list[bytes]]:
+        columns = self._feature_columns(without)
+        kept = [self._kept[column] for column in columns if column in self._kept]
+        numbers = self._numbers([column for column in columns if column not in self._kept])
+        for block, keys in enumerate(feature_blocks_of(numbers)):
+            rows = slice(block * BLOCK_ROWS, (block + 1) * BLOCK_ROWS)
+            others = zip(keys, *(column[rows].tolist() for column in kept), strict=True)
+            yield [key_of_values(cells) + key for key, *cells in others]
+
+    def _cells(self, columns: list[int]) -> Iterator[NDArray[Any]]:
+        for column in columns:
+            kept = self._kept.get(column)
+            yield self._numbers([column]).toarray()[:, 0] if kept is None else kept.copy()
+
+    def _numbers(self, columns: list[int]) -> Any:
+        table = self.cells
+        place_of = {attribute.name: place for place, attribute in enumerate(table.attributes)}
+        shape = len(table.weights), len(table.attributes)
+        matrix = scipy.sparse.csr_array((table.values, table.indices, table.indptr), shape)
+        return matrix[:, [place_of[self.names[column]] for column in columns]]
+
+
+def feature_blocks_of(X: Any) -> Iterator[list[bytes]]:
+    """As ``Dataset.feature_blocks``, for a matrix, a frame or a list of texts."""
+    X = _features(X)
+    X = X.tocsr() if scipy.sparse.issparse(X) else X
+    for start in range(0, X.shape[0], BLOCK_ROWS):
+        if isinstance(X, pd.DataFrame):
+            rows = X.iloc[start : start + BLOCK_ROWS].to_numpy(object).tolist()
+            yield list(map(key_of_values, rows))
+        else:
+            block = X[start : start + BLOCK_ROWS]
+            cells = scipy.sparse.coo_array(block.astype(float) if X.dtype.kind == "f" else block)
+            cells.sum_duplicates()
+            yield keys_of_entries(cells.shape[0], cells.row, cells.col, cells.data)
+
+
+def _feature_names(table: Table) -> list[str]:
+    labels = set(table.label_columns)
+    return [a.name for column, a in enumerate(table.attributes) if column not in labels]
 
 
 def read_memory(name: str, X: Any, Y: Any, reading: Reading) -> tuple[Labels, MemorySource]:
@@ -32,6 +102,7 @@ def read_memory(name: str, X: Any, Y: Any, reading: Reading) -> tuple[Labels, Me
     if Y is None:
         raise InputError("data in memory needs its labels: load(X, Y) or load(frame, labels=[...])")
     X, Y = _features(X), int(Y) if isinstance(Y, np.integer) else Y
+    given, chosen = X, list[int]()
     if Y is NO_COLUMNS:
         labels = Labels.from_pairs([], [], X.shape[0], [])
     elif isinstance(X, pd.DataFrame) and (chosen := _label_columns(X, Y)):
@@ -45,9 +116,9 @@ def read_memory(name: str, X: Any, Y: Any, reading: Reading) -> tuple[Labels, Me
     if X.shape[0] != labels.n_rows:
         raise InputError(f"X has {X.shape[0]:,} rows, but Y has {labels.n_rows:,}")
     if not isinstance(X, pd.DataFrame):
-        return labels, MemorySource(table_of_matrix(name, X, labels))
+        return labels, MemorySource(table_of_matrix(name, X, labels), None, [])
     features = ((str(column), values) for column, values in X.items())
-    return labels, MemorySource(table_of_columns(name, features, labels))
+    return labels, MemorySource(table_of_columns(name, features, labels), given, chosen)
 
 
 def _features(X: Any) -> Any:

@@ -1,9 +1,11 @@
 """Parquet files, through the optional pyarrow."""
 
 import json
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+import re
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from contextlib import ExitStack, contextmanager
 from functools import cached_property
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -12,15 +14,21 @@ import pyarrow.parquet as pq
 from numpy.typing import NDArray
 
 from mlstrat_weka._text import shorten
-from mlstrat_weka.data.files import InputFile
+from mlstrat_weka.data.copy import FileCopy, Target
+from mlstrat_weka.data.files import Advance, InputFile
+from mlstrat_weka.data.row_keys import (
+    BLOCK_ROWS,
+    key_of_values,
+)
 from mlstrat_weka.data.selection import ColumnNames, Selection
-from mlstrat_weka.data.source import Advance, FileSource, require_rows
+from mlstrat_weka.data.source import FileSource, require_rows
 from mlstrat_weka.data.table import Table
 from mlstrat_weka.errors import InputError
 from mlstrat_weka.labels import Labels, Reading
 from mlstrat_weka.labels.tables import cells_of, from_columns
 
 _BATCH_BYTES = 2**25
+_LONG = re.compile("int64|decimal")
 
 
 class ParquetSource(FileSource):
@@ -39,7 +47,7 @@ class ParquetSource(FileSource):
         require_rows(files, sum(self.sizes))
         self.schema = schemas[0]
         self.names = [name for name in self.schema.names if name not in index]
-        self.label_columns = self._column_names().select(labels)
+        self.label_columns = ColumnNames(self.names, files[0].shown).select(labels)
 
     @cached_property
     def full_schema(self) -> Any:
@@ -71,14 +79,28 @@ class ParquetSource(FileSource):
             ]
         )
 
-    def columns(self, selection: Selection) -> dict[str, NDArray[Any]]:
+    def resolve(self, selection: Selection) -> list[str]:
         try:
-            return super().columns(selection)
+            return super().resolve(selection)
         except InputError:
-            # The index of pandas is no label or feature, but it may name the rows' groups.
+            # The index of pandas is no label or feature, but it may name the rows or their groups.
             names = self.full_schema.names
-            chosen = [names[c] for c in ColumnNames(names, self.files[0].shown).select(selection)]
-            return dict(zip(chosen, map(_to_numpy, self._read(chosen)), strict=True))
+            return [names[c] for c in ColumnNames(names, self.files[0].shown).select(selection)]
+
+    def columns(self, selection: Selection) -> dict[str, NDArray[Any]]:
+        names = self.resolve(selection)
+        return dict(zip(names, map(_to_numpy, self._read(names)), strict=True))
+
+    def copy(self) -> "ParquetCopy":
+        return ParquetCopy(self)
+
+    def feature_blocks(self, without: Collection[str]) -> Iterator[list[bytes]]:
+        names = self.feature_names(without)
+        for batch in self.batches(int):
+            for start in range(0, len(batch), BLOCK_ROWS):
+                columns = map(cells_of, batch.slice(start, BLOCK_ROWS).select(names).columns)
+                cells = (c.tolist() if isinstance(c, np.ndarray) else c for c in columns)
+                yield list(map(key_of_values, zip(*cells, strict=True)))
 
     def table(self, labels: Labels) -> Table:
         from mlstrat_weka.data.features import table_of_columns
@@ -114,9 +136,6 @@ class ParquetSource(FileSource):
             return Labels.from_pairs([], [], sum(self.sizes), [])
         return from_columns(names, self._read(names), reading)
 
-    def _cells(self, columns: list[int]) -> Iterator[NDArray[Any]]:
-        return map(_to_numpy, self._read([self.names[column] for column in columns]))
-
     def _read(self, names: list[str]) -> Iterator[Any]:
         """Whole columns, a few at a time, so that memory never holds rows × labels."""
         step = max(1, _BATCH_BYTES // (8 * sum(self.sizes)))
@@ -134,6 +153,60 @@ class ParquetSource(FileSource):
                     yield table[name]
                 else:
                     raise InputError(f"several columns are named {shorten(name)}")
+
+
+class ParquetCopy(FileCopy):
+    def __init__(self, source: ParquetSource) -> None:
+        super().__init__(source)
+        self.names = source.full_schema.names  # With those of a pandas index.
+
+    def cell_texts(self) -> Iterator[Mapping[str, Any]]:
+        """Those that a float may round."""
+        long = [c for c, field in enumerate(self.source.schema) if _LONG.search(str(field.type))]
+        if not long:
+            return super().cell_texts()
+        return (row for batch in self.source.batches(int) for row in batch.select(long).to_pylist())
+
+    def write_rows(self, targets: Sequence[Target], advance: Advance) -> None:
+        with ExitStack() as stack:
+            writers = [stack.enter_context(self._open(path)) for path, _ in targets]
+            self._copy_rows(writers, [chosen for _, chosen in targets], advance)
+
+    def write_parts(self, path: Path, parts: Sequence[NDArray[np.intp]], advance: Advance) -> None:
+        with self._open(path) as writer:
+            for rows in parts:
+                chosen = np.zeros(sum(self.source.sizes), bool)
+                chosen[rows] = True
+                self._copy_rows([writer], [chosen], int)
+        advance(self.size)
+
+    def _open(self, path: Path) -> Any:
+        schema = self.source.full_schema
+        if self.column:
+            schema = schema.append(pa.field(self.column.name, pa.array(self.column.parts).type))
+        return pq.ParquetWriter(path, schema)
+
+    def _copy_rows(
+        self, writers: Sequence[Any], masks: Sequence[NDArray[np.bool_]], advance: Advance
+    ) -> None:
+        """One pass over the input, in which each writer gets the rows of its mask."""
+        start = 0
+        for batch in self.source.batches(advance):
+            among_all, columns = slice(start, start := start + len(batch)), batch.columns
+            if self.column:
+                columns.append(pa.array(self.column.parts).take(self.column.assignment[among_all]))
+            for writer, chosen in zip(writers, masks, strict=True):
+                if len(rows := np.flatnonzero(chosen[among_all])):
+                    taken = [_take(column, rows) for column in columns]
+                    writer.write_batch(pa.record_batch(taken, schema=writer.schema))
+
+
+def _take(column: Any, positions: NDArray[Any]) -> Any:
+    try:
+        return column.take(positions)
+    except pa.ArrowNotImplementedError:
+        # pyarrow takes nothing from string_view columns, in which polars keeps its texts.
+        return pa.array([column[row].as_py() for row in positions.tolist()], column.type)
 
 
 def _index_range(file: InputFile) -> dict[str, Any] | None:

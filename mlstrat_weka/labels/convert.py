@@ -9,11 +9,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mlstrat_weka.errors import InputError
-from mlstrat_weka.labels.cells import from_cells
-from mlstrat_weka.labels.columns import join_columns, read_numbers
+from mlstrat_weka.labels.forms.column import Cells, join_columns
 from mlstrat_weka.labels.matrix import Labels
 from mlstrat_weka.labels.reading import Missing, Reading
-from mlstrat_weka.labels.tables import from_columns, require_one_for_tags
+from mlstrat_weka.labels.tables import from_cells, from_columns, read_column, require_one_for_tags
 
 # A dense Y is scanned this many cells at a time, so that no copy has its size.
 _BLOCK_CELLS = 1 << 22
@@ -148,7 +147,7 @@ def _from_sparse(Y: Any, reading: Reading, names: Sequence[str] | None = None) -
         return _counted(labels, reading)
     matrix = matrix.tocsc()
     columns = [
-        read_numbers(name, matrix.indices[a:b], matrix.data[a:b], n_rows, reading.counts)
+        read_column(Cells.of_numbers(name, matrix.indices[a:b], matrix.data[a:b], n_rows), reading)
         for name, (a, b) in zip(names, pairwise(matrix.indptr), strict=True)
     ]
     return join_columns(columns, n_rows, reading.missing)

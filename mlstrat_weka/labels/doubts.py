@@ -1,17 +1,20 @@
 """Labels that can be read, but may not be what was meant. Each doubt names its way out."""
 
 import re
-import warnings
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from itertools import product
 from typing import Any
 from unicodedata import normalize
 
+import numpy as np
+
 from mlstrat_weka._text import first_few, shorten
-from mlstrat_weka.labels import list_text
+from mlstrat_weka.labels.forms import list_text
+from mlstrat_weka.labels.forms.column import Column
+from mlstrat_weka.labels.matrix import Labels
 from mlstrat_weka.labels.missing import is_missing
-from mlstrat_weka.labels.reading import LabelError
+from mlstrat_weka.labels.reading import LabelError, warn
 from mlstrat_weka.labels.values import Value, is_one_pair, is_true, text_of
 
 _SEPARATORS = "|;,"
@@ -19,10 +22,6 @@ _RARER_SEPARATORS = "\t\n/+&@#:>\u3001\uff0c\uff1b "
 """Names hold these too, so they count only where the pieces between them recur."""
 _JOINERS = "_-"
 """Most names hold these, so they count only between whole names."""
-
-
-def warn(doubt: str) -> None:
-    warnings.warn(doubt, stacklevel=3)
 
 
 def lists_among_columns(name: str) -> LabelError:
@@ -86,6 +85,21 @@ def question_classes(
             f"label column {shorten(name)} holds {shorten(known[0])}, which is read as one class. "
             "If each digit is a label, give each a column of its own"
         )
+
+
+def question_columns(columns: Sequence[Column], n_rows: int) -> None:
+    named = [column for column in columns if column.classes and column.classes[0][0].isalpha()]
+    names = sorted({name for column in named for name in column.classes})
+    if len(names) < sum(len(column.classes) for column in named):
+        # Class columns that share their values would also agree in some row.
+        tags = [np.searchsorted(names, column.classes)[column.codes] for column in named]
+        rows = np.concatenate([column.rows for column in named])
+        if len(Labels.from_pairs(rows, np.concatenate(tags), n_rows, names).indices) == len(rows):
+            warn(
+                f"columns {first_few([shorten(column.name) for column in named])} share their "
+                "values, and each is read as classes of its own. If together they list each "
+                "row's tags, join them into one column"
+            )
 
 
 def question_tags(names: Sequence[str], separator: str | None, most_in_a_row: int) -> None:

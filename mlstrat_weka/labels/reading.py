@@ -5,7 +5,8 @@ from typing import Literal, get_args
 
 import numpy as np
 
-from mlstrat_weka.errors import InputError
+from mlstrat_weka import errors
+from mlstrat_weka.errors import InputError, InputWarning
 
 Missing = Literal["error", "negative", "unknown"]
 
@@ -50,6 +51,10 @@ class LabelError(InputError):
 
     def at(self, place: str) -> str:
         return f"{self.before}{place}{self.after}"
+
+
+def warn(doubt: str) -> None:
+    errors.warn(doubt, InputWarning)
 
 
 def missing_error(row: int, detail: str, meaning: str = "negative") -> LabelError:

@@ -1,30 +1,38 @@
-"""Labels from the named columns of a table, given column by column or row by row."""
+"""Labels from named columns: hands each to the reader of its form."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import replace
+from itertools import chain
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
-from mlstrat_weka._text import first_few, shorten
-from mlstrat_weka.labels import doubts
-from mlstrat_weka.labels.cells import from_cells
-from mlstrat_weka.labels.coded import CodedRows
-from mlstrat_weka.labels.columns import Column, join_columns, read_column
+from mlstrat_weka._text import first_few
+from mlstrat_weka.labels import doubts, guess
+from mlstrat_weka.labels.forms.column import Cells, Column, join_columns
+from mlstrat_weka.labels.forms.lists import Kind, Opener
+from mlstrat_weka.labels.forms.rows import CodedRows
+from mlstrat_weka.labels.forms.single_values import read_binary, read_classes, read_counts
+from mlstrat_weka.labels.forms.tags import read_tags
 from mlstrat_weka.labels.matrix import Labels
 from mlstrat_weka.labels.reading import LabelError, Reading
+from mlstrat_weka.labels.values import value_of
 
 
 def from_columns(names: Sequence[str], columns: Iterable[Any], reading: Reading) -> Labels:
     """From columns of one length: lists, or those of NumPy, pandas, polars or Arrow."""
     require_one_for_tags(names, reading)
     read, n_rows = [], 0
-    for name, column in zip(names, columns, strict=True):
-        cells = cells_of(column)
-        are_numbers = isinstance(cells, np.ndarray) and cells.ndim == 1
+    for name, column in zip(names, map(cells_of, columns), strict=True):
+        are_numbers = isinstance(column, np.ndarray) and column.ndim == 1
         if len(names) == 1 and (reading.tag_separator or not are_numbers):
-            return from_cells(name, cells, reading)
-        n_rows = len(cells)
-        read.append(read_column(name, cells, reading))
+            return from_cells(name, column, reading)
+        try:
+            cells, n_rows = Cells.of(name, column), len(column)
+        except TypeError:
+            raise doubts.lists_among_columns(name) from None
+        read.append(read_column(cells, reading))
     return _join(read, n_rows, reading)
 
 
@@ -36,7 +44,52 @@ def from_rows(names: Sequence[str], rows: Iterable[Sequence[Any]], reading: Read
     if len(names) == 1:
         return from_cells(names[0], (row[0] for row in rows), reading)
     coded = CodedRows(rows)
-    return _join(list(coded.columns(names, reading)), len(coded.lengths), reading)
+    columns = [read_column(cells, reading) for cells in coded.columns(names)]
+    return _join(columns, len(coded.lengths), reading)
+
+
+def from_cells(name: str, cells: Iterable[Any], reading: Reading, is_column: bool = True) -> Labels:
+    """The labels of one column. ``is_column`` is False for a nested list, which may be a matrix."""
+    cells = iter(cells)
+    start, has_lists = guess.sample_for_lists(cells)
+    opener = Opener(reading.tag_separator, has_lists)
+    rows = CodedRows(map(opener.items, chain(start, cells)))
+    kinds = np.array(opener.kinds, np.uint8)
+    if not len(kinds):
+        raise LabelError("the labels have no rows")
+    if reading.tag_separator is None and (kinds <= Kind.SINGLE).all():
+        column = read_column(next(rows.columns([name])), reading, is_alone=True)
+        return join_columns([column], len(kinds), reading.missing)
+    if guess.form_of_lists(name, rows, kinds, reading, is_column or has_lists) == "vector":
+        return _from_vectors(rows, kinds != Kind.MISSING, reading)
+    labels = read_tags(rows, kinds, reading)
+    doubts.question_tags(labels.names, reading.tag_separator, rows.lengths.max())
+    return labels
+
+
+def from_tags(tags: Iterable[Collection[Any]], reading: Reading) -> Labels:
+    """From rows that are known to list their labels."""
+    rows = CodedRows(tags)
+    return read_tags(rows, np.full(len(rows.lengths), Kind.LIST, np.uint8), reading)
+
+
+def read_column(
+    cells: Cells, reading: Reading, is_alone: bool = False, has_header: bool = False
+) -> Column:
+    """``has_header`` says that the file declares the values, which are then not questioned."""
+    name = cells.name
+    if has_header:
+        cells = replace(cells, values=list(map(value_of, cells.values)))
+    else:
+        cells = replace(cells, values=guess.values_of(name, cells.values, reading, is_alone))
+    form = guess.form_of_values(name, cells.values, reading.counts)
+    if form != "binary":
+        return read_counts(cells) if form == "counts" else read_classes(cells)
+    column = read_binary(cells)
+    doubts.question_binary(name, cells.values, has_gaps=bool(len(column.gaps)))
+    return (
+        replace(column, amounts=np.ones(len(column.rows), np.int64)) if reading.counts else column
+    )
 
 
 def cells_of(column: Any) -> Any:
@@ -62,18 +115,17 @@ def require_one_for_tags(names: Sequence[str], reading: Reading) -> None:
         raise LabelError(f"a tag separator applies to one column, not to {first_few(names)}")
 
 
+def _from_vectors(rows: CodedRows, present: NDArray[np.bool_], reading: Reading) -> Labels:
+    """Each place in the lists is a column, named by its number."""
+    names = [str(place) for place in range(rows.lengths[present][0])]
+    known, absent = np.flatnonzero(present), np.flatnonzero(~present)
+    places = rows.columns(names, present)
+    columns = (read_column(cells, reading, len(names) == 1).among(known) for cells in places)
+    whole = [replace(column, gaps=np.union1d(column.gaps, absent)) for column in columns]
+    return join_columns(whole, len(present), reading.missing)
+
+
 def _join(columns: Sequence[Column], n_rows: int, reading: Reading) -> Labels:
     labels = join_columns(columns, n_rows, reading.missing)
-    named = [column for column in columns if column.classes and column.classes[0][0].isalpha()]
-    names = sorted({name for column in named for name in column.classes})
-    if len(names) < sum(len(column.classes) for column in named):
-        # Class columns that share their values would also agree in some row.
-        tags = [np.searchsorted(names, column.classes)[column.codes] for column in named]
-        rows = np.concatenate([column.rows for column in named])
-        if len(Labels.from_pairs(rows, np.concatenate(tags), n_rows, names).indices) == len(rows):
-            doubts.warn(
-                f"columns {first_few([shorten(column.name) for column in named])} share their "
-                "values, and each is read as classes of its own. If together they list each "
-                "row's tags, join them into one column"
-            )
+    doubts.question_columns(columns, n_rows)
     return labels

@@ -67,7 +67,7 @@ def label_columns(data):
 
 def table_columns(data):
     """Each attribute's cells: a number, a text, or None where it is missing."""
-    table = data._table()
+    table = data.table()
     cells = np.zeros((len(table.weights), len(table.attributes)))
     cells[np.repeat(np.arange(len(cells)), np.diff(table.indptr)), table.indices] = table.values
     return {

@@ -23,7 +23,7 @@ def cells(instances):
 
 def assert_read_alike(data, theirs):
     """Labels and Instances agree, but that our label attributes are {0,1} and never missing."""
-    ours = weka_rows(data._table(), range(data.labels.n_rows)).jobject
+    ours = weka_rows(data.table(), range(data.labels.n_rows)).jobject
     assert ours.relationName() == theirs.relationName()
     assert ours.numAttributes() == theirs.numAttributes()
     expected, label_columns = cells(theirs), []
@@ -69,7 +69,7 @@ def test_public_files(datasets):
 def test_wekas_own_test_file_with_strings_and_dates(datasets):
     path = datasets / "quirks" / "FilterTest.arff"
     data = ms.load(path, "NominalAtt1")
-    ours = weka_rows(data._table(), range(data.labels.n_rows)).jobject
+    ours = weka_rows(data.table(), range(data.labels.n_rows)).jobject
     assert ours.toString() == read_by_weka(path.read_text()).toString()
 
 

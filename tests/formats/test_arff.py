@@ -61,7 +61,7 @@ def test_every_spelling_of_a_binary_label_reaches_mulan_as_0_and_1(write, declar
         write("x.arff", two_labels(declared, f"{yes},{no},1\n{no},{no},2\n{yes},{yes},3"))
     )
     assert label_columns(data) == {"a": [1, 0, 1], "b": [0, 0, 1]}
-    assert data._table().attributes[0].values == ("0", "1")
+    assert data.table().attributes[0].values == ("0", "1")
     assert table_columns(data)["b"] == ["0", "0", "1"]
 
 
@@ -109,8 +109,8 @@ def test_quotes_escapes_dates_weights_and_mixed_rows(write):
     cells = table_columns(data)
     assert cells["remark"][:4] == ["first, second", '50% "off"\n', "a { brace", None]
     assert cells["kind"] == ["a,b", "?", "?", None, "?", "plain"]
-    assert data._table().weights.tolist() == [1, 0.25, 1, 1, 1, 1]
-    assert data._table().sparse_rows.tolist() == [False, False, True, False, True, False]
+    assert data.table().weights.tolist() == [1, 0.25, 1, 1, 1, 1]
+    assert data.table().sparse_rows.tolist() == [False, False, True, False, True, False]
 
 
 ACCENTED = WEATHER.replace("sun", "ήλιος").replace("grey", "grisé")
@@ -133,9 +133,9 @@ SAVED = {
 @pytest.mark.parametrize("block", [7, files.BLOCK_CHARACTERS])
 @pytest.mark.parametrize("name", SAVED)
 def test_a_file_as_people_save_it_is_the_plain_file(write, monkeypatch, name, block):
-    plain = ms.load(write("plain.arff", ACCENTED))._digest()
+    plain = ms.load(write("plain.arff", ACCENTED)).digest()
     monkeypatch.setattr(files, "BLOCK_CHARACTERS", block)
-    assert ms.load(write(name, SAVED[name]))._digest() == plain
+    assert ms.load(write(name, SAVED[name])).digest() == plain
 
 
 @pytest.mark.parametrize(("encoding", "line"), [("cp1252", 5), ("utf-16", 1)])
@@ -220,7 +220,7 @@ def test_bags_can_be_split_but_not_handed_over(write):
     data = ms.load(write("x.arff", text))
     assert label_columns(data) == {"a": [1, 0], "b": [0, 1]}
     with pytest.raises(ms.InputError, match="relational attribute, 'bag'"):
-        data._table()
+        data.table()
 
 
 def test_several_files_follow_each_other(write):
@@ -258,7 +258,7 @@ def test_a_file_that_changed_after_loading_is_refused(write):
     data = ms.load(write("x.arff", WEATHER))
     write("x.arff", WEATHER + "1,1,1,grey\n")
     with pytest.raises(ms.InputError, match="has changed"):
-        data._table()
+        data.table()
 
 
 def test_a_pickle_works_in_another_folder(write, tmp_path, monkeypatch):
@@ -271,7 +271,7 @@ def test_a_pickle_works_in_another_folder(write, tmp_path, monkeypatch):
 
 def test_the_digest_follows_features_and_labels(write):
     texts = [WEATHER, WEATHER.replace("0.5", "0.6"), WEATHER.replace("1,1,3", "1,0,3")]
-    assert len({ms.load(write(f"{i}.arff", text))._digest() for i, text in enumerate(texts)}) == 3
+    assert len({ms.load(write(f"{i}.arff", text)).digest() for i, text in enumerate(texts)}) == 3
 
 
 @pytest.mark.parametrize(

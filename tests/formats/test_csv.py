@@ -190,9 +190,9 @@ def test_features_are_numbers_or_categories_and_leave_out_an_unnamed_index(write
 def test_formatted_numbers_can_be_split_but_are_no_feature(write, cell):
     data = ms.load(write("x.csv", f"n,a\n{cell},1\n2,0\n"), "a")
     with pytest.raises(ms.InputError, match="column 'n' holds formatted numbers"):
-        data._table()
+        data.table()
 
 
 def test_a_word_among_numbers_is_pointed_out(write):
     with pytest.warns(UserWarning, match="'n' is read as text, since it holds '#DIV/0!'"):
-        ms.load(write("x.csv", "n,a\n#DIV/0!,1\n2,0\n3,0\n"), "a")._table()
+        ms.load(write("x.csv", "n,a\n#DIV/0!,1\n2,0\n3,0\n"), "a").table()

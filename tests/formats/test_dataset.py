@@ -9,7 +9,9 @@ import scipy.sparse
 from scipy.io import arff
 
 import mlstrat_weka as ms
+from mlstrat_weka.data import files
 from mlstrat_weka.formats.loading import load_features
+from mlstrat_weka.formats.memory import feature_blocks_of
 from tests.formats.samples import ODD, WEATHER, table_columns
 
 FRAME = pd.DataFrame(
@@ -69,11 +71,11 @@ def test_a_last_row_of_total_counts_is_refused(write):
 
 def test_columns_features_and_some_rows(path):
     data = ms.load(path, "a,b", counts=True, missing="negative")
-    columns = data._columns("site,age")
+    columns = data.columns("site,age")
     assert columns["site"].tolist() == ["north", None, "south", "east"]
     assert np.array_equal(columns["age"].astype(float), FRAME["age"], equal_nan=True)
     with pytest.raises(ms.InputError, match=r"x\.\w+(, line \d|: row 1).*'site' is missing"):
-        data._column("site")
+        data.complete_column("site")
 
     nan = np.nan
     expected = np.array([[0, 1, 0, 30.5], [nan, nan, nan, 41], [0, 0, 1, nan], [1, 0, 0, 7]])
@@ -83,9 +85,9 @@ def test_columns_features_and_some_rows(path):
         features = scipy.sparse.csr_array(taken.features).toarray()
         assert np.array_equal(features, expected[rows], equal_nan=True)
         assert np.array_equal(taken.labels.toarray(), data.labels.toarray()[rows])
-        assert taken._columns("site")["site"].tolist() == columns["site"][rows].tolist()
+        assert taken.columns("site")["site"].tolist() == columns["site"][rows].tolist()
     with pytest.raises(ms.InputError, match="not files"):
-        data.take([0])._files  # noqa: B018
+        data.take([0]).own_copy()
 
 
 def test_rows_with_no_labels_keep_the_columns_that_a_model_expects(path):
@@ -140,3 +142,79 @@ def test_real_counts_and_unknown_labels_are_those_of_pandas(datasets):
     labels, cells = ms.load(assays, -12, missing="unknown").labels, pd.read_csv(assays).iloc[:, 1:]
     assert np.array_equal(labels.unknown.toarray(), cells.isna())
     assert np.array_equal(labels.toarray(), cells == 1)
+
+
+TWINS = pd.DataFrame(
+    {
+        "id": np.arange(600) + 2**60,
+        "hash": np.arange(600) % 2 + 2**60,
+        "n": np.tile([0.0, -0.0, 1.5, np.nan, 2], 120),
+        "word": np.tile(["p", "q", None], 200),
+        "a": np.arange(600) % 7 == 0,
+    }
+)
+
+
+def saved_twins(kind, path):
+    if kind == "frame":
+        return ms.load(TWINS, "a")
+    if kind == "csv":
+        path.write_text(TWINS.to_csv().replace(",2.0,", ",2,", 50))
+    elif kind == "jsonl":
+        path.write_text(TWINS.to_json(orient="records", lines=True).replace(":2.0,", ":2,", 50))
+    elif kind == "parquet":
+        TWINS.to_parquet(path, row_group_size=333)
+    else:
+        header = "@attribute id string\n@attribute hash string\n@attribute n numeric\n"
+        header += "@attribute word {p,q}\n@attribute a {False,True}\n@data\n"
+        rows = TWINS.to_csv(index=False, header=False, na_rep="?").splitlines()
+        rows[0] = f"{{0 {2**60},1 {2**60},4 True}}"
+        path.write_text("\n".join([f"@relation r\n{header}", *rows]))
+    return ms.load(path, "a")
+
+
+def numbered(blocks):
+    return pd.factorize(np.array([key.hex() for block in blocks for key in block]))[0].tolist()
+
+
+@pytest.mark.parametrize("kind", ["frame", "csv", "jsonl", "parquet", "arff"])
+def test_rows_have_one_key_exactly_where_pandas_finds_them_equal(kind, tmp_path, monkeypatch):
+    monkeypatch.setattr(files, "BLOCK_CHARACTERS", 999)
+    data = saved_twins(kind, tmp_path / f"x.{kind}")
+    expected = TWINS.groupby(["hash", "n", "word"], dropna=False, sort=False).ngroup().tolist()
+    assert data.feature_names(without=["id"]) == ["hash", "n", "word"]
+    assert numbered(data.feature_blocks(without=["id"])) == expected
+    assert numbered(data.feature_blocks()) == list(range(600))
+    assert numbered(data.take([31, 2, 1]).feature_blocks(["id"])) == [0, 1, 0]
+    assert list(map(int, data.column("ID"))) == TWINS["id"].tolist()
+    with pytest.raises(ms.InputError, match="no features"):
+        data.feature_blocks(without=list(TWINS))
+
+
+def test_keys_of_matrices_texts_and_libsvm(write):
+    X = np.array([[0, 1], [-0.0, 1], [1, 0], [np.nan, 0], [-np.nan, 0]])
+    for given in X, scipy.sparse.coo_array(X), pd.DataFrame(X), list("aabcc"):
+        assert numbered(feature_blocks_of(given)) == [0, 0, 1, 2, 2]
+    assert numbered(ms.load(X, [0, 1, 0, 1, 0]).feature_blocks()) == [0, 0, 1, 2, 2]
+    assert numbered(feature_blocks_of(np.array([[2**60], [2**60 + 1]]))) == [0, 1]
+    data = ms.load(write("x.svm", "1 1:2 3:4\n2 3:4.0 2:0 1:2\n1 1:4 3:2\n"))
+    assert numbered(data.feature_blocks()) == [0, 0, 1]
+
+
+def test_a_column_of_a_frame_is_a_copy_with_its_own_values():
+    frame = FRAME.copy()
+    data = ms.load(frame, "b", counts=True, missing="negative")
+    frame.iloc[0] = ["west", 1, 1, 1]
+    assert data.column("site").tolist() == ["north", None, "south", "east"]
+    assert data.column("a").tolist() == [3, 0, None, 3 * 10**9]
+    assert data.column("b").tolist() == [0, 1, 2, None]
+    assert np.array_equal(data.column("age"), FRAME["age"], equal_nan=True)
+    with pytest.raises(ms.InputError, match="Did you mean 'site'"):
+        data.column("sites")
+
+
+def test_several_files_are_the_parts_that_data_comes_in(write):
+    paths = [write("p.csv", "a\n1\n0\n"), write("q.csv", "a\n1\n")]
+    parts = ms.load(paths, "a").own_parts()
+    assert (parts.names, parts.assignment.tolist()) == (list(map(str, paths)), [0, 0, 1])
+    assert ms.load(paths[0], "a").own_parts() is None

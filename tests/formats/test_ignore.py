@@ -44,7 +44,7 @@ WITHOUT_ID = """@relation pets
 
 
 def assert_same_table(with_ignored, without):
-    np.testing.assert_equal(asdict(with_ignored._table()), asdict(without._table()))
+    np.testing.assert_equal(asdict(with_ignored.table()), asdict(without.table()))
 
 
 def test_arff(write):

@@ -118,7 +118,7 @@ def test_new_rows_of_libsvm_may_lack_the_last_features(write):
 )
 def test_bad_libsvm_is_refused_with_the_cause(write, text, labels, problem):
     with pytest.raises(ms.InputError, match=problem):
-        ms.load(write("x.txt", text), labels)._table()
+        ms.load(write("x.txt", text), labels).table()
 
 
 @pytest.mark.parametrize(

@@ -30,13 +30,13 @@ CELLS = {"x0": [0.5, 0, 0], "x1": [0, None, 0], "0": ["1", "0", "1"], "1": ["0",
 def test_every_container_gives_the_same_table(convert, is_sparse):
     data = ms.load(convert(X), scipy.sparse.csr_array(Y))
     assert table_columns(data) == CELLS
-    assert data._table().sparse_rows.tolist() == [is_sparse] * 3
-    assert (data._table().relation, data._table().label_columns) == ("data: -C -2", (2, 3))
+    assert data.table().sparse_rows.tolist() == [is_sparse] * 3
+    assert (data.table().relation, data.table().label_columns) == ("data: -C -2", (2, 3))
 
 
 def test_sparse_stays_sparse():
     data = ms.load(scipy.sparse.eye_array(100_000), np.arange(100_000) % 2)
-    assert len(data._table().values) == 150_000
+    assert len(data.table().values) == 150_000
 
 
 def test_the_data_set_is_a_copy():
@@ -76,7 +76,7 @@ def test_a_frame_with_every_kind_of_column(labels):
         "a": ["1", "0", "1"],
         "b": ["0", "0", "1"],
     }
-    assert data._table().attributes[0].values == ("small", "large", "huge")
+    assert data.table().attributes[0].values == ("small", "large", "huge")
     pd.testing.assert_frame_equal(frame, before)
 
 

@@ -72,7 +72,7 @@ def test_nested_labels_all_count_and_the_output_keeps_the_hierarchy(write, mlstr
     )
     path = write("x.arff", arff())
     assert names(path) == "ace"
-    assert ms.load(path)._table().label_parents == {"a": "c", "e": "a"}
+    assert ms.load(path).table().label_parents == {"a": "c", "e": "a"}
     assert mlstrat("split", path, "--folds", 2, "--out", tmp_path / "out")[0] == 0
     assert (tmp_path / "out" / "x.xml").read_bytes() == xml.read_bytes()
 

@@ -12,7 +12,7 @@ import pytest
 
 import mlstrat_weka as ms
 from mlstrat_weka.formats.arff import rows as arff_rows
-from mlstrat_weka.storage.copies import copy_of
+from mlstrat_weka.formats.conversion import copy_of
 from tests.formats.samples import LIBSVM, NOTES, ODD, PETS, WEATHER, label_xml
 
 ROUNDS = int(os.environ.get("MLSTRAT_MUTATIONS", "250"))
@@ -73,7 +73,7 @@ def test_data_files(write, tmp_path, name):
     for mutant in mutants(content):
         try:
             data = ms.load(write(name, mutant), **options)
-            assert len(data._table().weights) == data.labels.n_rows
+            assert len(data.table().weights) == data.labels.n_rows
         except ms.InputError:
             refused += 1
             continue
@@ -90,7 +90,7 @@ def test_the_fast_way_of_reading_rows_agrees_with_the_general_way(write, monkeyp
     def read(content):
         path = write(name, header + marker + content)
         return outcome(lambda: ms.load(path).labels.digest()), outcome(
-            lambda: ms.load(path)._digest()
+            lambda: ms.load(path).digest()
         )
 
     fast = list(map(read, mutants(rows)))

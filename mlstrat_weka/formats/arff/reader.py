@@ -1,7 +1,6 @@
 """ARFF files, as Mulan and MEKA use them."""
 
-import warnings
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import zip_longest
 from pathlib import Path
@@ -11,18 +10,24 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mlstrat_weka._text import first_few, shorten
-from mlstrat_weka.data.files import InputFile
+from mlstrat_weka.data.files import Advance, InputFile
+from mlstrat_weka.data.row_keys import (
+    key_of_values,
+    keys_of_entries,
+)
 from mlstrat_weka.data.selection import Selection
-from mlstrat_weka.data.source import Advance, TextSource, require_rows
+from mlstrat_weka.data.source import TextSource, require_rows
 from mlstrat_weka.data.table import Attribute, Table, compress_rows, label_cells
 from mlstrat_weka.errors import InputError
 from mlstrat_weka.formats import mulan_xml
 from mlstrat_weka.formats.arff.cells import Cells
+from mlstrat_weka.formats.arff.copy import ArffCopy
 from mlstrat_weka.formats.arff.header import Header, read_header
 from mlstrat_weka.formats.arff.labels import labels_of_attributes
 from mlstrat_weka.formats.arff.rows import RowReader, Values, row_texts
 from mlstrat_weka.formats.arff.tokens import Layout
 from mlstrat_weka.labels import Labels, Reading
+from mlstrat_weka.labels.reading import warn
 
 
 class ArffSource(TextSource):
@@ -39,6 +44,24 @@ class ArffSource(TextSource):
 
     def header_text(self, n_rows: int) -> str:
         return self.header.text
+
+    def copy(self) -> ArffCopy:
+        return ArffCopy(self)
+
+    def feature_blocks(self, without: Collection[str]) -> Iterator[list[bytes]]:
+        columns = self._feature_columns(without)
+        reader = RowReader(self.header.attributes, keep=columns)
+        is_feature = np.isin(np.arange(len(self.names)), columns)
+        is_text = np.array([a.kind in ("string", "date") for a in self.header.attributes])
+        for _, block, found in self._blocks(reader):
+            chosen, are_texts = is_feature[block.columns], is_text[block.columns]
+            numbers = (cells[chosen & ~are_texts] for cells in (block.rows, block.columns, found))
+            keys, words = keys_of_entries(len(block.lines), *numbers), reader.forget_texts()
+            texts: list[list[Any]] = [[] for _ in keys]
+            for entry in np.flatnonzero(chosen & are_texts & ~np.isnan(found)).tolist():
+                column = int(block.columns[entry])
+                texts[block.rows[entry]] += column, words[column][int(found[entry])]
+            yield [key_of_values(row) + key for row, key in zip(texts, keys, strict=True)]
 
     def table(self, labels: Labels) -> Table:
         header = self.header
@@ -113,7 +136,9 @@ class ArffSource(TextSource):
             else:
                 yield dense
 
-    def _stored(self, columns: list[int], advance: Advance) -> tuple[Cells, list[tuple[str, ...]]]:
+    def _stored(
+        self, columns: Sequence[int], advance: Advance
+    ) -> tuple[Cells, list[tuple[str, ...]]]:
         """The cells of some columns that are not 0, and what each column's numbers stand for."""
         reader = RowReader(self.header.attributes, keep=columns)
         place_of_column = np.full(len(self.names), -1)
@@ -149,7 +174,7 @@ class ArffSource(TextSource):
             label_file = mulan_xml.read_label_file(labels)
             label_file.require_in(position, file)
         elif labels is not None:
-            columns = self._column_names().select(labels)
+            columns = self.column_names().select(labels)
             self.label_xml = mulan_xml.label_xml([self.names[column] for column in columns])
             return columns
         else:
@@ -161,7 +186,7 @@ class ArffSource(TextSource):
                         f"name has no -C n, and no XML file beside it fits{near_miss}. Give an XML "
                         "file, a count or the names with --labels (labels= in Python)"
                     )
-                return self._column_names().select(count)
+                return self.column_names().select(count)
             label_file = found
         self.label_path = label_file.path
         self.label_xml, self._parents = label_file.content, label_file.parents
@@ -183,7 +208,7 @@ class ArffSource(TextSource):
         )
         if xml and not file.path.name.casefold().startswith(xml.stem.casefold()):
             doubt += f". If that XML file belongs to other data, pass --labels {count}"
-        warnings.warn(doubt, stacklevel=2)
+        warn(doubt)
 
 
 def _require_same_attributes(

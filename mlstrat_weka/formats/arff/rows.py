@@ -73,6 +73,13 @@ class RowReader:
         texts = self._texts.get(column)
         return self._attributes[column].values if texts is None else tuple(texts.declared)
 
+    def forget_texts(self) -> dict[int, tuple[str, ...]]:
+        """Each string or date column's texts so far. Positions then start again."""
+        texts = {column: self.values_of(column) for column in self._texts}
+        for positions in self._texts.values():
+            positions.declared.clear()
+        return texts
+
     def read(self, file: InputFile, first_line: int, text: str) -> tuple[Layout, Values] | None:
         """The rows among some whole lines and the values of their cells, or None for no rows."""
         width = len(self._attributes)

@@ -10,9 +10,9 @@ from mlstrat_weka.errors import InputError
 from mlstrat_weka.formats.csv.header import Header
 from mlstrat_weka.formats.csv.records import Dialect
 from mlstrat_weka.labels import Labels
-from mlstrat_weka.labels.doubts import warn
-from mlstrat_weka.labels.list_text import literal_items
+from mlstrat_weka.labels.forms.list_text import literal_items
 from mlstrat_weka.labels.missing import is_missing
+from mlstrat_weka.labels.reading import warn
 from mlstrat_weka.labels.values import is_binary, value_of
 
 

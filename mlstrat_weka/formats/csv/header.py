@@ -1,7 +1,7 @@
 """Finding a table's header, below any title, and holding the rows to it."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass
 from itertools import islice
@@ -9,11 +9,11 @@ from statistics import median_high
 
 from mlstrat_weka._text import shorten
 from mlstrat_weka.data import limits
-from mlstrat_weka.data.files import BOM, InputFile, lines_of
+from mlstrat_weka.data.files import BOM, Advance, InputFile, lines_of
 from mlstrat_weka.data.selection import ColumnNames, Selection, is_positional
 from mlstrat_weka.errors import InputError
 from mlstrat_weka.formats.csv.records import Dialect, QuotingError, Record
-from mlstrat_weka.labels.doubts import warn
+from mlstrat_weka.labels.reading import warn
 from mlstrat_weka.pickling import Stored
 
 _SINGLE_QUOTES = (
@@ -33,9 +33,7 @@ class Header(Stored):
     line: int
     """0 where the file has no header."""
 
-    def rows(
-        self, file: InputFile, dialect: Dialect, advance: Callable[[int], object] = int
-    ) -> Iterator[Record]:
+    def rows(self, file: InputFile, dialect: Dialect, advance: Advance = int) -> Iterator[Record]:
         """The records below the header that are not blank, each checked against it."""
         width, is_questioned, is_told = len(self.names), False, False
         empty: list[Record] = []

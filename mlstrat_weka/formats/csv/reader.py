@@ -8,12 +8,17 @@ from typing import Any
 from numpy.typing import NDArray
 
 from mlstrat_weka._text import first_few
-from mlstrat_weka.data.files import InputFile
+from mlstrat_weka.data.files import Advance, InputFile
+from mlstrat_weka.data.row_keys import (
+    in_blocks,
+    key_of_texts,
+)
 from mlstrat_weka.data.selection import Selection, is_positional, name_key
-from mlstrat_weka.data.source import Advance, TextSource, object_columns
+from mlstrat_weka.data.source import TextSource, object_columns
 from mlstrat_weka.data.table import Table
 from mlstrat_weka.errors import InputError
 from mlstrat_weka.formats.csv import doubts
+from mlstrat_weka.formats.csv.copy import CsvCopy
 from mlstrat_weka.formats.csv.header import Header, header_at, numbered_header, read_header
 from mlstrat_weka.formats.csv.records import Dialect, QuotingError, Record, detect_delimiter
 from mlstrat_weka.formats.csv.values import typed_column
@@ -62,6 +67,14 @@ class CsvSource(TextSource):
     def records(self, advance: Advance) -> Iterator[Record]:
         return self._through_files(lambda number: self._records(number, advance))
 
+    def copy(self) -> CsvCopy:
+        return CsvCopy(self)
+
+    def feature_blocks(self, without: Collection[str]) -> Iterator[list[bytes]]:
+        columns = self._feature_columns(without)
+        rows = (map(record.cells.__getitem__, columns) for record in self.records(int))
+        return in_blocks(map(key_of_texts, rows))
+
     def expect(self, features: Collection[str], texts: Collection[str]) -> None:
         super().expect(features, texts)
         self._text_columns = set(texts)
@@ -73,8 +86,7 @@ class CsvSource(TextSource):
         features = (
             (name, typed_column(name, cells, self.dialect.delimiter, name in self._text_columns))
             for column in self._feature_columns()
-            if (name := self.names[column])  # pandas saves its index with no name.
-            for cells in [[row[column] for row in rows]]
+            for name, cells in [(self.names[column], [row[column] for row in rows])]
         )
         return table_of_columns(self.files[0].plain_name.stem, features, labels)
 
@@ -131,6 +143,9 @@ class CsvSource(TextSource):
         if is_positional(self._selection):
             doubts.question_header(file, self.dialect, header, tag_separator)
         return header
+
+    def _feature_columns(self, without: Collection[str] = ()) -> list[int]:
+        return super()._feature_columns({*without, ""})  # pandas saves its index with no name.
 
     def _cells(self, columns: list[int]) -> Iterable[NDArray[Any]]:
         shared: dict[str, str | None] = {"": None}  # One object for all cells of the same text.

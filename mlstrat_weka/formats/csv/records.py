@@ -2,14 +2,14 @@
 
 import csv
 from collections import Counter
-from collections.abc import Callable, Generator
+from collections.abc import Generator
 from contextlib import closing, suppress
 from dataclasses import dataclass
 from itertools import islice
 from typing import NamedTuple
 
 from mlstrat_weka.data import limits
-from mlstrat_weka.data.files import InputFile
+from mlstrat_weka.data.files import Advance, InputFile
 from mlstrat_weka.errors import InputError
 from mlstrat_weka.pickling import Stored
 
@@ -46,9 +46,7 @@ class Dialect(Stored):
     skip: int = 0
     """The lines at the start that are no records."""
 
-    def records(
-        self, file: InputFile, advance: Callable[[int], object] = int
-    ) -> Generator[Record, None, None]:
+    def records(self, file: InputFile, advance: Advance = int) -> Generator[Record, None, None]:
         pending: list[str] = []
         start = self.skip + 1
 

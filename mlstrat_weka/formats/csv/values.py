@@ -1,7 +1,6 @@
 """What the cells of a text table mean as features. Splitting never asks: it copies their text."""
 
 import re
-import warnings
 from collections import Counter
 from typing import TYPE_CHECKING, Any
 from unicodedata import normalize
@@ -9,6 +8,7 @@ from unicodedata import normalize
 from mlstrat_weka._text import shorten
 from mlstrat_weka.errors import InputError
 from mlstrat_weka.labels.missing import is_missing
+from mlstrat_weka.labels.reading import warn
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -46,9 +46,8 @@ def typed_column(name: str, cells: list[str], delimiter: str, is_text: bool) -> 
             "Save it as plain numbers, such as 1234.5, or leave it out with --ignore"
         )
     if 2 * sum(counts[word] for word in words) < sum(counts[cell] for cell in plain):
-        warnings.warn(
+        warn(
             f"column {shorten(name)} is read as text, since it holds {shorten(words[0])} "
-            "among its numbers",
-            stacklevel=2,
+            "among its numbers"
         )
     return as_text

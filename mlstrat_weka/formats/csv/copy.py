@@ -1,13 +1,11 @@
-"""The rows of CSV, JSON Lines and LibSVM files, copied with a new column where they take one."""
+"""The rows of CSV and TSV files, copied as text, and perhaps with a new column."""
 
-import json
 import re
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from mlstrat_weka.data.source import Advance
-from mlstrat_weka.errors import InputError
-from mlstrat_weka.storage.copies.base import TextCopy
+from mlstrat_weka.data.copy import TextCopy
+from mlstrat_weka.data.files import Advance
 
 
 class CsvCopy(TextCopy):
@@ -41,31 +39,3 @@ class CsvCopy(TextCopy):
     def _cell(self, text: str, is_quoted: bool = False) -> str:
         delimiter: str = self.source.dialect.delimiter
         return f'{delimiter}"{text}"' if is_quoted or delimiter in text else delimiter + text
-
-
-class JsonLinesCopy(TextCopy):
-    def rows(self, advance: Advance) -> Iterator[str]:
-        if not self.column:
-            yield from super().rows(advance)
-            return
-        for row, cell in zip(super().rows(advance), self.column.cells(), strict=True):
-            members = row[: row.rindex("}")].rstrip()
-            comma = "" if members.endswith("{") else ", "
-            added = json.dumps({self.column.name: cell})[1:-1]
-            yield members + comma + added + row[len(members) :]
-
-    def cell_texts(self) -> Iterator[Mapping[str, Any]]:
-        for row in super().rows(int):
-            yield json.loads(row, parse_float=str, parse_int=str)
-
-
-class LibSvmCopy(TextCopy):
-    def require_new_column(self, name: str) -> None:
-        raise InputError(
-            "a LibSVM file has no named columns to add one to. Use the assignment.csv that split "
-            "writes without --add-column, or add --to mulan or --to meka"
-        )
-
-    def cell_texts(self) -> Iterator[Mapping[str, Any]]:
-        for row in self.rows(int):
-            yield {f"x{index}": text for index, text in re.findall(r"(\d+):(\S+)", row)}

@@ -4,7 +4,6 @@ import ast
 import json
 import re
 import warnings
-from collections.abc import Sequence
 from contextlib import suppress
 from functools import lru_cache
 from typing import Any
@@ -46,16 +45,6 @@ def is_range(text: str) -> bool:
 def starts_a_list(text: str) -> bool:
     """Whether it can only be a list, though perhaps one that is nested or cut short."""
     return _SURE_START.match(text) is not None
-
-
-def are_lists(texts: Sequence[str]) -> bool:
-    """Whether a column that starts with these cells holds lists, not classes such as ``[none]``."""
-    if any(map(is_interval, texts)):
-        return False
-    if any(literal_items(text) is not None for text in texts):
-        return True
-    are_bracketed = all(bare_items(text, None) is not None for text in texts)
-    return are_bracketed and any(re.search(r"[,;| ]", text) for text in texts)
 
 
 def literal_items(text: str, keep_digits: bool = False) -> list[Any] | None:

@@ -6,13 +6,12 @@ from functools import cached_property
 from itertools import accumulate
 from typing import Any, cast
 
-from mlstrat_weka.data.files import lines_of
-from mlstrat_weka.data.source import Advance
+from mlstrat_weka.data.copy import TextCopy
+from mlstrat_weka.data.files import Advance, lines_of
 from mlstrat_weka.data.table import Attribute
 from mlstrat_weka.formats.arff.header import Header
 from mlstrat_weka.formats.arff.syntax import BLANKS, tokens_of, unquote
 from mlstrat_weka.formats.arff.tokens import split_rows
-from mlstrat_weka.storage.copies.base import TextCopy
 
 _BARE = re.compile(r"""[^\x00-\x20,{}%'"\\]+""")
 _NEEDS_TOKENS = re.compile(r"""[{%'"]""")

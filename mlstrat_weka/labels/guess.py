@@ -1,16 +1,98 @@
-"""Whether lists have a value for every label, as ``[0, 1, 1]``, or name labels, as ``[2, 11]``."""
+"""Picks a form for labels that nobody declared. The form's own reader then reads them.
+
+This grows no further. A new form is declared, and a doubt names the declaration.
+"""
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from mlstrat_weka._text import shorten
 from mlstrat_weka.labels import doubts
-from mlstrat_weka.labels.coded import CodedRows
+from mlstrat_weka.labels.forms import list_text
+from mlstrat_weka.labels.forms.lists import Kind
+from mlstrat_weka.labels.forms.rows import CodedRows
 from mlstrat_weka.labels.missing import is_missing
-from mlstrat_weka.labels.reading import LabelError, Reading
-from mlstrat_weka.labels.values import Value, is_binary, value_of
+from mlstrat_weka.labels.reading import LabelError, Reading, warn
+from mlstrat_weka.labels.values import Value, is_binary, text_of, value_of
+
+_SAMPLE_CELLS = 1000
+_DECIMAL_COMMA = re.compile(r"-?[01](,0+)?|0,\d+")
 
 
-def are_vectors(
+def values_of(name: str, cells: Sequence[Any], reading: Reading, is_alone: bool) -> list[Value]:
+    """What a column's distinct cells stand for, with None for a missing one."""
+    values = [value_of(cell) for cell in cells]
+    texts = [value for value in values if isinstance(value, str) and not is_missing(value)]
+    numbers = (str(value) for value in values if not is_missing(value))
+    if texts and all(map(_DECIMAL_COMMA.fullmatch, numbers)):
+        if is_alone and len(texts) < len(values):
+            doubts.question_decimal_commas(name, texts)
+        values = [value_of(v.replace(",", ".")) if isinstance(v, str) else v for v in values]
+        texts = []
+    known = [None if is_missing(value) else value for value in values]
+    if reading.counts or is_binary(known):
+        return known
+    doubts.question_classes(name, cells, texts, reading.is_strict, is_alone)
+    if texts and reading.has_nulls:
+        doubts.question_missing_words([v for v in values if v is not None], "class")
+        return values
+    return known
+
+
+def form_of_values(name: str, values: Sequence[Value], counts: bool) -> str:
+    if is_binary(values) and not (counts and -1 in values):
+        return "binary"
+    if counts:
+        return "counts"
+    _refuse_fractions(name, values)
+    return "classes"
+
+
+def sample_for_lists(cells: Iterator[Any]) -> tuple[list[Any], bool]:
+    """The first cells, and whether the texts are lists, not classes such as ``[none]``."""
+    start, texts, n_known = [], [], 0
+    for cell in cells:
+        start.append(cell)
+        if not isinstance(cell, str | bytes):
+            n_known += cell is not None and not isinstance(cell, float)
+        elif not is_missing(cell):
+            texts.append(text_of(cell))
+            n_known += 1
+        if n_known == _SAMPLE_CELLS:
+            break
+    if any(map(list_text.is_interval, texts)):
+        return start, False
+    if any(list_text.literal_items(text) is not None for text in texts):
+        return start, True
+    are_bracketed = all(list_text.bare_items(text, None) is not None for text in texts)
+    return start, are_bracketed and any(re.search(r"[,;| ]", text) for text in texts)
+
+
+def form_of_lists(
+    name: str, rows: CodedRows, kinds: NDArray[np.uint8], reading: Reading, is_column: bool
+) -> str:
+    """Whether lists name labels, as ``[2, 11]``, or have a value for each, as ``[0, 1, 1]``."""
+    if (kinds == Kind.SET).any():
+        return "tags"
+    if _are_vectors(rows, kinds != Kind.MISSING, reading, is_column):
+        return "vector"
+    _refuse_fractions(name, [value_of(c) for c in rows.cells if not isinstance(c, str | bytes)])
+    return "tags"
+
+
+def _refuse_fractions(name: str, values: Sequence[Value]) -> None:
+    if fractions := [value for value in values if isinstance(value, float)]:
+        raise LabelError(
+            f"column {shorten(name)} holds values that are not whole numbers, such as "
+            f"{min(fractions)}. Threshold it to 0/1, or bin it into classes"
+        )
+
+
+def _are_vectors(
     rows: CodedRows, present: NDArray[np.bool_], reading: Reading, is_column: bool
 ) -> bool:
     """Judge by the rows that are present. Vectors of which some are cut short are refused."""
@@ -37,7 +119,7 @@ def are_vectors(
     if is_joined:
         are_sparse = _are_mostly_negative(rows, present)
         if not are_sparse and (reading.counts or rows.repeat_a_value()):
-            doubts.warn(
+            warn(
                 f"every cell has {lengths[0]} numbers, which are read as the ids of labels. If "
                 "there is a number for each label, give each a column of its own"
             )
@@ -52,7 +134,7 @@ def _may_be_two_ids(rows: CodedRows, present: NDArray[np.bool_]) -> bool:
         return False
     if rows.repeat_a_value() or not _ascend(rows):
         return False
-    doubts.warn(
+    warn(
         "every row is [0] or [1], which is read as the id of its label, not as one label's value"
         if rows.lengths[present][0] == 1
         else "every row is [0, 1], which is read as two labels' values, not as their ids"
@@ -72,7 +154,7 @@ def _are_ids(rows: CodedRows, present: NDArray[np.bool_], is_column: bool) -> bo
     if n_values == matrix.shape[1]:
         return False  # Every row has every number, as in a ranking.
     are_ids = is_column or ascend
-    doubts.warn(
+    warn(
         f"every row has {matrix.shape[1]} different numbers, which are read as "
         + (
             "the ids of its labels. If each place is a class, give each a column of its own"

@@ -9,9 +9,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from mlstrat_weka.labels.columns import Column, judge_cells, read_sparse
+from mlstrat_weka.labels.forms.column import Cells
 from mlstrat_weka.labels.missing import is_null
-from mlstrat_weka.labels.reading import LabelError, Reading
+from mlstrat_weka.labels.reading import LabelError
 from mlstrat_weka.labels.values import is_binary, is_true, value_of
 
 _BLOCK_ROWS, _BLOCK_VALUES = 2**9, 2**15
@@ -76,8 +76,8 @@ class CodedRows:
         return bool((self.negatives() > 1).any() or (np.diff(cells) == 0).any())
 
     def columns(
-        self, names: Collection[str], reading: Reading, chosen: NDArray[np.bool_] | None = None
-    ) -> Iterator[Column]:
+        self, names: Collection[str], chosen: NDArray[np.bool_] | None = None
+    ) -> Iterator[Cells]:
         """A column for each place in the chosen rows, which have one value for each name."""
         chosen = np.ones(len(self.lengths), bool) if chosen is None else chosen
         kept, n_rows = chosen[self._rows], int(chosen.sum())
@@ -90,10 +90,7 @@ class CodedRows:
             used, places = np.unique(codes[entries], return_inverse=True)
             has_omitted = len(entries) < n_rows
             cells = [self.cells[code] for code in [0] * has_omitted + used.tolist()]
-            values = judge_cells(name, cells, reading, is_alone=len(names) == 1)
-            yield read_sparse(
-                name, values, rows[entries], places + has_omitted, n_rows, reading.counts
-            )
+            yield Cells(name, cells, rows[entries], places + has_omitted, n_rows)
 
 
 def _blocks(rows: Iterable[Collection[Any]]) -> Iterator[list[Collection[Any]]]:

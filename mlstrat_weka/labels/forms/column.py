@@ -1,0 +1,114 @@
+"""A column of single values, before and after it is read, and such columns side by side."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from mlstrat_weka._text import shorten
+from mlstrat_weka.labels.matrix import Labels
+from mlstrat_weka.labels.reading import Missing, missing_error
+
+Integers = NDArray[np.integer[Any]]
+
+
+@dataclass(frozen=True)
+class Cells:
+    """A column as its distinct values, and each listed row's position among them.
+
+    The rows ascend. Those that are not listed have the first value, so sparse stays sparse.
+    """
+
+    name: str
+    values: Sequence[Any]
+    rows: Integers
+    codes: Integers
+    n_rows: int
+
+    @classmethod
+    def of(cls, name: str, cells: Any) -> "Cells":
+        """From an array or a list. A cell that is a list raises ``TypeError``."""
+        if isinstance(cells, np.ndarray) and cells.ndim == 1 and cells.dtype.kind in "biuf":
+            rows = np.flatnonzero(cells != 0)
+            return cls.of_numbers(name, rows, cells[rows], len(cells))
+        seen: dict[Any, int] = {}
+        listed = cells.tolist() if isinstance(cells, np.ndarray) else cells
+        codes = np.array([seen.setdefault(cell, len(seen)) for cell in listed], np.intp)
+        rows = np.flatnonzero(codes)
+        return cls(name, list(seen), rows, codes[rows], len(codes))
+
+    @classmethod
+    def of_numbers(cls, name: str, rows: Integers, numbers: Any, n_rows: int) -> "Cells":
+        """From the numbers that are not 0."""
+        distinct, codes = np.unique(numbers, return_inverse=True)
+        zero = [0] * (len(rows) < n_rows)
+        return cls(name, zero + distinct.tolist(), rows, codes + len(zero), n_rows)
+
+    def where(self, marks: ArrayLike) -> tuple[Integers, Integers]:
+        """The rows whose value is marked, and their codes. There is a mark for each value."""
+        marks, rows, codes = np.asarray(marks, bool), self.rows, self.codes
+        if marks[:1].any():
+            rows, codes = np.arange(self.n_rows), np.zeros(self.n_rows, np.intp)
+            codes[self.rows] = self.codes
+        return rows[marks[codes]], codes[marks[codes]]
+
+    def gaps(self) -> Integers:
+        return self.where([value is None for value in self.values])[0]
+
+
+@dataclass(frozen=True)
+class Column:
+    """One target column, as the rows that are positive and the label that each has."""
+
+    name: str
+    rows: Integers
+    classes: tuple[str, ...] = ()
+    """Empty for a binary label or a count."""
+    codes: Integers | int = 0
+    gaps: Integers = field(default_factory=lambda: np.empty(0, np.int64))
+    """The rows whose value is missing, in ascending order."""
+    amounts: NDArray[np.int64] | None = None
+
+    def among(self, rows: Integers) -> "Column":
+        """The same, where its rows were only these of a longer column."""
+        return replace(self, rows=rows[self.rows], gaps=rows[self.gaps])
+
+
+def join_columns(columns: Sequence[Column], n_rows: int, missing: Missing) -> Labels:
+    """The columns' labels side by side."""
+    gapped = [column for column in columns if len(column.gaps)]
+    if gapped and missing == "error":
+        first = min(gapped, key=lambda column: int(column.gaps[0]))
+        raise missing_error(int(first.gaps[0]), f", column {shorten(first.name)}")
+    names: list[str] = []
+    none = np.empty(0, np.int64)
+    rows, labels, gap_rows, gap_labels = ([none] for _ in range(4))
+    for column in columns:
+        start = len(names)
+        names += [f"{column.name}={value}" for value in column.classes] or [column.name]
+        rows.append(column.rows.astype(np.int64, copy=False))
+        labels.append(np.full(len(column.rows), start) + column.codes)
+        if missing == "unknown":
+            gap_rows.append(np.repeat(column.gaps, len(names) - start).astype(np.int64))
+            gap_labels.append(np.tile(np.arange(start, len(names)), len(column.gaps)))
+    amounts = [column.amounts for column in columns if column.amounts is not None]
+    classes = [value for column in columns for value in column.classes]
+    unknown = None
+    if gapped and missing == "unknown":
+        gaps = np.concatenate(gap_rows), np.concatenate(gap_labels)
+        unknown = Labels.from_pairs(*gaps, n_rows, names)
+    return replace(
+        Labels.from_pairs(
+            np.concatenate(rows),
+            np.concatenate(labels),
+            n_rows,
+            names,
+            np.concatenate(amounts) if amounts else None,
+        ),
+        multiclass=tuple(column.name for column in columns if column.classes),
+        unknown=unknown,
+        hides_counts=bool(classes) and all(map(str.isdecimal, classes)),
+        hides_unknown=bool(gapped) and unknown is None,
+    )
