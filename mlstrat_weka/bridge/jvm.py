@@ -41,9 +41,16 @@ def start_jvm(heap: str | None = None) -> None:
     A JVM that is already running, such as one from python-weka-wrapper3's ``jvm.start()``, gets
     our jars added; its heap cannot change.
 
-    Args:
-        heap: str or None, default None. The most memory that Java may take, such as ``"8g"``.
-            None leaves Java's default, a quarter of the machine's memory.
+    Parameters
+    ----------
+    heap : str or None, default None
+        The most memory that Java may take, such as ``"8g"``. None leaves Java's default, a quarter
+        of the machine's memory.
+
+    Raises
+    ------
+    JavaError
+        If Java is missing or runs with another heap, or this process was forked after it started.
     """
     check_heap(heap)
     _refuse_after_fork()

@@ -7,7 +7,6 @@ import signal
 import subprocess
 import sys
 import threading
-import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -15,7 +14,7 @@ from pathlib import Path
 from mlstrat_weka.bridge.jars import classpath
 from mlstrat_weka.bridge.jvm import check_heap
 from mlstrat_weka.data.files import InputFile
-from mlstrat_weka.errors import InputError, JavaError
+from mlstrat_weka.errors import InputError, InputWarning, JavaError, warn
 from mlstrat_weka.formats.arff.header import read_header
 from mlstrat_weka.formats.mulan_xml import find_label_file
 
@@ -79,7 +78,7 @@ def _data_and_labels(path: Path | None) -> list[Path]:
         label_file, _ = find_label_file(file, names)
     except InputError as error:
         # The Explorer may still open the file, and it is a place to mend it.
-        warnings.warn(f"set labelsXml in the filter yourself, since {error}", stacklevel=1)
+        warn(f"set labelsXml in the filter yourself, since {error}", InputWarning)
         return [path]
     return [path, label_file.path] if label_file else [path]
 

@@ -1,5 +1,6 @@
 """The cache of compiled code, and a long search's manners, each in real processes."""
 
+import ast
 import io
 import os
 import shutil
@@ -7,13 +8,16 @@ import subprocess
 import sys
 from pathlib import Path
 
+import numba
 import numpy as np
 import pytest
-from mlstrat_weka.splitting.methods.kernels import SLICE_WORK
 
 import mlstrat_weka as ms
 from mlstrat_weka import _progress
-from mlstrat_weka.splitting.methods.optimized import annealing, swaps
+from mlstrat_weka.splitting.methods import compiling, kernels
+from mlstrat_weka.splitting.methods.compiling import machine_code
+from mlstrat_weka.splitting.methods.kernels import SLICE_WORK
+from mlstrat_weka.splitting.methods.optimized.search import annealing, swaps
 
 # iterative's kernel takes its random numbers from a helper in another file.
 SPLIT = """
@@ -43,7 +47,7 @@ def installed(tmp_path):
 def test_an_upgrade_of_a_shared_helper_takes_effect(installed, tmp_path):
     before, compiles = installed()
     assert (compiles, installed()) == (True, (before, False))
-    shared = tmp_path / "mlstrat_weka" / "methods" / "kernels.py"
+    shared = tmp_path / "mlstrat_weka" / "splitting" / "methods" / "kernels.py"
     shared.write_text(shared.read_text("utf-8").replace("0x9E3779B9", "0x8E3779B9"), "utf-8")
     after, compiles = installed()
     assert (compiles, after != before) == (True, True)
@@ -65,6 +69,34 @@ def test_a_damaged_or_blocked_cache_does_not_stop_a_split(installed, tmp_path):
     assert installed(code) == (expected, True)
 
 
+@pytest.mark.parametrize(
+    "private",
+    [
+        "numba.core.caching.FunctionCache",
+        "numba.core.caching.Cache._load_overload",
+        "numba.core.cpu.CPUTargetOptions._nrt",
+        "numba.extending.lower_builtin",
+    ],
+)
+def test_a_kernel_runs_when_numba_has_renamed_a_private_name(private, monkeypatch):
+    numba.njit(lambda: 0)()  # Numba's own modules would know the new name, so let them load.
+    for module in ("cache", "prefetch"):
+        monkeypatch.delitem(sys.modules, f"{compiling.__name__}.{module}", raising=False)
+    monkeypatch.setattr(machine_code, "_helper", machine_code._helper.__wrapped__)
+    monkeypatch.delattr(private)
+    monkeypatch.setattr(kernels._transpose, "_compiled", None)
+    indptr, indices = np.array([0, 2, 3], np.int64), np.array([0, 1, 0], np.int32)
+    assert kernels.rows_by_label(indptr, indices, np.array([2, 1]))[1].tolist() == [0, 1, 0]
+    assert kernels._transpose._compiled.signatures
+
+
+def test_no_function_of_a_method_is_too_long_to_read():
+    for path in Path(kernels.__file__).parent.rglob("*.py"):
+        for node in ast.walk(ast.parse(path.read_text("utf-8"))):
+            if isinstance(node, ast.FunctionDef):
+                assert node.end_lineno - node.lineno < 90, node.name
+
+
 class Terminal(io.StringIO):
     def isatty(self):
         return True
@@ -72,7 +104,7 @@ class Terminal(io.StringIO):
 
 @pytest.mark.parametrize("groups", [None, np.arange(1200) // 3 // 2 * 2 + np.arange(1200) % 3 // 2])
 def test_an_endless_search_comes_back_in_slices_and_shows_progress(groups, monkeypatch):
-    module, name = (swaps, "_search") if groups is None else (annealing, "_try")
+    module, name = (swaps, "play_rounds") if groups is None else (annealing, "_try")
     kernel, work = getattr(module, name), []
 
     def interrupted_later(*arguments):

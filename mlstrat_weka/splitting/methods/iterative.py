@@ -4,12 +4,14 @@ What a part wants is scaled by ``parts.total``, so that it is a whole number and
 A label's wants are counted only when its turn comes, so there is no labels × parts table.
 """
 
+from typing import NamedTuple
+
 import numpy as np
 from numpy.typing import NDArray
 
 from mlstrat_weka._progress import progress
 from mlstrat_weka.labels import Labels
-from mlstrat_weka.splitting.methods.compiling import helper, kernel
+from mlstrat_weka.splitting.methods.compiling import helper, kernel, prefetch, signed
 from mlstrat_weka.splitting.methods.kernels import (
     SLICE_WORK,
     Assignment,
@@ -17,13 +19,41 @@ from mlstrat_weka.splitting.methods.kernels import (
     below,
     rows_by_label,
     shuffle,
-    signed,
 )
-from mlstrat_weka.splitting.methods.prefetch import prefetch
 from mlstrat_weka.splitting.parts import Parts
 
 UNPLACED = -1
 _ROWS_AHEAD = 64
+
+
+class _Rows(NamedTuple):
+    """The labels of each row, the rows of each label, and room for the rows to place next."""
+
+    indptr: NDArray[np.uint64]
+    indices: NDArray[np.uint32]
+    label_starts: NDArray[np.int64]
+    label_rows: NDArray[np.int32]
+    batch: NDArray[np.int32]
+
+
+class _Queue(NamedTuple):
+    """``labels`` is sorted by unplaced rows, and those with c left begin at ``first_with[c]``."""
+
+    left: NDArray[np.uint32]
+    labels: NDArray[np.uint32]
+    places: NDArray[np.uint32]
+    first_with: NDArray[np.uint32]
+
+
+class _Wants(NamedTuple):
+    """The parts, what each wants of the present label and of rows, and room for those that tie."""
+
+    weights: NDArray[np.int64]
+    total: int
+    sizes: NDArray[np.int64]
+    of_label: NDArray[np.int64]
+    of_rows: NDArray[np.int64]
+    tied: NDArray[np.int64]
 
 
 def iterative(labels: Labels, parts: Parts, rng: Generator) -> Assignment:
@@ -45,85 +75,53 @@ def place_rows(
     if placed.any():
         left = labels.take(~placed).counts
         sizes = np.bincount(assignment[placed], minlength=len(parts))
-    # Labels stay sorted by their unplaced rows; those with c begin at queue[first_with[c]].
-    queue = left.argsort(kind="stable")
+    order = left.argsort(kind="stable")
     first_with = np.bincount(left + 1, minlength=left.max(initial=0) + 3).cumsum()
-    state = (
+    queue = _Queue(*(one.astype(np.uint32) for one in (left, order, order.argsort(), first_with)))
+    rows = _Rows(
         labels.indptr.view(np.uint64),
         labels.indices.view(np.uint32),
         *rows_by_label(labels.indptr, labels.indices, labels.counts),
-        left.astype(np.uint32),
-        queue.astype(np.uint32),
-        queue.argsort().astype(np.uint32),
-        first_with.astype(np.uint32),
-        parts.weights,
-        parts.total,
-        sizes,
-        np.empty((3, len(parts)), np.int64),
-        np.empty(labels.n_rows, np.int32),
+        batch=np.empty(labels.n_rows, np.int32),
     )
+    wants = _Wants(parts.weights, parts.total, sizes, *np.empty((3, len(parts)), np.int64))
     with progress("placing", labels.n_rows, "row") as advance:
-        while n_placed := _place(*state, unlabelled_too, rng, assignment):
+        while n_placed := _place(rows, queue, wants, unlabelled_too, rng, assignment):
             advance(n_placed)
 
 
 @kernel
 def _place(
-    indptr: NDArray[np.uint64],
-    indices: NDArray[np.uint32],
-    label_starts: NDArray[np.int64],
-    label_rows: NDArray[np.int32],
-    left: NDArray[np.uint32],
-    queue: NDArray[np.uint32],
-    place_in_queue: NDArray[np.uint32],
-    first_with: NDArray[np.uint32],
-    weights: NDArray[np.int64],
-    total: int,
-    sizes: NDArray[np.int64],
-    scratch: NDArray[np.int64],
-    batch: NDArray[np.int32],
+    rows: _Rows,
+    queue: _Queue,
+    wants: _Wants,
     unlabelled_too: bool,
     rng: Generator,
     assignment: Assignment,
 ) -> int:
     """Place the rows of label after label, for one slice of work. Return how many."""
+    (indptr, indices, _, _, batch), (weights, total, sizes, of_label, of_rows, tied) = rows, wants
     n_rows, n_parts = len(assignment), len(weights)
-    wants_label, wants_rows, tied = scratch[0], scratch[1], scratch[2]
     unplaced, empty_parts = n_rows, 0
     for part in range(n_parts):
-        wants_rows[part] = weights[part] * n_rows - total * sizes[part]
+        of_rows[part] = weights[part] * n_rows - total * sizes[part]
         unplaced -= sizes[part]
         empty_parts += sizes[part] == 0
 
     n_placed = work = 0
     while unplaced and work < SLICE_WORK:
         length = 0
-        if first_with[1] < len(queue):
-            first = signed(first_with[1])
-            n_fewest = first_with[left[queue[first]] + 1] - first
-            label = queue[first + below(rng, n_fewest)]
-            start, end = label_starts[label], label_starts[label + 1]
-            for part in range(n_parts):
-                wants_label[part] = weights[part] * (end - start)
-            for entry in range(start, end):
-                prefetch(assignment, label_rows[entry])
-            for entry in range(start, end):
-                row = label_rows[entry]
-                if assignment[row] == UNPLACED:
-                    prefetch(indptr, row)
-                    batch[length] = row
-                    length += 1
-                else:
-                    wants_label[assignment[row]] -= total
+        has_label = queue.first_with[1] < len(queue.labels)
+        if has_label:
+            length = _batch_of(_rarest(queue, rng), rows, wants, assignment)
         elif unlabelled_too:
-            wants_label = wants_rows
+            of_label = of_rows
             for row in range(n_rows):
                 if assignment[row] == UNPLACED:
                     batch[length] = row
                     length += 1
         else:
             break
-        has_label = first_with[1] < len(queue)
         shuffle(rng, batch, length)
         n_placed, work = n_placed + length, work + length * n_parts
 
@@ -135,7 +133,7 @@ def _place(
                     prefetch(indices, indptr[row + 1])
             # Placing a row lowers one part alone, so the others that tied are still the best.
             if n_tied == 0:
-                n_tied = _most_wanting(wants_label, wants_rows, tied)
+                n_tied = _most_wanting(of_label, of_rows, tied)
             pick = below(rng, n_tied)
             part = tied[pick]
             n_tied -= 1
@@ -150,18 +148,51 @@ def _place(
             unplaced -= 1
             empty_parts -= sizes[part] == 0
             sizes[part] += 1
-            wants_rows[part] -= total
+            of_rows[part] -= total
             if has_label:
-                wants_label[part] -= total
+                of_label[part] -= total
             for entry in range(indptr[row], indptr[row + 1]):
-                other = indices[entry]
-                front, place = first_with[left[other]], place_in_queue[other]
-                displaced = queue[front]
-                queue[place], place_in_queue[displaced] = displaced, place
-                queue[front], place_in_queue[other] = other, front
-                first_with[left[other]] += 1
-                left[other] -= 1
+                _count_down(queue, indices[entry])
     return n_placed
+
+
+@helper
+def _rarest(queue: _Queue, rng: Generator) -> int:
+    """A random one of the labels with the fewest unplaced rows, but at least one."""
+    first = signed(queue.first_with[1])
+    n_fewest = queue.first_with[queue.left[queue.labels[first]] + 1] - first
+    return signed(queue.labels[first + below(rng, n_fewest)])
+
+
+@helper
+def _batch_of(label: int, rows: _Rows, wants: _Wants, assignment: Assignment) -> int:
+    """List and count the label's unplaced rows, and note what each part still wants of it."""
+    start, end, length = rows.label_starts[label], rows.label_starts[label + 1], 0
+    for part in range(len(wants.weights)):
+        wants.of_label[part] = wants.weights[part] * (end - start)
+    for entry in range(start, end):
+        prefetch(assignment, rows.label_rows[entry])
+    for entry in range(start, end):
+        row = rows.label_rows[entry]
+        if assignment[row] == UNPLACED:
+            prefetch(rows.indptr, row)
+            rows.batch[length] = row
+            length += 1
+        else:
+            wants.of_label[assignment[row]] -= wants.total
+    return length
+
+
+@helper
+def _count_down(queue: _Queue, label: int) -> None:
+    """The label has one unplaced row less, so it moves to just before those with as many."""
+    left, labels, places, first_with = queue
+    front, place = first_with[left[label]], places[label]
+    displaced = labels[front]
+    labels[place], places[displaced] = displaced, place
+    labels[front], places[label] = label, front
+    first_with[left[label]] += 1
+    left[label] -= 1
 
 
 @helper

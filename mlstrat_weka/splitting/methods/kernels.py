@@ -4,15 +4,13 @@ The generator is our own, so that a seed keeps its split whatever NumPy does.
 """
 
 import hashlib
-from collections.abc import Callable, Iterator
-from typing import Any, cast
+from collections.abc import Iterator
 
 import numpy as np
 from numpy.typing import NDArray
 
 from mlstrat_weka._progress import progress
-from mlstrat_weka.splitting.methods.compiling import helper, kernel
-from mlstrat_weka.splitting.methods.prefetch import prefetch
+from mlstrat_weka.splitting.methods.compiling import helper, kernel, prefetch, signed
 
 Generator = NDArray[np.uint64]
 Assignment = NDArray[np.int32]
@@ -20,9 +18,6 @@ Assignment = NDArray[np.int32]
 _ENTRIES_AHEAD = 64
 SLICE_WORK = 10_000_000
 """Python sees Ctrl-C only between calls to kernels, so none does more steps than about this."""
-
-# Numba keeps an unsigned number unsigned under int(), and mixing the two kinds gives a float.
-signed = cast(Callable[[Any], int], np.int64)
 
 
 def slices(count: int, work_each: int, description: str) -> Iterator[tuple[int, int]]:

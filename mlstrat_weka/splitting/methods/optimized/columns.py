@@ -1,4 +1,4 @@
-"""The columns to balance, in order of rank: the labels, then those that give way to them."""
+"""The columns to balance, in order of priority: the labels, then those that give way to them."""
 
 from typing import NamedTuple
 
@@ -15,7 +15,7 @@ from mlstrat_weka.splitting.shares import shared_out
 
 MAX_CELLS = 20_000_000
 FURTHER_WEIGHT, PAIR_WEIGHT = 0.25, 0.1
-_GRAINS_IN_A_SHARE = 1000
+_STEPS_IN_A_SHARE = 1000
 _LABELS_AT_ONCE = 256
 
 
@@ -29,11 +29,11 @@ class Columns(NamedTuple):
     """The labels and the columns of ``balance``."""
     first_pair: int
     totals: NDArray[np.int64]
-    grains: NDArray[np.float64]
+    resolutions: NDArray[np.float64]
     """The amount that counts as one misplaced positive. It is 1 but for large counts, where the
     commonest class would otherwise drown the others."""
     weights: NDArray[np.float32]
-    """What one misplaced grain costs the swaps. Rare labels weigh more."""
+    """What one misplaced positive costs the swaps. Rare labels weigh more."""
     are_counts: bool
 
 
@@ -41,19 +41,18 @@ def columns_of(
     labels: Labels, parts: Parts, options: Options, constraints: Constraints
 ) -> tuple[Labels, Columns]:
     """Rows × columns, and what the columns are."""
-    positives = labels if labels.counts.all() else labels.only(labels.counts > 0)
+    positives = _with_a_positive(labels)
     rows = _with_a_positive(shared_out(positives))
     are_plain_rows = constraints.groups is None and constraints.fixed is None
     if rows.n_labels == 1 and rows.amounts is None and are_plain_rows:
         # One label alone is ordinary stratification, which balances the negatives too.
-        rows = rows.beside(_marking(np.diff(rows.indptr) == 0))
-        rows = _with_a_positive(rows)
+        rows = _with_a_positive(rows.beside(_marking(np.diff(rows.indptr) == 0)))
     n_labels = rows.n_labels
     is_rare = rows.totals < len(parts)
     if constraints.balance is not None:
         rows = rows.beside(constraints.balance)
     n_asked = rows.n_labels
-    # The larger folds wish for the extra positives of common labels, which would crowd the rare
+    # The larger folds prefer the extra positives of common labels, which would crowd the rare
     # labels into the smaller folds. Balancing the rows that have any rare label prevents that.
     if parts.equal and parts.sizes[0] > parts.sizes[-1] and is_rare.any():
         has_rare = np.zeros(rows.n_rows, bool)
@@ -73,14 +72,14 @@ def columns_of(
         every_pair = label_pairs(positives)
         rows = rows.beside(every_pair.only(every_pair.counts > 1))
 
-    totals, grains = rows.totals, np.ones(rows.n_labels)
+    totals, resolutions = rows.totals, np.ones(rows.n_labels)
     if rows.amounts is not None:
-        grains = (totals / (len(parts) * _GRAINS_IN_A_SHARE)).clip(1, totals / rows.counts)
-    weights = np.reciprocal(np.sqrt((totals / grains).astype(np.float32)))
+        resolutions = (totals / (len(parts) * _STEPS_IN_A_SHARE)).clip(1, totals / rows.counts)
+    weights = np.reciprocal(np.sqrt((totals / resolutions).astype(np.float32)))
     weights[n_labels:n_asked] *= FURTHER_WEIGHT
     weights[first_pair:] *= PAIR_WEIGHT
-    ranks = positives.n_labels, n_labels, n_asked, first_pair
-    return rows, Columns(*ranks, totals, grains, weights, rows.amounts is not None)
+    ends = positives.n_labels, n_labels, n_asked, first_pair
+    return rows, Columns(*ends, totals, resolutions, weights, rows.amounts is not None)
 
 
 def _with_a_positive(labels: Labels) -> Labels:

@@ -10,7 +10,7 @@ from mlstrat_weka.splitting.constraints import Constraints
 from mlstrat_weka.splitting.floor import floors
 from mlstrat_weka.splitting.methods.kernels import Assignment, Generator
 from mlstrat_weka.splitting.methods.optimized.columns import Columns, columns_of
-from mlstrat_weka.splitting.methods.optimized.targets import Targets, reaimed, rounded
+from mlstrat_weka.splitting.methods.optimized.targets import Targets, reachable_bounds, rounded
 from mlstrat_weka.splitting.methods.optimized.units import Layout, layout
 from mlstrat_weka.splitting.options import Options
 from mlstrat_weka.splitting.parts import Parts
@@ -24,7 +24,7 @@ class Score(NamedTuple):
     empty_cells: int
     """Counted only under ``cover``."""
     misplaced: float
-    """Large counts are in grains, and squared, so that no class is left far from its share."""
+    """Large counts are divided by their resolution and squared, so that none is left far off."""
     further_misplaced: int
 
 
@@ -40,7 +40,12 @@ class Problem(NamedTuple):
     held_rows: NDArray[np.int64]
     layout: Layout | None
     targets: Targets
-    covers: bool = False
+    least: NDArray[np.int64] | None = None
+    """What ``cover`` demands of each cell. The targets' lower bounds are no lower."""
+
+    @property
+    def covers(self) -> bool:
+        return self.least is not None
 
     @property
     def is_uniform(self) -> bool:
@@ -64,7 +69,9 @@ class Problem(NamedTuple):
     def size_bounds(self, held: NDArray[np.int64]) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
         """The sizes to aim at when the parts hold so many rows already. None may be empty."""
         n_rows = self.parts.sizes.sum(keepdims=True)
-        low, high = reaimed(*self.parts.rounding(n_rows), held[:, None], n_rows, self.parts)
+        low, high = reachable_bounds(
+            *self.parts.rounding(n_rows), held[:, None], n_rows, self.parts
+        )
         return low[:, 0].clip(min=1), high[:, 0].clip(min=1)
 
     def size_error(self, part_of: Assignment) -> int:
@@ -74,11 +81,11 @@ class Problem(NamedTuple):
         columns, counts = self.columns, self.counts(part_of)
         labels = slice(columns.n_labels)
         off = outside(counts, self.targets.low, self.targets.high)
-        faults = np.where(columns.grains > 1, (off / columns.grains) ** 2, off)
+        misplaced = np.where(columns.resolutions > 1, (off / columns.resolutions) ** 2, off)
         return Score(
             self.size_error(part_of),
             int(np.count_nonzero(counts[:, labels] == 0)) if self.covers else 0,
-            float(faults[:, labels].sum()),
+            float(misplaced[:, labels].sum()),
             int(off[:, columns.n_labels : columns.n_asked].sum()),
         )
 

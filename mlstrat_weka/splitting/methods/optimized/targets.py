@@ -9,7 +9,7 @@ from mlstrat_weka.splitting.methods.kernels import Generator, permutation
 from mlstrat_weka.splitting.methods.optimized.columns import Columns
 from mlstrat_weka.splitting.parts import Parts
 
-STRONGEST_WISH = 100
+STRONGEST_PREFERENCE = 100
 Counts = NDArray[np.int64]
 
 
@@ -18,42 +18,42 @@ class Targets(NamedTuple):
 
     low: Counts
     high: Counts
-    wish: NDArray[np.int8]
-    """Where the two differ by 1: positive if ``high`` is the better, negative if ``low`` is. Its
-    size, up to ``STRONGEST_WISH``, says how much better."""
+    preference: NDArray[np.int8]
+    """The preferred rounding, where the two differ by 1: positive if ``high`` is the better, and
+    negative if ``low`` is. Its size, up to ``STRONGEST_PREFERENCE``, says how much better."""
 
 
 def rounded(columns: Columns, parts: Parts, rng: Generator) -> Targets:
     """The floor and the ceiling of each share."""
     low, remainders = parts.share(parts.weights[:, None], columns.totals)
-    wish = np.zeros(low.shape, np.int8)
+    preference = np.zeros(low.shape, np.int8)
     labels, rest = slice(columns.n_labels), slice(columns.n_asked, None)
     if not parts.equal:
-        wish = _random_rounding(remainders, parts, rng)
-        wish[:, columns.n_labels : columns.n_asked] = 0
+        preference = _random_rounding(remainders, parts, rng)
+        preference[:, columns.n_labels : columns.n_asked] = 0
     elif parts.sizes[0] > parts.sizes[-1] and not columns.are_counts:
         for some in labels, rest:
-            wish[:, some] = _for_lowest_ld(columns.totals[some], parts)
+            preference[:, some] = _for_lowest_ld(columns.totals[some], parts)
         mark = slice(columns.n_asked, columns.first_pair)
         if mark.stop > mark.start:
-            wish[:, mark] = _random_rounding(remainders[:, mark], parts, rng)
-    return Targets(low, low + (remainders > 0), wish)
+            preference[:, mark] = _random_rounding(remainders[:, mark], parts, rng)
+    return Targets(low, low + (remainders > 0), preference)
 
 
 def _for_lowest_ld(totals: Counts, parts: Parts) -> NDArray[np.int8]:
     """LD is lowest when the larger folds, which come first, take each label's extra positives."""
-    wish = np.zeros((len(parts), len(totals)), np.int8)
+    preference = np.zeros((len(parts), len(totals)), np.int8)
     if len(totals):
         n_larger = np.count_nonzero(parts.sizes > parts.sizes[-1])
         floor, extras = np.divmod(totals, len(parts))
-        # A label that cannot reach every part has no wish, or the smaller would never get it.
-        has_wish = (floor > 0) & (extras > 0)
+        # A label that cannot reach every part has none, or the smaller parts would never get it.
+        has_preference = (floor > 0) & (extras > 0)
         # One more row in a part changes a label's odds by about this much.
-        effect = has_wish * totals / np.maximum(parts.sizes.sum() - totals, 1) ** 2
-        strength = np.ceil(effect / effect.max(initial=1e-30) * STRONGEST_WISH)
-        wish[:n_larger] = strength * (extras >= n_larger)
-        wish[n_larger:] = -strength * (extras <= n_larger)
-    return wish
+        effect = has_preference * totals / np.maximum(parts.sizes.sum() - totals, 1) ** 2
+        strength = np.ceil(effect / effect.max(initial=1e-30) * STRONGEST_PREFERENCE)
+        preference[:n_larger] = strength * (extras >= n_larger)
+        preference[n_larger:] = -strength * (extras <= n_larger)
+    return preference
 
 
 def _random_rounding(remainders: Counts, parts: Parts, rng: Generator) -> NDArray[np.int8]:
@@ -64,7 +64,9 @@ def _random_rounding(remainders: Counts, parts: Parts, rng: Generator) -> NDArra
     draws = (permutation(rng, n_columns) + shift) / n_columns
     handed_out = np.floor(remainders.cumsum(axis=0) / parts.total + draws)
     rounds_up = np.diff(handed_out, axis=0, prepend=0) > 0
-    return (np.where(rounds_up, STRONGEST_WISH, -STRONGEST_WISH) * (remainders > 0)).astype(np.int8)
+    return (
+        np.where(rounds_up, STRONGEST_PREFERENCE, -STRONGEST_PREFERENCE) * (remainders > 0)
+    ).astype(np.int8)
 
 
 def covering(targets: Targets, columns: Columns, counts: Counts) -> Targets:
@@ -76,19 +78,19 @@ def covering(targets: Targets, columns: Columns, counts: Counts) -> Targets:
     is_raised = (low > targets.low).any(axis=0)
     while len(short := np.flatnonzero(low.sum(axis=0) > totals)):
         low[(low - is_wanted)[:, short].argmax(axis=0), short] -= 1
-    return Targets(low, np.maximum(targets.high, low), targets.wish * ~is_raised)
+    return Targets(low, np.maximum(targets.high, low), targets.preference * ~is_raised)
 
 
-def settled(targets: Targets, columns: Columns, counts: Counts) -> Targets:
+def with_labels_accepted(targets: Targets, columns: Columns, counts: Counts) -> Targets:
     """The labels may stay as far off as they are, so that the further columns get their turn."""
-    low, high, wish = targets.low.copy(), targets.high.copy(), targets.wish.copy()
+    low, high, preference = targets.low.copy(), targets.high.copy(), targets.preference.copy()
     labels = np.s_[:, : columns.n_labels]
     low[labels], high[labels] = np.minimum(low, counts)[labels], np.maximum(high, counts)[labels]
-    wish[labels] = 0
-    return Targets(low, high, wish)
+    preference[labels] = 0
+    return Targets(low, high, preference)
 
 
-def reaimed(
+def reachable_bounds(
     low: Counts, high: Counts, held: Counts, totals: Counts, parts: Parts
 ) -> tuple[Counts, Counts]:
     """Bounds that can be met when the parts hold ``held`` for good.

@@ -39,15 +39,15 @@ def layout(n_rows: int, parts: Parts, constraints: Constraints, rng: Generator) 
             f"{np.count_nonzero(held == 0)} of the {len(parts)} parts have no fixed row, but only "
             f"{len(order)} {kind} are free to fill them"
         )
-    giants = _places_of_giants(sizes[order], held, parts, rng)
+    oversized = _places_of_oversized(sizes[order], held, parts, rng)
     unit_of, part_of = np.full((2, len(sizes)), FREE, np.int64)
-    part_of[order[: len(giants)]] = giants
-    order = order[len(giants) :]
+    part_of[order[: len(oversized)]] = oversized
+    order = order[len(oversized) :]
     unit_of[order] = np.arange(len(order))
     return Layout(unit_of[ids], np.maximum(placed, part_of[ids]), sizes[order].astype(np.int64))
 
 
-def _places_of_giants(
+def _places_of_oversized(
     sizes: NDArray[np.intp], held: NDArray[np.intp], parts: Parts, rng: Generator
 ) -> list[int]:
     """The roomiest part for each of the largest groups, while they fit no other."""

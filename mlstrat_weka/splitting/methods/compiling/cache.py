@@ -1,6 +1,5 @@
-"""How the hot loops are compiled, and how the result is cached."""
+"""Keeps compiled kernels on disk. It builds on numba's private classes."""
 
-import gc
 import hashlib
 import pickle
 import sys
@@ -8,34 +7,16 @@ from collections.abc import Callable
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
-from typing import Any, TypeVar, cast
+from typing import Any
 
-import numba
 from numba.core.caching import FunctionCache, IndexDataCacheFile, NullCache
 
-Function = TypeVar("Function", bound=Callable[..., Any])
 
-# Kernels allocate nothing. Without numba's reference counts (_nrt), passing a tuple of arrays to a
-# helper is free, and compiling is quicker.
-_OPTIONS = {"error_model": "numpy", "no_cfunc_wrapper": True, "_nrt": False}
-
-
-def kernel(function: Function) -> Function:
-    """Compile on first use, and cache the result wherever a folder is writable."""
-    compiled = numba.njit(nogil=True, **_OPTIONS)(function)
-    if not numba.config.DISABLE_JIT:
-        try:
-            compiled._cache = _Cache(function)
-        except (RuntimeError, OSError):
-            compiled._cache = _NoCache()
-        compiled.compile = _without_collecting(compiled.compile)
-    return cast(Function, compiled)
-
-
-def helper(function: Function) -> Function:
-    """A function that only kernels call. It compiles faster for having no way in from Python."""
-    options = {"no_cpython_wrapper": True, "forceinline": True, **_OPTIONS}
-    return cast(Function, numba.njit(**options)(function))
+def cache_for(kernel: Callable[..., Any]) -> Any:
+    try:
+        return _Cache(kernel)
+    except (RuntimeError, OSError):
+        return _NoCache()
 
 
 class _Cache(FunctionCache):  # type: ignore[misc]
@@ -88,7 +69,7 @@ class _CheckedFiles(IndexDataCacheFile):  # type: ignore[misc]
 @cache
 def _sources() -> bytes:
     """A digest of every file that a kernel takes code or constants from."""
-    paths = sorted(Path(__file__).parent.rglob("*.py"))
+    paths = sorted(Path(__file__).parents[1].rglob("*.py"))
     return hashlib.sha256(b"".join(path.read_bytes() for path in paths)).digest()
 
 
@@ -96,18 +77,3 @@ def _sources() -> bytes:
 def _announce() -> None:
     if sys.stderr and sys.stderr.isatty():
         print("mlstrat: compiling the splitter for its first use (a few seconds)", file=sys.stderr)
-
-
-def _without_collecting(compile_for: Callable[[Any], Any]) -> Callable[[Any], Any]:
-    """Compiling makes many objects and few cycles, so looking for those is a tenth of its time."""
-
-    def paused(signature: Any) -> Any:
-        was_on = gc.isenabled()
-        gc.disable()
-        try:
-            return compile_for(signature)
-        finally:
-            if was_on:
-                gc.enable()
-
-    return paused

@@ -5,13 +5,12 @@ from typing import Any
 from llvmlite import ir
 from numba import types
 from numba.extending import lower_builtin, type_callable
-from numpy.typing import NDArray
 
 _FOR_READING, _KEEP_CLOSE, _DATA = 0, 3, 1
 
 
-def prefetch(array: NDArray[Any], position: Any) -> None:
-    """Start loading ``array.flat[position]``, without waiting. Any position is harmless."""
+def instruction(array: Any, position: Any) -> None:
+    """What ``prefetch`` compiles to."""
 
 
 def _typing(context: Any) -> Any:
@@ -24,10 +23,10 @@ def _lowering(context: Any, builder: Any, signature: Any, arguments: Any) -> Any
     pointer, flag = ir.IntType(8).as_pointer(), ir.IntType(32)
     address = builder.bitcast(builder.gep(array.data, [position]), pointer)
     kind = ir.FunctionType(ir.VoidType(), [pointer, flag, flag, flag])
-    instruction = builder.module.declare_intrinsic("llvm.prefetch", [pointer], kind)
-    builder.call(instruction, [address, *map(flag, (_FOR_READING, _KEEP_CLOSE, _DATA))])
+    intrinsic = builder.module.declare_intrinsic("llvm.prefetch", [pointer], kind)
+    builder.call(intrinsic, [address, *map(flag, (_FOR_READING, _KEEP_CLOSE, _DATA))])
     return context.get_dummy_value()
 
 
-type_callable(prefetch)(_typing)
-lower_builtin(prefetch, types.Array, types.Integer)(_lowering)
+type_callable(instruction)(_typing)
+lower_builtin(instruction, types.Array, types.Integer)(_lowering)

@@ -8,20 +8,18 @@ instead; with unequal parts, that would keep some rows out of the small ones on 
 import numpy as np
 from numpy.typing import NDArray
 
-from mlstrat_weka.splitting.methods.compiling import kernel
+from mlstrat_weka.splitting.methods.compiling import kernel, prefetch, signed
 from mlstrat_weka.splitting.methods.kernels import (
     Assignment,
     Generator,
     below,
     permutation,
     shuffle,
-    signed,
     slices,
 )
 from mlstrat_weka.splitting.methods.optimized.problem import Problem
-from mlstrat_weka.splitting.methods.prefetch import prefetch
 
-_LEAST_FOR_GREED = 1_000_000
+_LEAST_FOR_GREEDY_FILL = 1_000_000
 """Entries × parts. Below it the swaps are as quick, and there is a kernel less to compile."""
 _ROWS_AHEAD = 6
 _DRAWS = 2**16
@@ -39,7 +37,7 @@ def start(problem: Problem, rng: Generator) -> Assignment:
         if n_groups == len(part_of):
             return part_of
         room = _room(problem, problem.part_sizes(part_of[:n_groups]))
-    is_large = len(problem.units.indices) * len(parts) > _LEAST_FOR_GREED
+    is_large = len(problem.units.indices) * len(parts) > _LEAST_FOR_GREEDY_FILL
     # Swaps mend few pairs, so those depend on a good start.
     has_pairs = problem.units.n_labels > problem.columns.first_pair
     if parts.equal and (is_large or has_pairs):
@@ -106,8 +104,8 @@ def _fill_greedily(
     """Each single row goes where its labels are least ahead."""
     units, columns = problem.units, problem.columns
     weights = (columns.weights / np.sqrt(columns.totals.astype(np.float32))).astype(np.float32)
-    # A part that wishes for a label's extra positive starts a little behind on that label.
-    ahead = np.multiply(np.sign(problem.targets.wish).T, weights[:, None] / -4, order="C")
+    # A part that prefers a label's extra positive starts a little behind on that label.
+    ahead = np.multiply(np.sign(problem.targets.preference).T, weights[:, None] / -4, order="C")
     if problem.layout is not None:
         mean_amounts = columns.totals / units.counts.clip(min=1) if columns.are_counts else 1
         ahead += (problem.counts(part_of) * (weights / mean_amounts)).T

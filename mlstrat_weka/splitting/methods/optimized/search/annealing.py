@@ -7,7 +7,7 @@ The cost is the misplaced amounts, plus the rows outside size rounding at a weig
 A move's target is drawn in proportion to the parts, and a swap's partner without regard to its
 part. So a unit is in a part as often as that part's proportion, but for what balance demands.
 Drawing the parts equally often would fill the small parts with small groups. Balance does so too,
-if less, since small groups are easier to fit. A cost on that tilt works against it.
+if less, since small groups are easier to fit. A cost on that size bias works against it.
 """
 
 from typing import NamedTuple
@@ -16,21 +16,21 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mlstrat_weka._progress import progress
-from mlstrat_weka.splitting.methods.compiling import kernel
-from mlstrat_weka.splitting.methods.kernels import SLICE_WORK, Assignment, Generator, below, signed
-from mlstrat_weka.splitting.methods.optimized.best import Best, best_from, keep, note_move
-from mlstrat_weka.splitting.methods.optimized.board import (
+from mlstrat_weka.splitting.methods.compiling import kernel, signed
+from mlstrat_weka.splitting.methods.kernels import SLICE_WORK, Assignment, Generator, below
+from mlstrat_weka.splitting.methods.optimized.problem import Problem
+from mlstrat_weka.splitting.methods.optimized.search.best import Best, best_from, keep, note_move
+from mlstrat_weka.splitting.methods.optimized.search.signatures import Signatures
+from mlstrat_weka.splitting.methods.optimized.search.vectors import (
+    BIAS_SCALE,
     MOST_COLUMNS,
-    TILT,
-    Board,
-    board_for,
+    Vectors,
     costs_after,
     is_seen,
     size_error_change,
     trade,
+    vectors_for,
 )
-from mlstrat_weka.splitting.methods.optimized.problem import Problem
-from mlstrat_weka.splitting.methods.optimized.signatures import Signatures
 from mlstrat_weka.splitting.shares import outside
 
 _STAGES = 100
@@ -57,7 +57,7 @@ _FEW_UNITS, _FEW_ENTRIES, _FEW_TRIES = 500, 0.01, 300
 _TRY_WORK, _COLUMNS_PER_STEP = 10, 12
 _WORK_PER_ENTRY, _LEAST_WORK, _MOST_WORK, _WORK_FOR_PLAIN_ROWS = 100_000, 80e6, 340e6, 20e6
 _LEAST_TRIES_PER_UNIT = 100
-_LUCK = -np.log((np.arange(1024) + 0.5) / 1024).round(6)
+_EXPONENTIAL_DRAWS = -np.log((np.arange(1024) + 0.5) / 1024).round(6)
 """Evenly spaced draws from the exponential distribution."""
 _SIZE_ERROR, _COST = 0, 1
 
@@ -90,25 +90,25 @@ def anneal(
     seen: Signatures | None = None,
 ) -> Assignment:
     """The best split met that is not among those seen: by its sizes, and then by its cost."""
-    board, scale = board_for(problem, first, seen or Signatures(problem, ()))
+    vectors, scale = vectors_for(problem, first, seen or Signatures(problem, ()))
     part_of, best = first.copy(), best_from(first)
-    size_error = outside(board.rows, board.least_rows, board.most_rows).sum()
-    now = np.array([size_error, board.part_costs.sum()], np.int64)
+    size_error = outside(vectors.rows, vectors.least_rows, vectors.most_rows).sum()
+    now = np.array([size_error, vectors.part_costs.sum()], np.int64)
     least = np.full(2, np.iinfo(np.int64).max) if seen else now.copy()
 
-    try_work = _try_work(board.amounts.shape[1])
+    try_work = _try_work(vectors.amounts.shape[1])
     work = np.clip(_WORK_PER_ENTRY * len(problem.units.indices), _LEAST_WORK, _MOST_WORK)
     work = _WORK_FOR_PLAIN_ROWS if problem.is_uniform else work
     n_tries = effort * max(work / try_work, _LEAST_TRIES_PER_UNIT * len(part_of))
     stage_tries, slice_tries = int(n_tries / _STAGES) + 1, SLICE_WORK // try_work
     with progress("annealing", _STAGES * stage_tries, "step") as advance:
-        for temperature, row_cost, focus in _schedule(board, scale):
-            allowances = (_LUCK * temperature).astype(np.int64)
+        for temperature, row_cost, focus in _schedule(vectors, scale):
+            allowances = (_EXPONENTIAL_DRAWS * temperature).astype(np.int64)
             stage = _Stage(temperature, allowances, row_cost, min(len(part_of), _FEW + focus))
             done = 0
             while done < stage_tries and least.any():
                 tries = min(slice_tries, stage_tries - done)
-                _try(board, stage, tries, part_of, now, best, least, rng)
+                _try(vectors, stage, tries, part_of, now, best, least, rng)
                 done += tries
                 advance(tries)
     return _larger_first(problem, best.part_of)
@@ -118,19 +118,19 @@ def _try_work(n_columns: int) -> int:
     return _TRY_WORK + n_columns // _COLUMNS_PER_STEP
 
 
-def _schedule(board: Board, scale: float) -> list[list[int]]:
+def _schedule(vectors: Vectors, scale: float) -> list[list[int]]:
     """Each stage's temperature, its cost of a row outside size rounding, and its focus."""
-    amounts = board.amounts[:-1]
+    amounts = vectors.amounts[:-1]
     # A unit's length is about the change that moving it makes to a split that is far from exact.
     lengths = np.sqrt(np.einsum("ij,ij->i", amounts, amounts, dtype=np.int64))
     length = max(scale, round(lengths.mean()))
     temperatures = np.array([_HOTTEST * lengths.max(), _HOT * length, _COOL * length, 0])
     temperatures = np.maximum.accumulate(temperatures.clip(min=_COLDEST * scale)[::-1])[::-1]
-    per_row = max(scale, amounts.sum(dtype=np.int64) / board.sizes.sum())
+    per_row = max(scale, amounts.sum(dtype=np.int64) / vectors.sizes.sum())
     # With few units, or no small one, little is left to mend sizes: they must be right sooner.
     for_few = min(_FEW_UNITS / len(amounts), _MOST_STRICTNESS)
     row_costs = per_row * np.array(_ROW_COSTS)
-    row_costs[2:] *= max(for_few, np.sqrt(board.sizes[-2]))
+    row_costs[2:] *= max(for_few, np.sqrt(vectors.sizes[-2]))
     schedules = temperatures, row_costs, len(amounts) * np.array(_FOCUS)
     when = np.linspace(0, 1, _STAGES)
     values = np.exp([np.interp(when, _WHEN, np.log(points)) for points in schedules])
@@ -148,7 +148,7 @@ def _larger_first(problem: Problem, part_of: Assignment) -> Assignment:
 
 @kernel
 def _try(
-    board: Board,
+    vectors: Vectors,
     stage: _Stage,
     n_tries: int,
     part_of: Assignment,
@@ -164,28 +164,31 @@ def _try(
         unit = below(rng, focus if is_focused else n_units)
         source = part_of[unit]
         if way < _MOVES:
-            partner, target = n_units, board.slots[below(rng, len(board.slots))]
+            partner, target = n_units, vectors.slots[below(rng, len(vectors.slots))]
         else:
             span = n_units if way < _MOVES + _FAR_SWAPS else min(n_units, _FEW + unit // 2)
             partner = min(max(unit - span // 2, 0), n_units - span) + below(rng, span)
             target = part_of[partner]
-        rows = board.sizes[unit] - board.sizes[partner]
-        if target == source or board.rows[source] == rows:
+        rows = vectors.sizes[unit] - vectors.sizes[partner]
+        if target == source or vectors.rows[source] == rows:
             continue
 
-        size_change = size_error_change(board, source, -rows)
-        size_change += size_error_change(board, target, rows)
-        source_cost, target_cost = costs_after(board, source, target, unit, partner)
-        change = source_cost + target_cost - board.part_costs[source] - board.part_costs[target]
-        bulk, tilts = board.bulks[unit] - board.bulks[partner], board.tilts
-        tilt = abs(tilts[source] - bulk) + abs(tilts[target] + bulk)
-        tilt -= abs(tilts[source]) + abs(tilts[target])
-        rise = change + row_cost * size_change + temperature * tilt // TILT
+        size_change = size_error_change(vectors, source, -rows)
+        size_change += size_error_change(vectors, target, rows)
+        source_cost, target_cost = costs_after(vectors, source, target, unit, partner)
+        change = source_cost + target_cost - vectors.part_costs[source] - vectors.part_costs[target]
+        moved_bias, part_biases = (
+            vectors.unit_biases[unit] - vectors.unit_biases[partner],
+            vectors.part_biases,
+        )
+        bias = abs(part_biases[source] - moved_bias) + abs(part_biases[target] + moved_bias)
+        bias -= abs(part_biases[source]) + abs(part_biases[target])
+        rise = change + row_cost * size_change + temperature * bias // BIAS_SCALE
         if rise > allowances[below(rng, len(allowances))]:
             continue
 
-        trade(board, source, target, unit, partner)
-        board.part_costs[source], board.part_costs[target] = source_cost, target_cost
+        trade(vectors, source, target, unit, partner)
+        vectors.part_costs[source], vectors.part_costs[target] = source_cost, target_cost
         now[_SIZE_ERROR] += size_change
         now[_COST] += change
         part_of[unit] = target
@@ -194,6 +197,6 @@ def _try(
             part_of[partner] = source
             note_move(best, partner)
         is_better = now[0] < least[0] or (now[0] == least[0] and now[1] < least[1])
-        if is_better and not is_seen(board):
+        if is_better and not is_seen(vectors):
             least[0], least[1] = now[0], now[1]
             keep(best, part_of)

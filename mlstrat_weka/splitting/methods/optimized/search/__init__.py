@@ -1,0 +1,67 @@
+"""Improves a first split, in these steps.
+
+1. ``swaps`` mends the counts by swapping units of one size. Most data is exact after this.
+2. ``annealing`` also trades units of unlike sizes, and ``swaps`` then mends its result.
+3. The better of the two gets the rest of the budget.
+"""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from mlstrat_weka.splitting.methods.kernels import Assignment, Generator
+from mlstrat_weka.splitting.methods.optimized.problem import Problem
+from mlstrat_weka.splitting.methods.optimized.search.annealing import anneal, is_worth_annealing
+from mlstrat_weka.splitting.methods.optimized.search.signatures import Signatures
+from mlstrat_weka.splitting.methods.optimized.search.swaps import Swaps
+from mlstrat_weka.splitting.methods.optimized.targets import with_labels_accepted
+
+_SPARE_SIZE = 0.1
+"""To differ from the earlier repeats, a part may miss its size by this much more of its share."""
+
+
+def search(problem: Problem, first: Assignment, rng: Generator, effort: float) -> Assignment:
+    """The best split found, which is never worse than ``first``."""
+    swaps = Swaps(problem, first, rng, effort)
+    if problem.layout is None or not problem.size_error(first):
+        swaps.run(briefly=True)
+    if problem.layout is None and problem.is_uniform and swaps.is_mended:
+        return swaps.best
+    # The swaps judge by what they can reach, so an earlier split may still be the best.
+    best, is_annealed = min(swaps.best, first, key=problem.score), False
+    if problem.size_error(best) or (is_worth_annealing(problem) and not problem.is_solved(best)):
+        annealed = anneal(problem, best, rng, effort)
+        if is_annealed := problem.score(annealed) < problem.score(best):
+            swaps = Swaps(problem, annealed, rng, effort)
+            swaps.run(briefly=True)
+            best = min(swaps.best, annealed, key=problem.score)
+    # Swaps of like groups add little to annealing, but single rows are all alike.
+    if (problem.sizes[0] == 1 or not is_annealed) and not problem.is_solved(best):
+        swaps.run(briefly=False)
+        best = min(swaps.best, best, key=problem.score)
+
+    if problem.columns.n_labels < problem.units.n_labels and problem.score(best).misplaced:
+        # The labels are as good as they will get, and now it is the further columns' turn.
+        targets = with_labels_accepted(problem.targets, problem.columns, problem.counts(best))
+        swaps = Swaps(problem._replace(targets=targets), best, rng, effort)
+        swaps.run(briefly=True)
+        best = min(swaps.best, best, key=problem.score)
+    return best
+
+
+def unlike(
+    problem: Problem,
+    part_of: Assignment,
+    earlier: Sequence[Assignment],
+    rng: Generator,
+    effort: float,
+) -> Assignment:
+    """The best split that is not among the earlier ones, unless its sizes are much worse."""
+    seen = Signatures(problem, earlier)
+    if part_of not in seen:
+        return part_of
+    other = anneal(problem, part_of, rng, effort, seen=seen)
+    shares = problem.parts.sizes
+    old, new = (np.abs(problem.part_sizes(one) - shares) / shares for one in (part_of, other))
+    keeps_cover = problem.score(other).empty_cells <= problem.score(part_of).empty_cells
+    return other if new.max() <= old.max() + _SPARE_SIZE and keeps_cover else part_of
