@@ -3,7 +3,7 @@ BIN := .venv/bin
 # Folders are listed too, so that a deleted source also makes the jars stale.
 JAVA_SOURCES := java/pom.xml $(shell find java/src/main)
 
-.PHONY: demo test lint benchmark
+.PHONY: demo test lint docs coverage benchmark
 
 demo: .venv/jars
 	$(BIN)/mlstrat demo
@@ -18,6 +18,14 @@ lint: .venv/dev
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+# Any warning, such as a broken link, fails the build.
+docs: .venv/dev
+	$(BIN)/python -m sphinx -q -E -W --keep-going -c docs -d site/.cache . site
+	cp site/README.html site/index.html
+
+coverage: .venv/dev .venv/jars
+	$(BIN)/python -m pytest -n 2 --dist loadfile --cov mlstrat_weka --cov-report term-missing:skip-covered
 
 benchmark: .venv/dev .venv/jars
 	$(BIN)/python -m benchmarks.splitters "$(DATA)"
