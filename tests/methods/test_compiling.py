@@ -74,7 +74,7 @@ def test_a_damaged_or_blocked_cache_does_not_stop_a_split(installed, tmp_path):
     [
         "numba.core.caching.FunctionCache",
         "numba.core.caching.Cache._load_overload",
-        "numba.core.cpu.CPUTargetOptions._nrt",
+        "an option",
         "numba.extending.lower_builtin",
     ],
 )
@@ -83,7 +83,10 @@ def test_a_kernel_runs_when_numba_has_renamed_a_private_name(private, monkeypatc
     for module in ("cache", "prefetch"):
         monkeypatch.delitem(sys.modules, f"{compiling.__name__}.{module}", raising=False)
     monkeypatch.setattr(machine_code, "_helper", machine_code._helper.__wrapped__)
-    monkeypatch.delattr(private)
+    if private == "an option":
+        monkeypatch.setitem(machine_code._QUICK, "_an_option_that_is_gone", False)
+    else:
+        monkeypatch.delattr(private)
     monkeypatch.setattr(kernels._transpose, "_compiled", None)
     indptr, indices = np.array([0, 2, 3], np.int64), np.array([0, 1, 0], np.int32)
     assert kernels.rows_by_label(indptr, indices, np.array([2, 1]))[1].tolist() == [0, 1, 0]
