@@ -1,12 +1,64 @@
 package mlstrat.internal;
 
+import java.io.IOException;
+import java.io.StreamTokenizer;
+import java.io.StringReader;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 
-/** Writes a request's values. Weka's JSON writer would change backslashes in label names. */
+/**
+ * Writes a request, and reads a stored report. The plugin is one jar with no library, and Weka's
+ * JSON classes would change backslashes in names and fail on numbers such as 1e-05.
+ */
 final class Json {
+  private static final int DEEPEST = 100;
+
   private Json() {}
+
+  /** Maps and lists of texts. Numbers, true, false and null stay as they are written. */
+  static Object parse(String json) throws IOException {
+    StreamTokenizer tokens = new StreamTokenizer(new StringReader(json));
+    tokens.resetSyntax();
+    tokens.wordChars('!', '~');
+    "{}[]:,".chars().forEach(tokens::ordinaryChar);
+    tokens.whitespaceChars(0, ' ');
+    tokens.quoteChar('"');
+    return value(tokens, 0);
+  }
+
+  private static Object value(StreamTokenizer tokens, int depth) throws IOException {
+    int first = tokens.nextToken();
+    if (first == '"' || first == StreamTokenizer.TT_WORD) {
+      return tokens.sval;
+    }
+    require(tokens, (first == '{' || first == '[') && depth < DEEPEST);
+    Map<Object, Object> members = new HashMap<>();
+    List<Object> items = new ArrayList<>();
+    int last = first == '{' ? '}' : ']';
+    if (tokens.nextToken() != last) {
+      tokens.pushBack();
+      do {
+        Object item = value(tokens, depth + 1);
+        if (first == '{') {
+          require(tokens, tokens.nextToken() == ':');
+          members.put(item, value(tokens, depth + 1));
+        } else {
+          items.add(item);
+        }
+      } while (tokens.nextToken() == ',');
+      require(tokens, tokens.ttype == last);
+    }
+    return first == '{' ? members : items;
+  }
+
+  private static void require(StreamTokenizer tokens, boolean isExpected) throws IOException {
+    if (!isExpected) {
+      throw new IOException("line " + tokens.lineno() + " is not JSON");
+    }
+  }
 
   /** A map, list, text, number, boolean or null. */
   static String of(Object value) {

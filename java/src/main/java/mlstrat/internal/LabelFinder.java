@@ -6,10 +6,6 @@ import weka.core.Instances;
 
 /** Which attributes are the labels, as their indices in the order of the data. */
 public final class LabelFinder {
-  public static final String RANGE_TIP =
-      "The label attributes, from 1, such as 73-last. With neither this nor an XML file, the"
-          + " relation name's -C is used.";
-
   private LabelFinder() {}
 
   /** By a range or a Mulan XML file or, if both are empty, by the relation name. */

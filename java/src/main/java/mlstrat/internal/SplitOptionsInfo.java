@@ -14,7 +14,9 @@ public abstract class SplitOptionsInfo extends SimpleBeanInfo {
   @Override
   public BeanInfo[] getAdditionalBeanInfo() {
     try {
-      return new BeanInfo[] {Introspector.getBeanInfo(SplitOptions.class)};
+      return new BeanInfo[] {
+        Introspector.getBeanInfo(SplitOptions.class), Introspector.getBeanInfo(LabelTips.class)
+      };
     } catch (IntrospectionException e) {
       throw new IllegalStateException(e);
     }

@@ -14,8 +14,8 @@ import java.security.NoSuchAlgorithmException;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.function.Consumer;
-import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import weka.core.Attribute;
 import weka.core.Instance;
@@ -23,22 +23,23 @@ import weka.core.Instances;
 
 /** Reads the {@code assignment.csv} of {@code mlstrat split}, with no Python. */
 final class StoredSplit {
+  private static final String REPORT_VERSION = "1";
+
   private StoredSplit() {}
 
   /** Each row's part. A split of other data is refused, as far as its report can tell. */
   static List<Object> read(File file, Instances data, int[] labels, Consumer<String> warn) {
     try {
       List<Object> parts = readParts(file, data.size());
-      File beside = new File(file.getAbsoluteFile().getParentFile(), "report.json");
-      String report = beside.isFile() ? text(beside) : "";
-      if (!report.contains("mlstrat-split")
-          || Pattern.compile("\"counts\":\\s*true").matcher(report).find()
+      Map<?, ?> report = readReport(file.getAbsoluteFile().getParentFile());
+      if (report.isEmpty()
+          || "true".equals(members(report.get("options")).get("counts"))
           || !Arrays.stream(labels).allMatch(label -> isPlain(data, data.attribute(label)))) {
         warn.accept(
             "warning: Only the number of rows was checked against "
                 + file
                 + ". The rows must be in the order in which they were split.");
-      } else if (!report.contains(digest(data, labels))) {
+      } else if (!digest(data, labels).equals(report.get("labels_digest"))) {
         throw new IllegalArgumentException(
             file
                 + " was made for other data: these labels, or the order of their rows, differ"
@@ -50,8 +51,36 @@ final class StoredSplit {
     }
   }
 
+  /** Empty if the folder has no report, or one that another program wrote. */
+  private static Map<?, ?> readReport(File folder) throws IOException {
+    File file = new File(folder, "report.json");
+    String json = file.isFile() ? text(file) : "";
+    if (!json.contains("mlstrat-split")) {
+      return Map.of();
+    }
+    Map<?, ?> report;
+    try {
+      report = members(Json.parse(json));
+    } catch (IOException e) {
+      throw new IllegalArgumentException(
+          file + " is damaged: " + e.getMessage() + ". Restore it, or remove it.", e);
+    }
+    if (!"mlstrat-split".equals(report.get("format"))) {
+      return Map.of();
+    }
+    if (!REPORT_VERSION.equals(report.get("format_version"))) {
+      throw new IllegalArgumentException(
+          file + " is from a later version of mlstrat-weka. Upgrade the plugin to read it.");
+    }
+    return report;
+  }
+
+  private static Map<?, ?> members(Object json) {
+    return json instanceof Map ? (Map<?, ?>) json : Map.of();
+  }
+
   private static List<Object> readParts(File file, int rows) throws IOException {
-    String plain = text(file).replaceAll("[\\uFEFF\" ]", "").toLowerCase(Locale.ROOT);
+    String plain = text(file).replaceAll("[\" ]", "").toLowerCase(Locale.ROOT);
     String[] lines = plain.lines().filter(line -> !line.matches("[,;\t]*")).toArray(String[]::new);
     String header = lines.length == 0 ? "" : lines[0];
     String delimiter = header.contains(";") ? ";" : header.contains("\t") ? "\t" : ",";
@@ -80,17 +109,17 @@ final class StoredSplit {
     return List.of(parts);
   }
 
-  /** A whole number, which a spreadsheet may have saved as 1,00 or NumPy as 1.0e+00. Else -1. */
+  /** The whole number in a cell, or else -1. */
   private static int number(String[] cells, int column) {
     try {
-      return new BigDecimal(cells[column].replaceFirst(",00?$", "")).intValueExact();
-    } catch (ArithmeticException | IndexOutOfBoundsException | NumberFormatException e) {
+      return PartName.number(cells[column]).map(BigDecimal::intValueExact).orElse(-1);
+    } catch (ArithmeticException | IndexOutOfBoundsException e) {
       return -1;
     }
   }
 
   private static String text(File file) throws IOException {
-    return new String(Files.readAllBytes(file.toPath()), UTF_8);
+    return new String(Files.readAllBytes(file.toPath()), UTF_8).replace("\uFEFF", "");
   }
 
   /** Whether a label holds only 0 and 1. What any other value means is for Python to say. */

@@ -109,6 +109,35 @@ class GivenPartsTest {
     assertTrue(warnings.get(0).contains("Only the number of rows was checked"));
   }
 
+  private void report(String members) throws Exception {
+    store("row,part\n", "%d,%d\n");
+    String json = "\uFEFF{'format':'mlstrat-split', 'ld': [1e-05, 4294967296, {}, []],\n" + members;
+    Files.writeString(folder.resolve("report.json"), json.replace('\'', '"'));
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '`',
+      value = {
+        "'format_version': 1, 'labels_digest': '0', 'sizes': {'counts': true}} | for other data",
+        "'format_version': 1, 'names': ['\\'counts\\': true}', '\\\\']} | for other data",
+        "'format_version': 2} | later version",
+        "'format_version': 1, 'labels_di | is damaged: line 2",
+        "'format_version' 1} | is damaged"
+      })
+  void reportIsReadByItsStructure(String members, String message) throws Exception {
+    report(members);
+    assertRefused(Parts.folds(3), "report.json", message);
+  }
+
+  @Test
+  void countsAreLeftForPythonToCheck() throws Exception {
+    report("'format_version': 1, 'options': {'cover': {}, 'counts': true}}");
+    split(Parts.folds(3));
+    assertTrue(warnings.get(0).contains("Only the number of rows was checked"));
+  }
+
   @ParameterizedTest
   @CsvSource(
       delimiter = '|',

@@ -9,6 +9,7 @@ import java.util.List;
 import javax.swing.JFileChooser;
 import mlstrat.SplitOptions;
 import mlstrat.internal.LabelFinder;
+import mlstrat.internal.LabelTips;
 import mlstrat.internal.MekaRelation;
 import mlstrat.internal.Parts;
 import mlstrat.internal.Split;
@@ -30,7 +31,7 @@ import weka.knowledgeflow.StepManager;
     category = "Evaluation",
     toolTipText = "Makes cross-validation folds in which every label keeps its share of rows",
     iconPath = "weka/gui/knowledgeflow/icons/CrossValidationFoldMaker.gif")
-public class MultiLabelFoldMaker extends BaseStep implements SplitOptions {
+public class MultiLabelFoldMaker extends BaseStep implements SplitOptions, LabelTips {
   private static final long serialVersionUID = 1L;
   private static final List<String> INPUTS = List.of(CON_DATASET, CON_TRAININGSET, CON_TESTSET);
   private static final List<String> OUTPUTS = List.of(CON_TRAININGSET, CON_TESTSET);
@@ -158,11 +159,6 @@ public class MultiLabelFoldMaker extends BaseStep implements SplitOptions {
     labelIndices = value;
   }
 
-  /** Help for the dialog. */
-  public String labelIndicesTipText() {
-    return LabelFinder.RANGE_TIP;
-  }
-
   @FilePropertyMetadata(fileChooserDialogType = JFileChooser.OPEN_DIALOG, directoriesOnly = false)
   public File getLabelsXml() {
     return labelsXml;
@@ -170,10 +166,5 @@ public class MultiLabelFoldMaker extends BaseStep implements SplitOptions {
 
   public void setLabelsXml(File value) {
     labelsXml = value;
-  }
-
-  /** Help for the dialog. */
-  public String labelsXmlTipText() {
-    return "A Mulan XML file that names the labels.";
   }
 }

@@ -10,6 +10,7 @@ import mlstrat.internal.Flag;
 import mlstrat.internal.Flags;
 import mlstrat.internal.FoldAttribute;
 import mlstrat.internal.LabelFinder;
+import mlstrat.internal.LabelTips;
 import mlstrat.internal.MekaRelation;
 import mlstrat.internal.Parts;
 import mlstrat.internal.Split;
@@ -33,6 +34,7 @@ import weka.filters.UnsupervisedFilter;
  */
 public class MultiLabelStratify extends Filter
     implements SplitOptions,
+        LabelTips,
         UnsupervisedFilter,
         WeightedAttributesHandler,
         WeightedInstancesHandler {
@@ -272,11 +274,6 @@ public class MultiLabelStratify extends Filter
     labelIndices = value;
   }
 
-  /** Help for the dialog. */
-  public String labelIndicesTipText() {
-    return LabelFinder.RANGE_TIP;
-  }
-
   @Flag("X")
   public File getLabelsXml() {
     return labelsXml;
@@ -287,9 +284,9 @@ public class MultiLabelStratify extends Filter
     labelsXml = value.isDirectory() ? new File("") : value;
   }
 
-  /** Help for the dialog. */
+  @Override
   public String labelsXmlTipText() {
-    return "A Mulan XML file that names the labels. Choose a folder to clear it.";
+    return LabelTips.super.labelsXmlTipText() + " Choose a folder to clear it.";
   }
 
   @Flag(value = "S", always = true)
