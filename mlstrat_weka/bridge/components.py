@@ -13,13 +13,18 @@ _Options = str | Sequence[str]
 def mulan_stratifier(method: str = "optimized", seed: int = 0) -> Any:
     """Make a stratifier for Java code that takes a ``mulan.data.Stratification``.
 
-    Args:
-        method: str, default "optimized". A method of ``stratify``.
-        seed: int, default 0. It gives the same parts as in ``stratify``.
+    Parameters
+    ----------
+    method : str, default "optimized"
+        A method of ``stratify``.
+    seed : int, default 0
+        It gives the same parts as in ``stratify``.
 
-    Returns:
-        A Java ``mlstrat.mulan.Stratifier`` that calls this interpreter. Its setters take the
-        other options.
+    Returns
+    -------
+    Java object
+        A Java ``mlstrat.mulan.Stratifier`` that calls this interpreter. Its setters take the other
+        options.
     """
     stratifier = java("mlstrat.mulan.Stratifier")(method, int(seed))
     stratifier.setPython(sys.executable)
@@ -29,11 +34,16 @@ def mulan_stratifier(method: str = "optimized", seed: int = 0) -> Any:
 def mulan_evaluator(method: str = "optimized", seed: int = 0) -> Any:
     """Make Mulan's ``Evaluator`` with stratified folds.
 
-    Args:
-        method: str, default "optimized". A method of ``stratify``.
-        seed: int, default 0. It gives the same folds as in ``stratify``.
+    Parameters
+    ----------
+    method : str, default "optimized"
+        A method of ``stratify``.
+    seed : int, default 0
+        It gives the same folds as in ``stratify``.
 
-    Returns:
+    Returns
+    -------
+    Java object
         A Java ``mlstrat.mulan.StratifiedEvaluator`` that calls this interpreter.
     """
     return java("mlstrat.mulan.StratifiedEvaluator")(mulan_stratifier(method, seed))
@@ -42,15 +52,20 @@ def mulan_evaluator(method: str = "optimized", seed: int = 0) -> Any:
 def weka_filter(options: _Options = "") -> Any:
     """Make the Weka filter ``MultiLabelStratify``.
 
-    Args:
-        options: str or sequence of str, default "". The flags of Weka's command line, such as
-            ``"-R 73-last -N 5 -F 2"``.
+    Parameters
+    ----------
+    options : str or sequence of str, default ""
+        The flags of Weka's command line, such as ``"-R 73-last -N 5 -F 2"``.
 
-    Returns:
+    Returns
+    -------
+    weka.filters.Filter
         A python-weka-wrapper3 ``Filter``. It calls this interpreter unless ``-python`` is given.
 
-    Raises:
-        InputError: If a flag is unknown or its value cannot be read.
+    Raises
+    ------
+    InputError
+        If a flag is unknown or its value cannot be read.
     """
     component = _configured("weka.filters.unsupervised.instance.MultiLabelStratify", options)
     return wrapper("weka.filters").Filter(jobject=component)
@@ -59,15 +74,22 @@ def weka_filter(options: _Options = "") -> Any:
 def meka_evaluator(name: str = "StratifiedCrossValidation", options: _Options = "") -> Any:
     """Make an evaluator for MEKA's Experimenter.
 
-    Args:
-        name: str, default "StratifiedCrossValidation". That, or "StratifiedPercentageSplit".
-        options: str or sequence of str, default "". The evaluator's flags, such as ``"-F 5"``.
+    Parameters
+    ----------
+    name : str, default "StratifiedCrossValidation"
+        That, or "StratifiedPercentageSplit".
+    options : str or sequence of str, default ""
+        The evaluator's flags, such as ``"-F 5"``.
 
-    Returns:
+    Returns
+    -------
+    Java object
         The Java evaluator. It calls this interpreter unless ``-python`` is given.
 
-    Raises:
-        InputError: If the name or a flag is unknown, or a flag's value cannot be read.
+    Raises
+    ------
+    InputError
+        If the name or a flag is unknown, or a flag's value cannot be read.
     """
     names = ("StratifiedCrossValidation", "StratifiedPercentageSplit")
     if name not in names:

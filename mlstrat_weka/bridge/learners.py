@@ -24,13 +24,22 @@ class Learner(Stored):
     are the same. So are ``Learner("meka.RAkEL", "SMO", k=4)`` and
     ``Learner("meka.RAkEL -k 4 -W SMO")``. Objects are copied at once, and never trained or changed.
 
-    Args:
-        name: str, Learner or Java object, default "BR". A name with any options, or an untrained
-            ``MultiLabelLearner`` built with JPype.
-        base: str, Classifier or None, default None. A Weka class with its options, or a
-            python-weka-wrapper3 ``Classifier``. None leaves the learner's default.
-        **options: The learner's options, which override those in ``name``. Every learner that
-            gives confidences takes ``threshold``, the least confidence of a predicted label.
+    Parameters
+    ----------
+    name : str, Learner or Java object, default "BR"
+        A name with any options, or an untrained ``MultiLabelLearner`` built with JPype.
+    base : str, Classifier or None, default None
+        A Weka class with its options, or a python-weka-wrapper3 ``Classifier``. None leaves the
+        learner's default.
+    **options
+        The learner's options, which override those in ``name``. Every learner that gives
+        confidences takes ``threshold``, the least confidence of a predicted label.
+
+    Raises
+    ------
+    InputError
+        If the name is unknown, or an option of one of Mulan's learners is unknown or out of range.
+        MEKA checks its own options when the learner is trained.
     """
 
     def __init__(self, name: object = "BR", base: object = None, **options: object) -> None:
@@ -54,6 +63,16 @@ class Learner(Stored):
         full = {k: v.description if isinstance(v, Learner) else v for k, v in self._options.items()}
         return _text(self._kind, full)
 
+    @property
+    def name(self) -> str:
+        """The name alone, such as ``"meka.CC"``. For a Java object, its class and a digest."""
+        return str(self._kind)
+
+    @property
+    def wants_base(self) -> bool:
+        """Whether the learner takes a base, and was given none."""
+        return self._wants_base
+
     def __str__(self) -> str:
         """The name, and the options that differ from the defaults."""
         defaults = _with_defaults(self._kind, {})
@@ -73,8 +92,21 @@ class Learner(Stored):
     def _upgraded(cls, state: State, version: int) -> State:
         return state | {"_options": _with_defaults(state["_kind"], state["_options"])}
 
-    def _build(self, seed: int, n_labels: int) -> Any:
-        """A new, untrained Java learner."""
+    def build(self, seed: int, n_labels: int) -> Any:
+        """Make a new, untrained Java learner.
+
+        Parameters
+        ----------
+        seed : int
+            Seeds the learners that take a seed.
+        n_labels : int
+            The number of labels in the data that it will be trained on.
+
+        Returns
+        -------
+        Java object
+            A ``mulan.classifier.MultiLabelLearner``.
+        """
         options, seed = dict(self._options), int(seed) % _JAVA_INTS
         has_own = "threshold" in _defaults(self._kind)
         threshold = None if has_own else options.pop("threshold", None)
@@ -87,6 +119,8 @@ class Learner(Stored):
                 built = _build_mulan(self._kind, options, seed, n_labels)
         return built if threshold is None else java("mlstrat.bridge.Thresholded")(built, threshold)
 
+    _build = build
+
 
 def _build_mulan(kind: str, options: dict[str, Any], seed: int, n_labels: int) -> Any:
     settings = options | {"seed": seed, "labels": n_labels}
@@ -94,7 +128,7 @@ def _build_mulan(kind: str, options: dict[str, Any], seed: int, n_labels: int) -
         if name in CLASSIFIER_OPTIONS:
             settings[name] = new_classifier(options[name])
         elif name == LEARNER_OPTION:
-            settings[name] = options[name]._build(seed, n_labels)
+            settings[name] = options[name].build(seed, n_labels)
         elif isinstance(default, dict):
             settings[name] = default[options[name]]
     return LEARNERS[kind].build(SimpleNamespace(**settings))

@@ -49,9 +49,9 @@ class Serialized(Stored):
 
     def copy(self) -> Any:
         load_weka_packages()
-        return self._read()
+        return self.copy_without_packages()
 
-    def _read(self) -> Any:
+    def copy_without_packages(self) -> Any:
         stream = java("java.io.ByteArrayInputStream")(self.content)
         return java("weka.core.SerializationHelper").read(stream)
 
@@ -77,7 +77,7 @@ def new_classifier(source: str | Serialized) -> Any:
     """A Weka classifier, from a snapshot or from its class name and options."""
     if isinstance(source, Serialized):
         return source.copy()
-    return _parsed(source)._read()
+    return _parsed(source).copy_without_packages()
 
 
 @cache

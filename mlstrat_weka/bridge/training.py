@@ -31,7 +31,7 @@ class Trained:
 
 def train(learner: Learner, table: Table, rows: ArrayLike, seed: int, stop: Stop = None) -> Trained:
     instances = mulan_rows(table, rows)
-    untrained = _suited(learner, table)._build(seed, len(table.label_columns))
+    untrained = _suited(learner, table).build(seed, len(table.label_columns))
     with _explained(str(learner), table):
         started = java("mlstrat.bridge.Trained").train(untrained, instances)
         return Trained(str(learner), _wait(started, stop))
@@ -93,11 +93,11 @@ def _suited(learner: Learner, table: Table) -> Learner:
     """The learner as it must be set for this table. Mulan would take most misfits silently."""
     if len(table.attributes) == len(table.label_columns):
         raise InputError("the data has only labels, and no feature to learn from")
-    if learner._kind == "HMC" and not table.label_parents:
+    if learner.name == "HMC" and not table.label_parents:
         raise InputError("HMC needs a hierarchy of labels, from nested labels in Mulan's XML file")
-    if learner._kind in MEKA_LEARNERS:
+    if learner.name in MEKA_LEARNERS:
         refuse_text(table, "MEKA's learners")
-    if learner._kind == "BR" and has_unmeasured(table):
+    if learner.name == "BR" and has_unmeasured(table):
         return Learner(learner, fast=False)  # The fast one shares its rows among the labels.
     refuse_unmeasured(learner, table)
     return learner

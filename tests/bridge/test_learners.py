@@ -87,7 +87,7 @@ def test_names_may_be_written_as_in_the_papers():
 )
 def test_a_bad_learner_names_the_cause(text, message):
     with pytest.raises(ms.InputError, match=message):
-        ms.Learner(text)._build(0, 4)
+        ms.Learner(text).build(0, 4)
 
 
 def test_objects_of_the_wrong_kind_are_refused():
