@@ -3,20 +3,17 @@
 import argparse
 from typing import get_args
 
-import numpy as np
-
 from mlstrat_weka._text import first_few, to_json
 from mlstrat_weka.cli.data_options import add_data_options, add_ignore_option, load_from
-from mlstrat_weka.cli.destination import Destination, add_destination_options
-from mlstrat_weka.storage.copies import copy_of
-from mlstrat_weka.storage.copies.conversion import Toolkit
+from mlstrat_weka.cli.output_options import add_output_options
+from mlstrat_weka.formats.conversion import Toolkit, copy_of
+from mlstrat_weka.writing.destination import write_whole
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_data_options(parser)
     add_conversion_options(parser, required=True)
-    add_destination_options(parser, "an .arff file, or a folder for it")
-    parser.add_argument("--json", action="store_true", help="print JSON")
+    add_output_options(parser, "an .arff file, or a folder for it")
 
 
 def add_conversion_options(parser: argparse.ArgumentParser, *, required: bool) -> None:
@@ -32,11 +29,8 @@ def add_conversion_options(parser: argparse.ArgumentParser, *, required: bool) -
 def run(args: argparse.Namespace) -> None:
     data = load_from(args)
     copy = copy_of(data, args.to)
-    destination = Destination(args, data, copy, [data.name])
-    destination.claim()
-    table, n_rows = data._table(), data.labels.n_rows
-    with destination.staged() as staged:
-        copy.write_rows([(staged / destination.data_files[0], np.ones(n_rows, bool))], int)
+    destination = write_whole(data, copy, args.out, args.force)
+    table, n_rows = data.table(), data.labels.n_rows
     labels = [table.attributes[column].name for column in table.label_columns]
     sizes = {"rows": n_rows, "features": len(copy.names) - len(labels), "labels": len(labels)}
     if args.json:

@@ -1,21 +1,15 @@
 """The flags that say which parts to make, and what the parts are called."""
 
 import argparse
-import re
 from typing import cast
 
-from mlstrat_weka._text import shorten
-from mlstrat_weka.data.selection import name_key
 from mlstrat_weka.errors import InputError
-from mlstrat_weka.labels.missing import is_missing
 from mlstrat_weka.splitting.parts import PartsRequest
-from mlstrat_weka.storage.report import ROLES, named_parts, read_report
+from mlstrat_weka.storage.report import named_parts, read_report
 from mlstrat_weka.storage.stored_split import assignment_path
+from mlstrat_weka.writing.names import require_part_names, with_roles
 
 DEFAULT_FOLDS = 10
-
-# Such a name is safe in a file's name on every system, and is no number or formula in a cell.
-_PLAIN_NAME = re.compile(r"(?!\d)\w(?:[\w .-]{0,62}\w)?")
 
 
 def add_parts_options(parser: argparse.ArgumentParser) -> None:
@@ -51,15 +45,6 @@ def asked_parts(args: argparse.Namespace) -> PartsRequest | None:
     return with_roles(proportions_of(args.proportions))
 
 
-def with_roles(parts: PartsRequest) -> PartsRequest:
-    """Two or three proportions with no names are a hold-out, whose parts have their usual ones."""
-    if isinstance(parts, list) and len(parts) in ROLES:
-        return dict(zip(ROLES[len(parts)], parts, strict=True))
-    if isinstance(parts, dict):
-        _require_part_names(list(parts))
-    return parts
-
-
 def proportions_of(text: str) -> list[float] | dict[str, float]:
     items = [item.rpartition("=") for item in text.split(",")]
     try:
@@ -74,25 +59,5 @@ def proportions_of(text: str) -> list[float] | dict[str, float]:
     names = [name.strip() for name, _, _ in items]
     if not all(names):
         raise InputError(f"--proportions must name every part or none, unlike {text!r}")
-    _require_part_names(names)
+    require_part_names(names)
     return dict(zip(names, values, strict=True))
-
-
-def require_plain_name(name: str, what: str) -> None:
-    if not _PLAIN_NAME.fullmatch(name):
-        raise InputError(
-            f"{what} cannot be {shorten(name)}. Start with a letter, end with a letter or digit, "
-            "and use at most 64 letters, digits, spaces and _ . -"
-        )
-
-
-def _require_part_names(names: list[str]) -> None:
-    seen = set()
-    for name in names:
-        require_plain_name(name, "a part's name")
-        if is_missing(name):
-            raise InputError(f"a part named {name} would be read back as a missing value")
-        # Windows and macOS ignore case in the names of files.
-        if name_key(name) in seen:
-            raise InputError(f"two parts are named {name}")
-        seen.add(name_key(name))

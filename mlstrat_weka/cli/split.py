@@ -4,12 +4,12 @@ import argparse
 
 from mlstrat_weka.cli.convert import add_conversion_options
 from mlstrat_weka.cli.data_options import add_data_options, load_from
-from mlstrat_weka.cli.parts_options import add_parts_options, parts_from, require_plain_name
+from mlstrat_weka.cli.output_options import add_output_options, write_and_tell
+from mlstrat_weka.cli.parts_options import add_parts_options, parts_from
 from mlstrat_weka.cli.split_options import add_constraint_options, add_method_options, options_from
-from mlstrat_weka.cli.split_output import WHOLE, PartFile, SplitOutput, add_output_options
 from mlstrat_weka.errors import InputError
-from mlstrat_weka.splitting.parts import PartsRequest, as_parts
 from mlstrat_weka.splitting.stratify import stratify
+from mlstrat_weka.writing.parts import PartWriter
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -41,30 +41,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    is_one_file = args.add_column is not None or args.order_by_part
-    if args.train_test and is_one_file:
-        raise InputError("--add-column and --order-by-part write one file, so drop --train-test")
     if args.ignore is not None and args.to is None:
         raise InputError("--ignore needs --to. Without it, rows are copied whole")
-    if args.add_column is not None:
-        require_plain_name(args.add_column, "--add-column")
     parts = parts_from(args)
     data = load_from(args)
-    n_parts = len(as_parts(parts, data.labels.n_rows))
-    files = {"split": WHOLE} if is_one_file else _part_files(args, parts, n_parts)
-    output = SplitOutput(args, data, {f"{data.name}-{end}": file for end, file in files.items()})
-    output.write(stratify(data.labels, parts, **options_from(args, data)))
-
-
-def _part_files(args: argparse.Namespace, parts: PartsRequest, n_parts: int) -> dict[str, PartFile]:
-    """Each file's rows, by the end of its name."""
-    kind = "fold" if isinstance(parts, int) else "part"
-    numbered = [f"{kind}{part:0{len(str(n_parts - 1))}}" for part in range(n_parts)]
-    if args.train_test:
-        return {
-            f"{name}-{role}": PartFile(part, is_rest=role == "train")
-            for part, name in enumerate(numbered)
-            for role in ("train", "test")
-        }
-    names = parts if isinstance(parts, dict) else numbered
-    return {name: PartFile(part) for part, name in enumerate(names)}
+    form = {name: getattr(args, name) for name in ("train_test", "add_column", "order_by_part")}
+    writer = PartWriter(data, parts, args.out, to=args.to, force=args.force, **form)
+    write_and_tell(args, data, writer, stratify(data.labels, parts, **options_from(args, data)))

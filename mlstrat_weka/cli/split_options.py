@@ -1,14 +1,13 @@
 """The flags that say how to split, shared by the commands that split."""
 
 import argparse
-import warnings
 from pathlib import Path
 from typing import Any
 
 from mlstrat_weka._text import shorten
 from mlstrat_weka.data.dataset import Dataset
 from mlstrat_weka.data.selection import name_key
-from mlstrat_weka.errors import InputError
+from mlstrat_weka.errors import InputError, InputWarning, SplitWarning, warn
 from mlstrat_weka.splitting.methods import METHODS
 from mlstrat_weka.splitting.options import changed
 from mlstrat_weka.storage.report import read_report
@@ -76,11 +75,11 @@ def options_from(args: argparse.Namespace, data: Dataset) -> dict[str, Any]:
         for name in names:
             require_no_label(args, data, name, f"--{flag}")
     if args.groups is not None:
-        options["groups"] = data._column(args.groups)
+        options["groups"] = data.complete_column(args.groups)
     if args.balance is not None:
-        options["balance"] = data._columns(args.balance)
+        options["balance"] = data.columns(args.balance)
     if args.fixed is not None:
-        (options["fixed"],) = data._columns([args.fixed]).values()
+        options["fixed"] = data.column(args.fixed)
     if args.extend is not None:
         _question_extension(args)
         options["fixed"] = args.extend
@@ -101,8 +100,7 @@ def require_no_label(args: argparse.Namespace, data: Dataset, column: str, flag:
     """Object to a column that a count, range or pattern in ``--labels`` has swept in."""
     if args.labels is None or args.labels.lower().endswith(".xml"):
         return
-    source = data._files
-    labels = {name_key(source.names[position]) for position in source.label_columns}
+    labels = set(map(name_key, data.label_column_names))
     if name_key(column) in labels.difference(map(name_key, [args.labels, *args.labels.split(",")])):
         problem = (
             f"--labels {args.labels} takes in {shorten(column)}, the column of {flag}. Choose the "
@@ -110,22 +108,21 @@ def require_no_label(args: argparse.Namespace, data: Dataset, column: str, flag:
         )
         if flag != "--groups":
             raise InputError(problem)
-        warnings.warn(problem, stacklevel=2)  # Scripts for release 0.1.0 may group by a label.
+        warn(problem, InputWarning)  # Scripts for release 0.1.0 may group by a label.
 
 
 def _constraint_columns(args: argparse.Namespace, data: Dataset) -> dict[str, list[str]]:
     columns = {flag: [name] for flag in ("groups", "fixed") if (name := getattr(args, flag))}
     if args.balance is not None:
-        source = data._files
-        columns["balance"] = [source.names[c] for c in source._column_names().select(args.balance)]
+        columns["balance"] = data.column_names(args.balance)
     return columns
 
 
 def _question_extension(args: argparse.Namespace) -> None:
     column = read_report(assignment_path(args.extend).parent).get("groups_column")
     if column and args.groups is None:
-        warnings.warn(
+        warn(
             f"{args.extend} was made with --groups {column}. Without that flag, a new row may "
             "land apart from its group",
-            stacklevel=2,
+            SplitWarning,
         )

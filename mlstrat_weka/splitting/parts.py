@@ -40,6 +40,13 @@ class Parts(Stored):
     def proportions(self) -> tuple[float, ...]:
         return tuple((self.weights / self.total).tolist())
 
+    @property
+    def request(self) -> "PartsRequest":
+        """What ``as_parts`` makes these parts from, for any number of rows."""
+        if self.names:
+            return dict(zip(self.names, self.proportions, strict=True))
+        return len(self) if self.equal else list(self.proportions)
+
     def title(self, part: int) -> str:
         return f"part {self.names[part]!r}" if self.names else f"part {part}"
 

@@ -1,16 +1,18 @@
 """``Split``: each row's part, and how it was chosen."""
 
 import os
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from functools import cached_property
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from mlstrat_weka.errors import InputError
+from mlstrat_weka.errors import InputError, SplitWarning, warn
 from mlstrat_weka.labels import Labels, Missing
-from mlstrat_weka.pickling import State, Stored
+from mlstrat_weka.pickling import State, Stored, renamed
 from mlstrat_weka.splitting.constraints import Constraints
 from mlstrat_weka.splitting.constraints.fixed import from_first_rows, require_same_start
 from mlstrat_weka.splitting.options import as_options, read_labels, split_options
@@ -18,6 +20,14 @@ from mlstrat_weka.splitting.parts import Parts, PartsRequest, as_parts
 from mlstrat_weka.splitting.quality.measures import Quality
 from mlstrat_weka.splitting.quality.report import Summary
 from mlstrat_weka.splitting.shares import per_part, shared_out
+from mlstrat_weka.storage.output import new_files
+from mlstrat_weka.storage.part_column import number_parts
+from mlstrat_weka.storage.report import REPORT, report_text
+from mlstrat_weka.storage.stored_split import (
+    read_first_rows,
+    read_stored,
+    write_assignment,
+)
 
 if TYPE_CHECKING:
     import pandas
@@ -28,15 +38,24 @@ Rows = NDArray[np.intp]
 class Split(Stored):
     """Each row's part, and how it was chosen. ``print`` gives a report, and so does a notebook.
 
-    Attributes:
-        assignment: shape (rows,). The part of each row, from 0.
-        n_parts: The number of parts.
-        names: shape (parts,). The parts' names, or None if they have none.
-        proportions: shape (parts,). The proportion that each part was asked to have.
-        method: The method's name, or None for a split made elsewhere.
-        seed: The seed that repeats this split, or None for a split made elsewhere.
-        options: The options that the method took. For ``groups``, ``fixed`` and ``balance``, it
-            says whether there were any.
+    It also serves as ``cv=`` in scikit-learn. Members that this page does not list serve the
+    package itself, and may change.
+
+    Attributes
+    ----------
+    assignment : ndarray of shape (n_rows,)
+        The part of each row, from 0.
+    n_parts : int
+        The number of parts.
+    proportions : tuple of shape (n_parts,)
+        The proportion that each part was asked to have.
+    method : str or None
+        The method's name, or None for a split made elsewhere.
+    seed : int or None
+        The seed that repeats this split, or None for a split made elsewhere.
+    options : dict
+        The options that the method took. For ``groups``, ``fixed`` and ``balance``, it says
+        whether there were any.
     """
 
     def __init__(
@@ -49,7 +68,7 @@ class Split(Stored):
         options: dict[str, Any] | None = None,
         constraints: Constraints = Constraints(),  # noqa: B008 (it is frozen)
     ) -> None:
-        self._labels, self._parts, self._constraints = labels, parts, constraints
+        self.labels, self.aim, self.constraints = labels, parts, constraints
         self.assignment: Rows = assignment.astype(np.intp)
         self.n_parts, self.proportions = len(parts), parts.proportions
         self.method, self.seed, self.options = method, seed, options or {}
@@ -68,46 +87,44 @@ class Split(Stored):
         missing: Missing = "error",
         tag_separator: str | None = None,
     ) -> "Split":
-        """A split made elsewhere, from each row's part number, counted from 0.
+        """A split made elsewhere, from each row's part.
 
-        Args:
-            Y: shape (rows, labels). The labels, in any form that ``stratify`` takes.
-            assignment: shape (rows,). Each row's part.
-            parts: int, dict or shape (parts,), default None. What the split aimed at. None means
-                equal folds if no size is more than a tenth or one row from an equal share, and
-                otherwise the sizes as they are.
-            groups: shape (rows,), default None. The report counts those that are divided.
-            fixed: shape (rows,), Split or path, default None. The report counts the moved rows.
-            balance: shape (rows, columns), default None. Further columns to score.
-            counts: bool, default False. As for ``stratify``.
-            missing: str, default "error". As for ``stratify``.
-            tag_separator: str, default None. As for ``stratify``.
+        Parameters
+        ----------
+        Y : labels of shape (n_rows, n_labels)
+            In any form that ``stratify`` takes.
+        assignment : array-like of shape (n_rows,)
+            Each row's part, as a name or a number. Numbers from 1 become the parts' names. Parts
+            are in the order of ``parts``, or else sorted, with ``train`` first and ``test`` last.
+        parts : int, dict or sequence of shape (n_parts,), default None
+            What the split aimed at. None means equal folds if no size is more than a tenth or one
+            row from an equal share, and otherwise the sizes as they are.
+        groups : array-like of shape (n_rows,), default None
+            The report counts those that are divided.
+        fixed : array-like of shape (n_rows,), Split or path, default None
+            The report counts the rows that have moved.
+        balance : table of shape (n_rows, n_columns), default None
+            Further columns to score.
+        counts : bool, default False
+            As for ``stratify``.
+        missing : {"error", "negative", "unknown"}, default "error"
+            As for ``stratify``.
+        tag_separator : str, default None
+            As for ``stratify``.
+
+        Returns
+        -------
+        Split
         """
         given = split_options(locals())
         labels = read_labels(Y, as_options(given))
-        assignment = np.asarray(assignment)
-        if assignment.shape != (labels.n_rows,):
-            raise InputError(
-                f"the assignment has the shape {assignment.shape}, "
-                f"but there are {labels.n_rows} rows"
-            )
-        if assignment.dtype.kind not in "iub" or not 0 <= assignment.min() <= assignment.max():
-            raise InputError("the assignment must hold whole part numbers, counted from 0")
-        used, sizes = np.unique(assignment, return_counts=True)
-        if used[-1] != len(used) - 1:
-            unused = (used != np.arange(len(used))).argmax()
-            raise InputError(f"part {unused} has no rows. Parts are counted from 0")
-        if parts is None:
-            share = sizes.mean()
-            parts = len(sizes) if np.abs(sizes - share).max() <= max(1, share / 10) else sizes
-        wanted = as_parts(parts, labels.n_rows)
-        if len(wanted) != len(sizes):
-            raise InputError(f"the assignment has {len(sizes)} parts, not {len(wanted)}")
-        return cls(labels, assignment, wanted, constraints=constraints_of(given, labels, wanted, 1))
+        assignment, aim = _as_assignment(assignment, parts, labels.n_rows)
+        return cls(labels, assignment, aim, constraints=constraints_of(given, labels, aim, 1))
 
     @property
     def names(self) -> tuple[str, ...] | None:
-        return self._parts.names
+        """The parts' names, or None if they have none."""
+        return self.aim.names
 
     @property
     def sizes(self) -> tuple[int, ...]:
@@ -117,14 +134,14 @@ class Split(Stored):
     @cached_property
     def quality(self) -> Quality:
         """How well the split is balanced."""
-        return Quality(self._labels, self.assignment, self._parts, self._constraints)
+        return Quality(self.labels, self.assignment, self.aim, self.constraints)
 
     @property
     def table(self) -> "pandas.DataFrame":
         """What each part has of each label: a DataFrame of shape (labels, parts)."""
         import pandas
 
-        shared = shared_out(self._labels)
+        shared = shared_out(self.labels)
         return pandas.DataFrame(
             per_part(shared, self.assignment, self.n_parts).T,
             pandas.Index(shared.names, name="label"),
@@ -137,27 +154,184 @@ class Split(Stored):
 
     def folds(self) -> list[tuple[Rows, Rows]]:
         """For each part, the other rows and its own: training and test rows."""
-        return list(self._iter_folds())
+        return list(self.iter_folds())
 
-    def _iter_folds(self) -> Iterator[tuple[Rows, Rows]]:
+    def split(
+        self, X: Any = None, y: Any = None, groups: Any = None
+    ) -> Iterator[tuple[Rows, Rows]]:
+        """Training and test rows, as scikit-learn asks its ``cv=`` for them.
+
+        Folds are tested in turn. A hold-out gives one pair, which tests on the part named ``test``,
+        or else on the last. It is a split with such a part, or with two or three unequal parts.
+
+        Parameters
+        ----------
+        X : array-like of shape (n_rows, n_features), default None
+            Only its length is used, as a check.
+        y : default None
+            Ignored.
+        groups : default None
+            Ignored, since the parts are made already.
+
+        Returns
+        -------
+        iterator of (ndarray, ndarray)
+        """
+        if X is not None:
+            self.require_rows(X.shape[0] if hasattr(X, "shape") else len(X))
+        if self.is_holdout and self.n_parts > 2:
+            warn(
+                f"this split is read as a hold-out, which tests on {self.tested_part[1]} and "
+                "trains on all the others. To test each part in turn, pass cv=split.folds()",
+                SplitWarning,
+            )
+        return iter([self.held_out()]) if self.is_holdout else self.iter_folds()
+
+    def get_n_splits(self, X: Any = None, y: Any = None, groups: Any = None) -> int:
+        """The number of pairs that ``split`` yields.
+
+        Parameters
+        ----------
+        X, y, groups : default None
+            Ignored.
+        """
+        return 1 if self.is_holdout else self.n_parts
+
+    def save(self, folder: str | os.PathLike[str], *, force: bool = False) -> None:
+        """Store the split as the commands do, for ``load_split``, ``fixed`` and ``--assignment``.
+
+        Parameters
+        ----------
+        folder : str or path
+            It gets ``assignment.csv`` and ``report.json``, and is made if need be.
+        force : bool, default False
+            Replace a split that is stored there.
+        """
+        with new_files(folder, force=force, seal=REPORT) as staged:
+            self.write_stored(staged, self.stored_report({}))
+
+    def stored_report(self, details: Mapping[str, Any]) -> str:
+        record: dict[str, Any] = {
+            "inputs": [],
+            "method": self.method,
+            "options": self.options,
+            **dict.fromkeys(["groups_column", "balance_columns", "fixed_column", "extends"]),
+            "seed": self.seed,
+            "names": self.names,
+            "proportions": self.proportions,
+            "sizes": self.sizes,
+            "files": [],
+            **dict.fromkeys(["converted_to", "added_column", "order"]),
+            "quality": self.quality.to_dict(),
+        }
+        return report_text(self.labels, self.assignment, {**record, **details})
+
+    def write_stored(self, folder: Path, report: str) -> None:
+        write_assignment(folder, self.assignment)
+        (folder / REPORT).write_text(report + "\n", "utf-8")
+
+    @property
+    def groups(self) -> NDArray[np.int64] | None:
+        return None if self.constraints.groups is None else self.constraints.groups.ids
+
+    @property
+    def is_holdout(self) -> bool:
+        return self._named_test is not None or (self.n_parts <= 3 and not self.aim.equal)
+
+    @property
+    def tested_part(self) -> tuple[int, str]:
+        # By number, and in words.
+        if self._named_test is not None:
+            return self._named_test, f"the part named test, of {self.n_parts}"
+        return self.n_parts - 1, f"the last of {self.n_parts} parts"
+
+    @property
+    def _named_test(self) -> int | None:
+        return next((p for p, name in enumerate(self.names or ()) if name.lower() == "test"), None)
+
+    def held_out(self) -> tuple[Rows, Rows]:
+        in_test = self.assignment == self.tested_part[0]
+        return (~in_test).nonzero()[0], in_test.nonzero()[0]
+
+    def iter_folds(self) -> Iterator[tuple[Rows, Rows]]:
         for part in range(self.n_parts):
             in_part = self.assignment == part
             yield (~in_part).nonzero()[0], in_part.nonzero()[0]
 
+    _iter_folds = iter_folds
+    _labels = property(lambda self: self.labels)
+
+    def require_rows(self, n_rows: int) -> None:
+        if len(self.assignment) != n_rows:
+            raise InputError(
+                f"the split has {len(self.assignment):,} rows, and the data {n_rows:,}"
+            )
+
+    def report(self) -> Summary:
+        made = self.labels, self.assignment, self.aim, self.constraints
+        return Summary(*made, self.quality, self.method, self.seed)
+
     @classmethod
     def _upgraded(cls, state: State, version: int) -> State:
         state.pop("quality", None)  # It is computed again, with today's measures.
-        return {"_constraints": Constraints()} | state
-
-    def _summary(self) -> Summary:
-        made = self._labels, self.assignment, self._parts, self._constraints
-        return Summary(*made, self.quality, self.method, self.seed)
+        state = renamed(state, _labels="labels", _parts="aim", _constraints="constraints")
+        return {"constraints": Constraints()} | state
 
     def __repr__(self) -> str:
-        return self._summary().text()
+        return self.report().text()
 
     def _repr_html_(self) -> str:
-        return self._summary().html()
+        return self.report().html()
+
+
+def load_split(
+    folder: str | os.PathLike[str], Y: Any, parts: PartsRequest | None = None, **options: Any
+) -> Split:
+    """Read a split that ``Split.save``, ``write_parts`` or a command has stored.
+
+    Parameters
+    ----------
+    folder : str or path
+        The split's folder, or a CSV file with the columns ``row`` and ``part``.
+    Y : labels of shape (n_rows, n_labels)
+        In any form that ``stratify`` takes. A split of other rows is refused.
+    parts : int, dict or sequence of shape (n_parts,), default None
+        What the split aimed at, in place of what its ``report.json`` says.
+    **options
+        Those of ``Split.from_assignment``, such as ``groups`` and ``counts``.
+
+    Returns
+    -------
+    Split
+    """
+    labels = read_labels(Y, as_options(options))
+    assignment, aim = read_stored(folder, labels)
+    options.pop("tag_separator", None)
+    return Split.from_assignment(labels, assignment, aim if parts is None else parts, **options)
+
+
+def _as_assignment(given: Any, parts: PartsRequest | None, n_rows: int) -> tuple[Rows, Parts]:
+    cells = np.asarray(given)
+    if cells.shape != (n_rows,):
+        raise InputError(f"the assignment has the shape {cells.shape}, but there are {n_rows} rows")
+    aim = None if parts is None else as_parts(parts, n_rows)
+    names: Sequence[str] | None = None if aim is None else aim.names
+    if cells.dtype.kind in "iub" and (used := np.unique(cells))[0] == 0:
+        if used[-1] >= len(used):
+            raise InputError(f"part {(used != np.arange(len(used))).argmax()} has no rows")
+        assignment = cells.astype(np.intp)
+    else:
+        where = "row {} (from 0) of the assignment".format
+        assignment, found = number_parts(cells.tolist(), names, where)
+        names = names or found
+    sizes = np.bincount(assignment, minlength=len(names or ()))
+    if aim is None:
+        share = sizes.mean()
+        are_folds = np.abs(sizes - share).max() <= max(1, share / 10)
+        aim = as_parts(len(sizes) if are_folds else sizes, n_rows)
+    if len(aim) != np.count_nonzero(sizes):
+        raise InputError(f"the assignment has {np.count_nonzero(sizes)} parts, not {len(aim)}")
+    return assignment, replace(aim, names=tuple(names) if names else None)
 
 
 def constraints_of(
@@ -166,11 +340,9 @@ def constraints_of(
     """``fixed`` may also be an earlier split, and there must be ``least`` groups or more."""
     fixed, n_rows = given.get("fixed"), labels.n_rows
     if isinstance(fixed, Split):
-        require_same_start(fixed._labels, labels)
+        require_same_start(fixed.labels, labels)
         fixed = from_first_rows(fixed.assignment, fixed.names, n_rows, parts)
     elif isinstance(fixed, str | os.PathLike):
-        from mlstrat_weka.storage.stored_split import read_first_rows
-
         assignment, aim = read_first_rows(fixed, labels)
         names = tuple(aim) if isinstance(aim, Mapping) else None
         fixed = from_first_rows(assignment, names, n_rows, parts)

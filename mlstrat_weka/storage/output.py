@@ -73,10 +73,10 @@ def new_files(
             if absent and _moved_whole(scratch / "new" / absent[0], base / absent[0]):
                 return
             with _turn_in(folder):
-                names = sorted((p.name for p in staged.iterdir()), key=lambda n: (n == seal, n))
+                names = [p.relative_to(staged).as_posix() for p in staged.rglob("*") if p.is_file()]
+                names.sort(key=lambda name: (name == seal, name))
                 gone = {*names, *(obsolete() if callable(obsolete) else obsolete)}
                 require_free([folder / name for name in sorted(gone)], force=force, inputs=inputs)
-                (scratch / "old").mkdir()
                 aside = [
                     (folder / name, scratch / "old" / name)
                     for name in sorted(gone, key=lambda name: (name != seal, name))
@@ -138,6 +138,7 @@ def _move_all(moves: list[tuple[Path, Path]]) -> None:
     begun = []
     try:
         for source, target in moves:
+            target.parent.mkdir(parents=True, exist_ok=True)
             begun.append((source, target))
             source.replace(target)
     except BaseException:

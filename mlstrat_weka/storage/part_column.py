@@ -1,7 +1,8 @@
-"""A split that is kept in a column of the data, as part names or as numbers."""
+"""A split that is kept in a column, as part names or as numbers."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,20 +14,26 @@ from mlstrat_weka.errors import InputError
 from mlstrat_weka.labels.missing import is_missing
 from mlstrat_weka.storage.stored_split import whole_number
 
+_Numbered = tuple[NDArray[np.intp], Sequence[str] | None]
 
-def read_part_column(
-    data: Dataset, column: str, names: Sequence[str] | None = None
-) -> tuple[NDArray[np.intp], Sequence[str] | None]:
+
+def read_part_column(data: Dataset, column: str, names: Sequence[str] | None = None) -> _Numbered:
+    cells = data.column(column).tolist()
+    return number_parts(cells, names, lambda row: f"{data.place_of(row)}: {shorten(column)}")
+
+
+def number_parts(
+    cells: Iterable[Any], names: Sequence[str] | None, cell_at: Callable[[int], str]
+) -> _Numbered:
     """Each row's part, and the parts' names, or None if the cells count them from 0.
 
     Parts are in the order of ``names``. Without it, numbers ascend, and names are sorted with
-    training first and test last. Letter case makes no difference.
+    training first and test last. Letter case makes no difference. ``cell_at`` is for messages.
     """
-    (cells,) = data._columns([column]).values()
-    texts = ["" if cell is None else str(cell).strip() for cell in cells.tolist()]
+    texts = ["" if cell is None else str(cell).strip() for cell in cells]
 
     def fault(text: str, problem: str) -> InputError:
-        return InputError(f"{data._files.place_of(texts.index(text))}: {shorten(column)} {problem}")
+        return InputError(f"{cell_at(texts.index(text))} {problem}")
 
     keys: dict[str, str] = {}
     spellings: dict[str, str] = {}
@@ -45,6 +52,8 @@ def read_part_column(
     is_numbered = spellings.keys() == set(map(str, range(len(names))))
     if is_numbered:
         parts = {key: int(key) for key in spellings}
+    elif spellings.keys() == set(map(str, range(1, len(names) + 1))) != parts.keys():
+        parts = {key: int(key) - 1 for key in spellings}
     for text, key in keys.items():
         if key not in parts:
             raise fault(text, f"is {shorten(text)}, but the parts are {first_few(names)}")

@@ -14,12 +14,13 @@ from mlstrat_weka._version import __version__
 from mlstrat_weka.data import limits
 from mlstrat_weka.errors import InputError
 from mlstrat_weka.labels import Labels
-from mlstrat_weka.splitting.parts import PartsRequest
 
 REPORT = "report.json"
 REPORT_VERSION = 1
 ROLES = {2: ("train", "test"), 3: ("train", "validation", "test")}
 """What the parts of a hold-out are called, unless they are given names."""
+
+Aim = int | list[float] | dict[str, float]
 
 
 def report_text(labels: Labels, assignment: NDArray[np.intp], details: dict[str, Any]) -> str:
@@ -71,7 +72,7 @@ def read_report(folder: Path) -> dict[str, Any]:
     return report
 
 
-def reported_parts(report: dict[str, Any]) -> PartsRequest:
+def reported_parts(report: dict[str, Any]) -> Aim:
     """What the reported split aimed at."""
     proportions: list[float] = report["proportions"]
     if report.get("names"):
@@ -80,7 +81,7 @@ def reported_parts(report: dict[str, Any]) -> PartsRequest:
     return len(proportions) if is_equal else proportions
 
 
-def named_parts(report: dict[str, Any]) -> PartsRequest:
+def named_parts(report: dict[str, Any]) -> Aim:
     """The same, with the names that a hold-out of release 0.1.0 has only in its files' names."""
     roles = ROLES.get(len(report["proportions"]), ())
     endings = tuple(Path(str(file)).stem.rpartition("-")[2] for file in report["files"])

@@ -15,9 +15,9 @@ from mlstrat_weka.data.files import InputFile
 from mlstrat_weka.data.selection import ColumnNames
 from mlstrat_weka.errors import InputError
 from mlstrat_weka.labels import Labels
-from mlstrat_weka.splitting.parts import PartsRequest
 from mlstrat_weka.storage.report import (
     REPORT,
+    Aim,
     assignment_digest,
     labels_digest,
     named_parts,
@@ -28,7 +28,7 @@ from mlstrat_weka.storage.report import (
 ASSIGNMENT = "assignment.csv"
 
 _StrPath = str | os.PathLike[str]
-_Stored = tuple[NDArray[np.intp], PartsRequest | None]
+_Stored = tuple[NDArray[np.intp], Aim | None]
 
 
 def write_assignment(folder: Path, assignment: NDArray[np.intp]) -> None:

@@ -3,6 +3,8 @@ import pickle
 import numpy as np
 import pandas as pd
 import pytest
+from sklearn.model_selection import GridSearchCV, cross_val_score
+from sklearn.neighbors import KNeighborsClassifier
 
 import mlstrat_weka as ms
 from tests.generated_labels import long_tailed
@@ -100,8 +102,45 @@ def test_a_sample_refuses_an_option_that_does_not_exist(size):
 
 @pytest.mark.parametrize(
     ("assignment", "message"),
-    [([0, 1], "there are 4 rows"), ([1, 2, 1, 2], "part 0 has no rows"), ([0, 0.5, 1, 1], "whole")],
+    [
+        ([0, 1], "there are 4 rows"),
+        ([0, -1, 1, 1], "row 1 .* is '-1'"),
+        ([0, 0.5, 1, 1], "whole"),
+        (["a", None, "b", "b"], "row 1 .* is missing"),
+    ],
 )
 def test_a_bad_assignment_is_refused(assignment, message):
     with pytest.raises(ms.InputError, match=message):
         ms.Split.from_assignment([0, 1, 0, 1], assignment)
+
+
+@pytest.mark.parametrize(
+    ("cells", "parts", "names"),
+    [
+        (["Test", "train", "train", "dev"], None, ("train", "dev", "Test")),
+        ([3, 1, 1, 2], None, ("1", "2", "3")),
+        ([3.0, 1.0, 1.0, 2.0], {"a": 2, "b": 1, "c": 1}, ("a", "b", "c")),
+        (pd.Series(list("azzm"), list("wxyz")), {"z": 2, "m": 1, "a": 1}, ("z", "m", "a")),
+        (["2", "0", "0", "1"], 3, None),
+    ],
+)
+def test_an_assignment_may_name_its_parts_or_count_from_1(cells, parts, names):
+    split = ms.Split.from_assignment([0, 1, 0, 1], cells, parts)
+    assert (split.assignment.tolist(), split.names) == ([2, 0, 0, 1], names)
+
+
+def test_a_split_serves_as_cv():
+    X, learner = np.random.default_rng(0).random((103, 3)), KNeighborsClassifier()
+
+    def scores(cv):
+        return cross_val_score(learner, X, Y, cv=cv).tolist()
+
+    folds, held_out = ms.stratify(Y, 4), ms.stratify(Y, {"test": 0.2, "train": 0.8})
+    assert scores(folds) == scores(folds.folds())
+    assert scores(held_out) == scores(held_out.folds()[:1])
+    assert GridSearchCV(learner, {"n_neighbors": [1, 3]}, cv=folds).fit(X, Y).n_splits_ == 4
+    uneven = ms.stratify(Y, (40, 33, 30))
+    with pytest.warns(UserWarning, match="read as a hold-out, which tests on the last of 3"):
+        assert scores(uneven) == scores(uneven.folds()[2:])
+    with pytest.raises(ms.InputError, match="103 rows, and the data 50"):
+        cross_val_score(learner, X[:50], Y[:50], cv=folds)

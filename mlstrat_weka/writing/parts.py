@@ -1,0 +1,193 @@
+"""``write_parts``: a split's data files, with the stored split beside them."""
+
+import os
+from collections.abc import Mapping, Sequence
+from copy import copy
+from dataclasses import replace
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from mlstrat_weka._progress import progress
+from mlstrat_weka.data.copy import PartColumn
+from mlstrat_weka.data.dataset import Dataset
+from mlstrat_weka.errors import InputError, SplitWarning, warn
+from mlstrat_weka.formats.conversion import Toolkit, copy_of
+from mlstrat_weka.splitting.parts import PartsRequest, as_parts
+from mlstrat_weka.splitting.split import Split
+from mlstrat_weka.storage.report import REPORT, labels_digest, read_report
+from mlstrat_weka.storage.stored_split import ASSIGNMENT
+from mlstrat_weka.writing.block_order import block_order
+from mlstrat_weka.writing.destination import Destination
+from mlstrat_weka.writing.names import part_files, require_plain_name, rows_of, with_roles
+
+# Under every system's limit on open files. More outputs take more passes over the input.
+_FILES_PER_PASS = 100
+
+
+def write_parts(
+    data: Dataset,
+    split: Split,
+    folder: str | os.PathLike[str],
+    *,
+    train_test: bool = False,
+    add_column: str | None = None,
+    order_by_part: bool = False,
+    to: Toolkit | None = None,
+    force: bool = False,
+) -> list[Path]:
+    """Write the files that ``mlstrat split`` writes: each part's rows, and the stored split.
+
+    Rows are copied as they are, in their own format. The files appear together or not at all.
+
+    Parameters
+    ----------
+    data : Dataset
+        What ``load`` read from files.
+    split : Split
+        A split of these rows. Two or three unequal parts with no names are called ``train``,
+        ``validation`` and ``test``.
+    folder : str or path
+        Where the files go. With ``add_column`` or ``order_by_part``, it may also name the one file.
+    train_test : bool, default False
+        Write two files for each fold: the rows to train on, and its own to test on.
+    add_column : str, default None
+        Write one file, with each row's part in a new column of this name.
+    order_by_part : bool, default False
+        Write one file with the parts one after another, as MEKA's ``-x K`` cuts them.
+    to : {"mulan", "meka"}, default None
+        Write ARFF for this toolkit, whatever the input's format.
+    force : bool, default False
+        Replace an earlier result. An input is never replaced.
+
+    Returns
+    -------
+    list of Path
+        The files that were written, the data files first.
+    """
+    if not isinstance(data, Dataset) or not isinstance(split, Split):
+        raise InputError("write_parts takes a data set from load, and then a Split")
+    if to not in (None, "mulan", "meka"):
+        raise InputError(f"to must be 'mulan' or 'meka', not {to!r}")
+    split.require_rows(data.labels.n_rows)
+    if not np.array_equal(split.labels.indptr, data.labels.indptr):
+        warn(
+            f"the split was made for other labels than those of {data.name}, or for another order "
+            "of its rows. Its parts are written by position",
+            SplitWarning,
+        )
+    parts = with_roles(split.aim.request)
+    if isinstance(parts, dict):
+        split = copy(split)
+        split.aim = replace(split.aim, names=tuple(parts))
+    writer = PartWriter(
+        data,
+        parts,
+        Path(folder),
+        train_test=train_test,
+        add_column=add_column,
+        order_by_part=order_by_part,
+        to=to,
+        force=force,
+    )
+    writer.write(split)
+    return [writer.destination.folder / name for name in writer.destination.files]
+
+
+class PartWriter:
+    """Made before the split, so that a refusal comes before the work."""
+
+    def __init__(
+        self,
+        data: Dataset,
+        parts: PartsRequest,
+        out: Path,
+        *,
+        files: Mapping[str, Sequence[int]] | None = None,
+        train_test: bool = False,
+        add_column: str | None = None,
+        order_by_part: bool = False,
+        to: Toolkit | None = None,
+        force: bool = False,
+    ) -> None:
+        """``files`` gives the parts in each file, by the end of its name. By default it has one."""
+        self._data = data
+        self._inputs = [(path.resolve() if path.is_dir() else path).name for path in data.paths]
+        self._add_column, self._order_by_part, self._to = add_column, order_by_part, to
+        self._copy = copy_of(data, to)
+        aim, are_folds = as_parts(parts, data.labels.n_rows), isinstance(parts, int)
+        if add_column is not None:
+            require_plain_name(add_column, "--add-column")
+            self._copy.require_new_column(add_column)
+            self._copy.require_encodable(add_column, *aim.names or ())
+        if add_column is not None or order_by_part:
+            if train_test:
+                raise InputError(
+                    "--add-column and --order-by-part write one file, so drop --train-test"
+                )
+            files = {"split": range(len(aim))}
+        if files is None:
+            train_test = train_test or (are_folds and self._copy.pairs_for_folds)
+            choosers = part_files(aim, are_folds=are_folds, train_test=train_test)
+        else:
+            choosers = {end: rows_of(chosen) for end, chosen in files.items()}
+        names = {end: self._copy.file_name(data.name, end) for end in choosers}
+        self.destination = destination = Destination(out, data, self._copy, names, force)
+        self._files = dict(zip(destination.data_files, choosers.values(), strict=True))
+        destination.claim([] if destination.is_file else [ASSIGNMENT, REPORT], self._obsolete)
+
+    def write(self, split: Split, details: Mapping[str, Any] | None = None) -> tuple[str, str]:
+        """Returns the report, to which ``details`` are added, and how MEKA can use the file."""
+        order, advice = block_order(split) if self._order_by_part else (None, "")
+        if self._add_column is not None:
+            parts = split.names or range(split.n_parts)
+            self._copy.column = PartColumn(self._add_column, parts, split.assignment)
+        written = {
+            "inputs": self._inputs,
+            "files": list(self._files),
+            "converted_to": self._to,
+            "added_column": self._add_column,
+            "order": order,
+        }
+        report = split.stored_report({**written, **(details or {})})
+        with self.destination.staged() as staged:
+            self._write_data(staged, split, order)
+            if not self.destination.is_file:
+                split.write_stored(staged, report)
+        return report, advice if self._copy.suffix == ".arff" else ""
+
+    def _write_data(self, staged: Path, split: Split, order: list[int] | None) -> None:
+        targets = ((staged / name, rows(split.assignment)) for name, rows in self._files.items())
+        passes = -(-len(self._files) // _FILES_PER_PASS)
+        with progress("writing", passes * self._copy.size, "B") as advance:
+            if order is None:
+                for _ in range(passes):
+                    self._copy.write_rows(list(islice(targets, _FILES_PER_PASS)), advance)
+            else:
+                parts = split.parts()
+                self._copy.write_parts(next(targets)[0], [parts[p] for p in order], advance)
+
+    def _obsolete(self) -> list[str]:
+        """The parts of an earlier split that would pass for the new one's.
+
+        That is a split of the same files, or one that loses a part to the new one.
+        A single file, such as a sample, is never taken for a part, nor parts for it.
+        """
+        folder = self.destination.folder
+        try:
+            earlier = read_report(folder) if len(self._files) > 1 else {}
+        except InputError:
+            return []
+        is_same_data = (earlier.get("inputs"), earlier.get("labels_digest")) == (
+            self._inputs,
+            labels_digest(self._data.labels),
+        )
+        parts = earlier.get("files", [])
+        if len(parts) < 2 or not (is_same_data or any(name in parts for name in self._files)):
+            return []
+        # Only files where the new ones go, wherever an edited report may point.
+        places = {Path(), *(Path(name).parent for name in self._files)}
+        present = ((at / p.name).as_posix() for at in places for p in (folder / at).glob("*"))
+        return sorted(name for name in present if name in parts)

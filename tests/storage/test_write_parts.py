@@ -1,0 +1,74 @@
+"""Storing a split and writing its parts from Python."""
+
+import numpy as np
+import pytest
+
+import mlstrat_weka as ms
+from mlstrat_weka.data.copy import Copy
+from mlstrat_weka.errors import SplitWarning
+from mlstrat_weka.splitting.split import load_split
+from mlstrat_weka.writing.parts import write_parts
+from tests.cli.generated import Y, snapshot, write_arff
+
+
+@pytest.fixture
+def data(tmp_path):
+    return ms.load(write_arff(tmp_path), ignore="patient")
+
+
+@pytest.mark.parametrize(
+    ("parts", "options", "flags"),
+    [
+        (3, {}, "--folds 3"),
+        (3, {"train_test": True}, "--folds 3 --train-test"),
+        ((80, 10, 10), {}, "--proportions 80,10,10"),
+        ((40, 30, 20, 10), {}, "--proportions 40,30,20,10"),
+        ((75, 25), {"add_column": "role"}, "--proportions 75,25 --add-column role"),
+        (7, {"order_by_part": True}, "--folds 7 --order-by-part"),
+        (2, {"to": "meka"}, "--folds 2 --to meka --ignore patient"),
+    ],
+)
+def test_python_writes_the_commands_files(mlstrat, tmp_path, data, parts, options, flags):
+    split = ms.stratify(data, parts)
+    paths = write_parts(data, split, tmp_path / "python", **options)
+    assert mlstrat("split", *data.paths, *flags.split(), "--out", tmp_path / "shell")[0] == 0
+    assert snapshot(tmp_path / "python") == snapshot(tmp_path / "shell")
+    assert set(paths) == set((tmp_path / "python").iterdir())
+    assert split.names is None
+
+
+def test_a_saved_split_comes_back_and_the_commands_read_it(mlstrat, tmp_path, data):
+    split, folder = ms.stratify(Y, {"fit": 0.7, "test": 0.3}), tmp_path / "saved"
+    split.save(folder)
+    loaded = load_split(folder, Y)
+    assert np.array_equal(loaded.assignment, split.assignment)
+    assert (loaded.names, loaded.proportions) == (split.names, split.proportions)
+    assert mlstrat("check", *data.paths, "--assignment", folder)[0] == 0
+    with pytest.raises(ms.InputError, match="made for other data"):
+        load_split(folder, Y[::-1])
+    with pytest.raises(ms.InputError, match="exist already"):
+        ms.stratify(Y, 4).save(folder)
+    ms.stratify(Y, 4).save(folder, force=True)
+    assert load_split(folder, data).n_parts == 4
+
+
+def test_what_does_not_fit_is_not_written_in_silence(tmp_path, data):
+    out = tmp_path / "out"
+    with pytest.raises(ms.InputError, match="has 50 rows, and the data 120"):
+        write_parts(data, ms.stratify(Y[:50], 2), out)
+    with pytest.raises(ms.InputError, match="name cannot be"):
+        write_parts(data, ms.stratify(Y, {"../a": 0.5, "b": 0.5}), out)
+    with pytest.raises(ms.InputError, match="in memory"):
+        write_parts(ms.load(Y, Y), ms.stratify(Y, 2), out)
+    with pytest.raises(ms.InputError, match="'mulan' or 'meka'"):
+        write_parts(data, ms.stratify(Y, 2), out, to="arff")
+    assert not out.exists()
+    with pytest.warns(SplitWarning, match="another order"):
+        write_parts(data, ms.stratify(Y[::-1], 2), out)
+
+
+def test_a_format_may_write_into_subfolders(tmp_path, data, monkeypatch):
+    monkeypatch.setattr(Copy, "file_name", lambda _, stem, part: f"sets/main/{part}.arff")
+    for n_folds in (4, 2):
+        write_parts(data, ms.stratify(data, n_folds), tmp_path, force=True)
+        assert len(list(tmp_path.glob("sets/main/*"))) == n_folds
