@@ -32,4 +32,6 @@ from .splitting.quality.measures import Quality as Quality
 from .splitting.review import compare as compare
 from .splitting.sample import sample as sample
 from .splitting.split import Split as Split
+from .splitting.split import load_split as load_split
 from .splitting.stratify import stratify as stratify
+from .writing.parts import write_parts as write_parts
