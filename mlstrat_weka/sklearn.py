@@ -94,7 +94,7 @@ class _StratifiedSplitter(Stored, model_selection.BaseCrossValidator):  # type: 
     def _seeds(self) -> list[int]: ...
 
     def _folds(self, split: Split) -> Iterator[tuple[Rows, Rows]]:
-        return split._iter_folds()
+        return split.iter_folds()
 
 
 class MultilabelStratifiedKFold(_StratifiedSplitter):

@@ -56,7 +56,7 @@ class InMulan:
 
     def run(self, Y, seed, before=lambda: None):
         rows = np.arange(len(Y))
-        data = mulan_rows(ms.load(rows[:, None], Y)._table(), rows)
+        data = mulan_rows(ms.load(rows[:, None], Y).table(), rows)
         row_number = data.getFeatureIndices()[0]
         stratifier = java(f"mulan.data.{self.class_name}")(seed)
         before()

@@ -3,12 +3,13 @@
 import argparse
 
 from mlstrat_weka.cli.data_options import add_data_options, load_from
+from mlstrat_weka.cli.output_options import add_output_options, write_and_tell
 from mlstrat_weka.cli.split_options import add_constraint_options, add_method_options, options_from
-from mlstrat_weka.cli.split_output import PartFile, SplitOutput, add_output_options
 from mlstrat_weka.errors import InputError
 from mlstrat_weka.splitting.parts import row_count
 from mlstrat_weka.splitting.sample import require_exact_sizes
 from mlstrat_weka.splitting.stratify import stratify
+from mlstrat_weka.writing.parts import PartWriter
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -37,6 +38,6 @@ def run(args: argparse.Namespace) -> None:
     count = row_count("--size", size, n_rows, round_up=True)
     if count == n_rows:
         raise InputError(f"--size {size} takes all {n_rows} rows, which is no sample")
-    output = SplitOutput(args, data, {f"{data.name}-sample": PartFile(0)})
     parts = count, n_rows - count
-    output.write(stratify(data.labels, parts, **options_from(args, data)))
+    writer = PartWriter(data, parts, args.out, files={"sample": [0]}, force=args.force)
+    write_and_tell(args, data, writer, stratify(data.labels, parts, **options_from(args, data)))
