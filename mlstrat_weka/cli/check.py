@@ -2,22 +2,14 @@
 
 import argparse
 from pathlib import Path
-from typing import Any
-
-import numpy as np
-from numpy.typing import NDArray
 
 from mlstrat_weka._text import to_json
 from mlstrat_weka.cli.data_options import add_data_options, load_from
 from mlstrat_weka.cli.parts_options import asked_parts, proportions_of
 from mlstrat_weka.cli.split_options import add_constraint_options, options_from, require_no_label
-from mlstrat_weka.data.dataset import Dataset
 from mlstrat_weka.errors import InputError
-from mlstrat_weka.splitting.parts import PartsRequest
-from mlstrat_weka.splitting.split import Split
-from mlstrat_weka.storage.part_column import read_part_column
-from mlstrat_weka.storage.report import read_report, reported_parts
-from mlstrat_weka.storage.stored_split import ASSIGNMENT, read_stored
+from mlstrat_weka.splitting.review.check import check
+from mlstrat_weka.storage.stored_split import ASSIGNMENT
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -46,21 +38,15 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> None:
     if args.assignment is None and Path(args.files[-1]).name == ASSIGNMENT:
         args.assignment = args.files.pop()
-    is_files = args.assignment is None and args.assignment_column is None
-    if len(args.files) < (2 if is_files else 1):
-        raise InputError(
-            "give the data with --assignment or --assignment-column, or one file for each part"
-        )
-    data = load_from(args)
-    if args.assignment_column is not None:
-        assignment, parts = _from_column(args, data)
-    else:
-        assignment, parts = (
-            _from_files(data) if is_files else read_stored(args.assignment, data.labels)
-        )
-        if args.folds is not None or args.proportions is not None:
-            parts = asked_parts(args)
-    split = Split.from_assignment(data.labels, assignment, parts, **options_from(args, data))
+    if not args.files:
+        raise InputError(f"give the data before {args.assignment}")
+    data, column = load_from(args), args.assignment_column
+    parts = asked_parts(args)
+    if column is not None:
+        require_no_label(args, data, column, "--assignment-column")
+        # The column names the parts, so proportions with no names get none.
+        parts = parts if args.proportions is None else proportions_of(args.proportions)
+    split = check(data, args.assignment, parts, column=column, **options_from(args, data))
     result: dict[str, object] = {
         "names": split.names,
         "proportions": split.proportions,
@@ -72,40 +58,3 @@ def run(args: argparse.Namespace) -> None:
     print(to_json(result) if args.json else split)
     if args.groups is not None and not args.json and not split.quality.divided_groups:
         print("Groups that are in more than one part: 0.")
-
-
-def _from_files(data: Dataset) -> tuple[NDArray[np.intp], PartsRequest | None]:
-    files, sizes = data._files.files, data._files.sizes
-    if 0 in sizes:
-        raise InputError(f"{files[sizes.index(0)].shown} has no rows")
-    assignment = np.repeat(np.arange(len(sizes)), sizes)
-    report = _report_of_files(data)
-    if report.get("sizes") == sizes:
-        return assignment, reported_parts(report)
-    # A published pair aims at its own sizes, however near to equal they are.
-    return assignment, sizes if len(sizes) == 2 and max(sizes) - min(sizes) > 1 else None
-
-
-def _from_column(
-    args: argparse.Namespace, data: Dataset
-) -> tuple[NDArray[np.intp], PartsRequest | None]:
-    require_no_label(args, data, args.assignment_column, "--assignment-column")
-    parts: PartsRequest | None = args.folds
-    if args.proportions is not None:
-        parts = proportions_of(args.proportions)
-    elif parts is None and (report := _report_of_files(data)).get("added_column"):
-        parts = reported_parts(report) if report["added_column"] == args.assignment_column else None
-    if isinstance(parts, dict):
-        return read_part_column(data, args.assignment_column, list(parts))[0], parts
-    assignment, names = read_part_column(data, args.assignment_column)
-    if names is None:
-        return assignment, parts
-    proportions = Split.from_assignment(data.labels, assignment, parts).proportions
-    return assignment, dict(zip(names, proportions, strict=True))
-
-
-def _report_of_files(data: Dataset) -> dict[str, Any]:
-    """The report beside the files, if it lists just these."""
-    paths = [file.path for file in data._files.files]
-    report = read_report(paths[0].parent)
-    return report if report.get("files") == [path.name for path in paths] else {}
