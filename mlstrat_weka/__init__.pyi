@@ -29,6 +29,7 @@ from .sklearn import MultilabelStratifiedShuffleSplit as MultilabelStratifiedShu
 from .sklearn import RepeatedMultilabelStratifiedKFold as RepeatedMultilabelStratifiedKFold
 from .sklearn import train_test_split as train_test_split
 from .splitting.quality.measures import Quality as Quality
+from .splitting.review.check import check as check
 from .splitting.review.compare import compare as compare
 from .splitting.sample import sample as sample
 from .splitting.split import Split as Split
