@@ -117,13 +117,6 @@ def check_mulan_labels(labels: Labels) -> None:
         raise InputError(f"Mulan needs at least 2 labels, and the data has {labels.n_labels}")
 
 
-def check_split_fits(data: Dataset, split: Split) -> None:
-    if len(split.assignment) != data.labels.n_rows:
-        raise InputError(
-            f"the split has {len(split.assignment):,} rows, and the data {data.labels.n_rows:,}"
-        )
-
-
 def sparse_cells(table: Table) -> Any:
     shape = len(table.weights), len(table.attributes)
     return scipy.sparse.csr_array((table.values, table.indices, table.indptr), shape)
@@ -150,8 +143,8 @@ def mulan_rows(table: Table, rows: ArrayLike) -> Any:
 
 
 def _table_for(data: Dataset, split: Split) -> Table:
-    check_split_fits(data, split)
-    return data._table()
+    split.require_rows(data.labels.n_rows)
+    return data.table()
 
 
 def _in_java(table: Table) -> Any:

@@ -14,9 +14,8 @@ from mlstrat_weka.cli.predict import write_predictions
 from mlstrat_weka.data.dataset import Dataset
 from mlstrat_weka.errors import InputError
 from mlstrat_weka.evaluation.cross_validation import cross_validate
-from mlstrat_weka.evaluation.folds import is_holdout, ready_split, tested_part
 from mlstrat_weka.evaluation.result import Evaluation
-from mlstrat_weka.splitting.split import Split
+from mlstrat_weka.splitting.split import Split, load_split
 from mlstrat_weka.storage.output import new_file, require_free
 from mlstrat_weka.storage.part_column import read_part_column
 
@@ -89,13 +88,16 @@ def run(args: argparse.Namespace) -> None:
         require_free([args.predictions], force=args.force, inputs=inputs)
     data = data_options.load_from(args)
     options = split_options.options_from(args, data)
-    folds = _folds(args, data)
+    split = _ready_split(args, data)
+    if split and args.holdout is None:
+        _tell_reading(args.assignment or f"the column {args.assignment_column}", split)
+        args.holdout = split.is_holdout
     for column in filter(None, (args.fixed, args.assignment_column)):
-        data._files.ignore([column])
+        data.ignore([column])
     result = cross_validate(
         data,
         learners if len(learners) > 1 else learners[0],
-        folds,
+        split or parts_options.parts_from(args),
         repeats=args.repeats,
         holdout=args.holdout,
         measures=args.measures,
@@ -114,33 +116,27 @@ def run(args: argparse.Namespace) -> None:
             write_predictions(result.predictions, path)
 
 
-def _folds(args: argparse.Namespace, data: Dataset) -> object:
-    if args.test is not None:
-        *training, tested = data._files.sizes
-        sizes = [sum(training), tested]
-        return Split.from_assignment(data.labels, np.repeat([0, 1], sizes), sizes)
+def _ready_split(args: argparse.Namespace, data: Dataset) -> Split | None:
+    if args.test is not None and (files := data.own_parts()):
+        is_tested = files.assignment == len(files.names) - 1
+        return Split.from_assignment(data, is_tested, np.bincount(is_tested))
     if args.assignment is not None:
-        split = ready_split(data, args.assignment, {"counts": args.counts})
-    elif args.assignment_column is not None:
+        return load_split(args.assignment, data, counts=args.counts)
+    if args.assignment_column is not None:
         split_options.require_no_label(args, data, args.assignment_column, "--assignment-column")
         assignment, names = read_part_column(data, args.assignment_column)
-        split = Split.from_assignment(data.labels, assignment)
-        if names is not None:
-            parts = dict(zip(names, split.proportions, strict=True))
-            split = Split.from_assignment(data.labels, assignment, parts)
-    else:
-        return parts_options.parts_from(args)
-    if args.holdout is None:
-        _tell_reading(args.assignment or f"the column {args.assignment_column}", split)
-    return split
+        return Split.from_assignment(
+            data, assignment if names is None else np.take(names, assignment)
+        )
+    return None
 
 
 def _tell_reading(source: str, split: Split) -> None:
     """Unequal grouped folds look like a hold-out, and an equal hold-out looks like folds."""
     sizes = first_few([f"{size:,}" for size in split.sizes])
-    held_out = f"a hold-out, tested on {tested_part(split)[1]}"
+    held_out = f"a hold-out, tested on {split.tested_part[1]}"
     folds = f"{split.n_parts} folds, each tested in turn"
-    if is_holdout(split):
+    if split.is_holdout:
         reading = f"{held_out}. --no-holdout reads it as {folds}"
     else:
         reading = f"{folds}. --holdout reads it as {held_out}"

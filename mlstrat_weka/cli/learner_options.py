@@ -30,6 +30,6 @@ def learners_from(texts: list[str] | None, base: str | None) -> list[Learner]:
     learners = [Learner(text) for text in texts or ["BR"]]
     if base is None:
         return learners
-    if not any(learner._wants_base for learner in learners):
+    if not any(learner.wants_base for learner in learners):
         raise InputError("--base cannot apply: each learner names its own base, or takes none")
-    return [Learner(learner, base) if learner._wants_base else learner for learner in learners]
+    return [Learner(learner, base) if learner.wants_base else learner for learner in learners]

@@ -29,7 +29,7 @@ def run(args: argparse.Namespace) -> None:
     if others:
         raise InputError("a model has one learner. To compare several, use mlstrat evaluate")
     data = data_options.load_from(args)
-    inputs = data._files.input_paths()
+    inputs = data.protected_paths()
     require_free([args.out], force=args.force, inputs=inputs)
     start_jvm(args.heap)
     model = MulanClassifier(learner, random_state=args.seed).fit(data)

@@ -9,15 +9,13 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from mlstrat_weka.bridge.instances import check_split_fits
 from mlstrat_weka.data.dataset import Dataset
-from mlstrat_weka.errors import InputError
+from mlstrat_weka.errors import InputError, SplitWarning, warn
 from mlstrat_weka.labels import Labels, as_labels
 from mlstrat_weka.splitting.constraints.groups import as_groups
 from mlstrat_weka.splitting.options import changed
-from mlstrat_weka.splitting.split import Split
+from mlstrat_weka.splitting.split import Split, load_split
 from mlstrat_weka.splitting.stratify import Splitter
-from mlstrat_weka.storage.stored_split import read_stored
 
 Rows = NDArray[np.integer[Any]]
 _READING_OPTIONS = ("counts", "missing")
@@ -56,10 +54,10 @@ def plan_folds(
     reading = {name: options[name] for name in _READING_OPTIONS}
     if isinstance(folds, Split | str | os.PathLike):
         _refuse(unused)
-        split = ready_split(data, folds, reading)
-        return plan_of_splits(
-            [split], [seed or 0], is_holdout(split) if holdout is None else holdout
-        )
+        split = folds if isinstance(folds, Split) else load_split(folds, data, **reading)
+        split.require_rows(data.labels.n_rows)
+        holdout = _is_guessed_holdout(split) if holdout is None else holdout
+        return plan_of_splits([split], [seed or 0], holdout)
     if hasattr(folds, "split"):
         folds = _ask_splitter(folds, as_labels(data.labels, **reading), options["groups"])
     elif isinstance(folds, Iterable) and not isinstance(folds, Sized):
@@ -79,38 +77,27 @@ def plan_folds(
     )
 
 
-def ready_split(
-    data: Dataset, given: Split | str | os.PathLike[str], reading: Mapping[str, Any]
-) -> Split:
-    if isinstance(given, Split):
-        check_split_fits(data, given)
-        return given
-    return Split.from_assignment(data.labels, *read_stored(given, data.labels), **reading)
-
-
-def is_holdout(split: Split) -> bool:
-    """What a ready split is taken for, where the user does not say."""
-    return "test" in _names(split) or (split.n_parts <= 3 and len(set(split.proportions)) > 1)
-
-
-def tested_part(split: Split) -> tuple[int, str]:
-    """The part that a hold-out tests on, by number and in words."""
-    if "test" in (names := _names(split)):
-        return names.index("test"), f"the part named test, of {split.n_parts}"
-    return split.n_parts - 1, f"the last of {split.n_parts} parts"
-
-
-def _names(split: Split) -> list[str]:
-    return [name.lower() for name in split.names or ()]
+def _is_guessed_holdout(split: Split) -> bool:
+    """Three unequal folds of groups look like training, validation and test parts."""
+    tested, in_words = split.tested_part
+    is_named = split.names is not None and split.names[tested].lower() == "test"
+    if split.is_holdout and split.n_parts > 2 and not is_named:
+        warn(
+            f"this split is read as a hold-out, tested on {in_words}. Pass holdout=False to test "
+            "each part in turn, or holdout=True to confirm it",
+            SplitWarning,
+        )
+    return split.is_holdout
 
 
 def plan_of_splits(splits: list[Split], seeds: list[int], holdout: bool) -> Plan:
-    tested, in_words = tested_part(splits[0])
+    tested, in_words = splits[0].tested_part
     trials = {
         (repeat, fold): Trial(train, test, seeds[repeat])
         for repeat, split in enumerate(splits)
-        for fold, (train, test) in enumerate(split.folds())
-        if not holdout or fold == tested
+        for fold, (train, test) in (
+            [(tested, split.held_out())] if holdout else enumerate(split.folds())
+        )
     }
     protocol = f"{splits[0].n_parts}-fold cross-validation"
     protocol = f"hold-out, tested on {in_words}" if holdout else protocol

@@ -63,7 +63,7 @@ class Evaluation(Stored):
         self.learners = {name: getattr(one, "estimator", one) for name, one in learners.items()}
         self.holdout = plan.holdout
         self._descriptions = {name: one.description for name, one in learners.items()}
-        self._name, self._truth, self._header = data.name, data.labels, header_of(data._table())
+        self._name, self._truth, self._header = data.name, data.labels, header_of(data.table())
         self._labels, self._protocol = list(data.labels.names), plan.protocol
         self._tested = {place: trial.test for place, trial in plan.trials.items()}
         self._compared, self._offers_predictions = compared, predictions
@@ -206,7 +206,7 @@ class Evaluation(Stored):
         state.pop("predictions", None)
         return state | {
             "_descriptions": {name: one.description for name, one in state["learners"].items()},
-            "_truth": splits[0]._labels,
+            "_truth": splits[0].labels,
             "_header": None,
             "_protocol": plan.protocol,
             "_tested": {place: trial.test for place, trial in plan.trials.items()},

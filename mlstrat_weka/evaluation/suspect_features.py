@@ -17,7 +17,7 @@ from mlstrat_weka.evaluation.header import feature_columns
 
 
 def warn_of_features(data: Dataset, plan: Plan, groups: Any, fixed: Any = None) -> None:
-    table = data._table()
+    table = data.table()
     warn_of_infinities(table)
     if groups is not None:
         _warn_of_columns_equal_to(table, groups, "groups")

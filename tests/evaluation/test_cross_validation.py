@@ -74,7 +74,7 @@ def test_micro_auc_agrees_with_scikit_learn_where_confidences_tie(data):
 def test_fast_binary_relevance_predicts_as_the_stock_one_bit_for_bit(awkward, options):
     base = f"weka.classifiers.functions.LibLINEAR {options}"
     learners = {"fast": ms.Learner("BR", base), "stock": ms.Learner("BR", base, fast=False)}
-    built = [type(learner._build(0, 5)).__name__ for learner in learners.values()]
+    built = [type(learner.build(0, 5)).__name__ for learner in learners.values()]
     assert [name.split(".")[-1] for name in built] == ["FastBinaryRelevance", "BinaryRelevance"]
     predictions = ms.cross_validate(awkward, learners, 3, predictions=True).predictions
     assert predictions.loc["fast"].equals(predictions.loc["stock"])
@@ -197,7 +197,7 @@ def test_one_label_is_too_few_for_mulan():
 @pytest.fixture(scope="module")
 def medical_sample(datasets):
     """150 rows, cut to 12 labels and the commonest words so that every learner is quick."""
-    table = load_set("medical")._table()
+    table = load_set("medical").table()
     cells = sparse.csr_array((table.values, table.indices, table.indptr))[:150]
     words = cells[:, : table.label_columns[0]]
     labels = load_set("medical").labels.toarray()[:150]

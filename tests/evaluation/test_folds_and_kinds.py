@@ -137,6 +137,17 @@ def test_the_part_named_test_is_the_one_that_is_tested():
     assert ms.cross_validate(DATA, folds=halves).scores.index.tolist() == [0]
 
 
+def test_three_uneven_parts_are_not_taken_for_a_holdout_in_silence():
+    parts = np.repeat([0, 1, 2], [26, 20, 14])
+    split = ms.Split.from_assignment(Y, parts)
+    with pytest.warns(ms.SplitWarning, match="read as a hold-out.*holdout=False"):
+        assert len(ms.cross_validate(DATA, folds=split).scores) == 1
+    named = ms.Split.from_assignment(Y, np.take(["train", "dev", "test"], parts))
+    with warnings.catch_warnings(action="error"):
+        assert len(ms.cross_validate(DATA, folds=split, holdout=False).scores) == 3
+        assert len(ms.cross_validate(DATA, folds=named).scores) == 1
+
+
 def test_constraints_reach_the_split():
     options = {"fixed": np.where(np.arange(60) < 6, 2, -1), "balance": GROUPS % 2, "seed": 4}
     expected = ms.stratify(DATA.labels, 3, **options).assignment

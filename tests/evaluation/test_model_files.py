@@ -30,7 +30,7 @@ QUICK = {
 def test_a_saved_model_predicts_what_the_learner_does_in_a_fold(tmp_path, name):
     learner, train, test = name + QUICK.get(name, ""), np.arange(30), np.arange(30, 40)
     ms.MulanClassifier(learner).fit(DATA.take(train)).save(tmp_path / "model")
-    saved = read_model(tmp_path / "model", trusted=False).predict(DATA.take(test)._table())
+    saved = read_model(tmp_path / "model", trusted=False).predict(DATA.take(test).table())
     in_fold = ms.cross_validate(DATA, learner, [(train, test)], predictions=True).predictions
     assert set(in_fold.columns.get_level_values(0)) == {*saved, "truth", "fold"}
     for output, values in saved.items():

@@ -39,7 +39,7 @@ def test_one_failure_does_not_stop_the_others():
 
 
 def test_a_child_is_reused_until_the_time_limit_ends_it():
-    built = ms.Learner("LP")._build(0, 4)
+    built = ms.Learner("LP").build(0, 4)
     tasks = [task(), task(BROKEN), task(built, OTHER_DATA), task(ENDLESS), task()]
     results, children = {}, []
     for index, result in run_tasks(tasks, time_limit=8):

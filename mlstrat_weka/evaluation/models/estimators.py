@@ -205,7 +205,7 @@ class JavaClassifier(Stored, ClassifierMixin, BaseEstimator):  # type: ignore[mi
     def _outputs(self, X: Any) -> Predictions:
         check_is_fitted(self)
         has_names = isinstance(X, Dataset) or hasattr(X, "columns")
-        table = X._table() if isinstance(X, Dataset) else load_features(X)
+        table = X.table() if isinstance(X, Dataset) else load_features(X)
         features = feature_columns(table)
         # A frame's columns may be called x0, x1 and so on, as those of an array are.
         names_fit = feature_columns(self._model.header).keys() <= features.keys()

@@ -84,11 +84,11 @@ class Model:
 def fit_model(learner: Learner, data: Dataset, seed: int) -> Model:
     """Train on all the rows."""
     check_mulan_labels(data.labels)
-    warn_of_infinities(data._table())
-    if learner._kind != "BR":
-        refuse_text(data._table(), f"a model of {learner}")
-    content = run_job(_Training(learner, seed), data._table())
-    return Model(learner.description, seed, header_of(data._table()), content, library_versions())
+    warn_of_infinities(data.table())
+    if learner.name != "BR":
+        refuse_text(data.table(), f"a model of {learner}")
+    content = run_job(_Training(learner, seed), data.table())
+    return Model(learner.description, seed, header_of(data.table()), content, library_versions())
 
 
 def read_model(path: Path, trusted: bool) -> Model:

@@ -67,7 +67,7 @@ def run_tasks(
             try:
                 if id(task.data) not in packed:
                     check_mulan_labels(task.data.labels)
-                    packed[id(task.data)] = pack(task.data._table())
+                    packed[id(task.data)] = pack(task.data.table())
             except InputError as error:
                 yield index, TaskRefusedError(str(error))
             else:
