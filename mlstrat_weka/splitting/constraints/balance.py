@@ -9,8 +9,8 @@ import numpy as np
 
 from mlstrat_weka.errors import InputError
 from mlstrat_weka.labels import Labels
+from mlstrat_weka.labels.forms.ranges import ranges_of
 from mlstrat_weka.labels.missing import is_null
-from mlstrat_weka.labels.ranges import ranges_of
 from mlstrat_weka.splitting.constraints.groups import per_row
 
 
