@@ -3,14 +3,15 @@
 import argparse
 
 from mlstrat_weka._text import first_few, to_json
-from mlstrat_weka.cli.data_options import add_data_options, load_from
-from mlstrat_weka.labels.statistics import describe
+from mlstrat_weka.cli.data_options import add_data_options, add_ignore_option, load_from
+from mlstrat_weka.splitting.review.describe import describe
 
 _MOST_SHOWN = 20
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_data_options(parser)
+    add_ignore_option(parser)
     parser.add_argument(
         "--folds",
         type=int,

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mlstrat_weka._text import table
-from mlstrat_weka.labels import Missing, as_labels
+from mlstrat_weka.labels import Labels
 from mlstrat_weka.pickling import State, Stored, stably_named
 
 
@@ -35,6 +35,9 @@ class Statistics(Stored):
         Each has ``min``, ``mean`` and ``max``.
     cardinality, density : float
         The mean number of labels on a row, and that over the number of labels.
+    duplicate_rows, duplicate_sets : int or None
+        The rows whose features equal another's, and the sets of equal rows that they form. None
+        unless a ``Dataset`` with features was described.
     positives : dict of str to int
         Each label's positive rows.
     totals : dict of str to int, or None
@@ -51,6 +54,8 @@ class Statistics(Stored):
     rows_per_label: Spread
     cardinality: float
     density: float
+    duplicate_rows: int | None = None
+    duplicate_sets: int | None = None
     positives: dict[str, int] = field(default_factory=dict, compare=False)
     totals: dict[str, int] | None = field(default=None, compare=False)
     unknown: dict[str, int] | None = field(default=None, compare=False)
@@ -75,9 +80,14 @@ class Statistics(Stored):
     def to_dict(self) -> dict[str, Any]:
         """The attributes of the whole set, without those that go by label."""
         values = {one.name: getattr(self, one.name) for one in fields(self) if one.compare}
-        return {k: v._asdict() if isinstance(v, Spread) else v for k, v in values.items()}
+        known = {name: value for name, value in values.items() if value is not None}
+        return {k: v._asdict() if isinstance(v, Spread) else v for k, v in known.items()}
 
     def __repr__(self) -> str:
+        duplicates = [
+            ["rows with a duplicate", self.duplicate_rows],
+            ["sets of duplicates", self.duplicate_sets],
+        ]
         return table(
             ["rows", str(self.rows)],
             [
@@ -88,33 +98,13 @@ class Statistics(Stored):
                 ["density", self.density],
                 ["rows per labelset (min, mean, max)", self.rows_per_labelset],
                 ["rows per label (min, mean, max)", self.rows_per_label],
+                *(duplicates if self.duplicate_rows is not None else []),
             ],
         )
 
 
-def describe(
-    Y: Any, *, missing: Missing = "error", counts: bool = False, tag_separator: str | None = None
-) -> Statistics:
-    """The statistics of Y, such as its cardinality and its number of labelsets.
-
-    Parameters
-    ----------
-    Y : array-like of shape (n_rows, n_labels)
-        The labels, in any form that ``stratify`` takes.
-    missing : {"error", "negative", "unknown"}, default "error"
-        Whether a missing label is refused, is negative, or was not measured. The statistics count
-        known positives.
-    counts : bool, default False
-        Read Y as whole counts. A row has a label if its count is above 0.
-    tag_separator : str, default None
-        Read one column of texts as tags with this between them.
-
-    Returns
-    -------
-    Statistics
-        They print as a table, and ``to_dict()`` gives them by name.
-    """
-    labels = as_labels(Y, missing, counts=counts, tag_separator=tag_separator)
+def describe(labels: Labels) -> Statistics:
+    """The public function of this name also reads the labels, and counts duplicates."""
 
     def by_label(values: NDArray[np.int64]) -> dict[str, int]:
         return dict(zip(labels.names, values.tolist(), strict=True))

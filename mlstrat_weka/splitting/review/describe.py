@@ -1,0 +1,43 @@
+"""``describe``: the statistics of labels, and of a data set's duplicates."""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from mlstrat_weka.data.dataset import Dataset
+from mlstrat_weka.labels import Missing, as_labels, statistics
+from mlstrat_weka.labels.statistics import Statistics
+from mlstrat_weka.splitting.review.duplicates import duplicates_if_any
+
+
+def describe(
+    Y: Any, *, missing: Missing = "error", counts: bool = False, tag_separator: str | None = None
+) -> Statistics:
+    """The statistics of Y, such as its cardinality and its number of labelsets.
+
+    Parameters
+    ----------
+    Y : array-like of shape (n_rows, n_labels)
+        The labels, in any form that ``stratify`` takes. Of a ``Dataset``, the duplicates are
+        counted too, which reads its features.
+    missing : {"error", "negative", "unknown"}, default "error"
+        Whether a missing label is refused, is negative, or was not measured. The statistics count
+        known positives.
+    counts : bool, default False
+        Read Y as whole counts. A row has a label if its count is above 0.
+    tag_separator : str, default None
+        Read one column of texts as tags with this between them.
+
+    Returns
+    -------
+    Statistics
+        They print as a table, and ``to_dict()`` gives them by name.
+    """
+    labels = as_labels(Y, missing, counts=counts, tag_separator=tag_separator)
+    found = statistics.describe(labels)
+    if not isinstance(Y, Dataset) or (numbers := duplicates_if_any(Y)) is None:
+        return found
+    sizes = np.bincount(numbers)
+    sizes = sizes[sizes > 1]
+    return replace(found, duplicate_rows=int(sizes.sum()), duplicate_sets=len(sizes))

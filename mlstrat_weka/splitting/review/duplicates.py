@@ -1,0 +1,52 @@
+"""``duplicates``: equal rows as groups."""
+
+import os
+from collections.abc import Collection
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from mlstrat_weka.data.dataset import Dataset
+from mlstrat_weka.data.duplicates import digests, duplicate_keys, numbered
+from mlstrat_weka.errors import InputError, InputWarning, warn
+
+
+def duplicates(X: Any) -> NDArray[np.int64]:
+    """Give each row a number, which it shares with the rows whose features are all equal.
+
+    Pass the result as ``groups``, so that no test row has a twin in training. Numbers are compared
+    by value, so 1.0 equals 1, and a missing value equals another. Texts must be the same.
+
+    Parameters
+    ----------
+    X : Dataset, or array-like of shape (n_rows, n_features) or (n_rows,)
+        An array, sparse matrix, data frame or list of texts. Leave out any identifier, since it
+        makes every row differ. A data set is read in blocks, without its labels and ``ignore``.
+
+    Returns
+    -------
+    ndarray of shape (n_rows,)
+        Numbers from 0, in order of first appearance.
+
+    Examples
+    --------
+    >>> duplicates(["to be", "or not", "to be"]).tolist()
+    [0, 1, 0]
+    """
+    if isinstance(X, Dataset):
+        return numbered(duplicate_keys(X))
+    if isinstance(X, str | os.PathLike):
+        raise InputError("duplicates takes the rows themselves. To read a file, call load() first")
+    from mlstrat_weka.formats.memory import feature_blocks_of  # It imports pandas.
+
+    return numbered(digests(feature_blocks_of(X)))
+
+
+def duplicates_if_any(data: Dataset, without: Collection[str] = ()) -> NDArray[np.int64] | None:
+    """None where there are no features to compare. Bad features do not stop work on the labels."""
+    try:
+        return numbered(duplicate_keys(data, without)) if data.feature_names(without) else None
+    except InputError as error:
+        warn(f"duplicates are not counted: {error}", InputWarning)
+        return None
