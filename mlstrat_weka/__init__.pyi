@@ -23,7 +23,6 @@ from .evaluation.models.estimators import load_model as load_model
 from .evaluation.result import Evaluation as Evaluation
 from .evaluation.score import score as score
 from .formats.loading import load as load
-from .labels.statistics import describe as describe
 from .sklearn import MultilabelStratifiedKFold as MultilabelStratifiedKFold
 from .sklearn import MultilabelStratifiedShuffleSplit as MultilabelStratifiedShuffleSplit
 from .sklearn import RepeatedMultilabelStratifiedKFold as RepeatedMultilabelStratifiedKFold
@@ -31,6 +30,8 @@ from .sklearn import train_test_split as train_test_split
 from .splitting.quality.measures import Quality as Quality
 from .splitting.review.check import check as check
 from .splitting.review.compare import compare as compare
+from .splitting.review.describe import describe as describe
+from .splitting.review.duplicates import duplicates as duplicates
 from .splitting.sample import sample as sample
 from .splitting.split import Split as Split
 from .splitting.split import load_split as load_split
