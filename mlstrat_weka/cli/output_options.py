@@ -18,9 +18,14 @@ def add_output_options(parser: argparse.ArgumentParser, help: str) -> None:
 
 
 def write_and_tell(
-    args: argparse.Namespace, data: Dataset, writer: PartWriter, split: Split, **details: Any
+    args: argparse.Namespace,
+    data: Dataset,
+    writer: PartWriter,
+    split: Split,
+    shown: object = None,
+    **details: Any,
 ) -> None:
-    """``details`` are further keys of the report."""
+    """``shown`` is printed in place of the split, and ``details`` are further keys of the report."""
     report, advice = writer.write(split, recorded_columns(args, data) | details)
     written = f"Wrote to {writer.destination.folder}: {first_few(writer.destination.files, 6)}."
-    print(report if args.json else f"{split}\n{written}\n{advice}".removesuffix("\n"))
+    print(report if args.json else f"{shown or split}\n{written}\n{advice}".removesuffix("\n"))

@@ -4,7 +4,7 @@ import argparse
 from typing import cast
 
 from mlstrat_weka.errors import InputError
-from mlstrat_weka.splitting.parts import PartsRequest
+from mlstrat_weka.splitting.parts import FoldsAndTest, PartsRequest, stored_request
 from mlstrat_weka.storage.report import named_parts, read_report
 from mlstrat_weka.storage.stored_split import assignment_path
 from mlstrat_weka.writing.names import require_part_names, with_roles
@@ -27,12 +27,18 @@ def add_parts_options(parser: argparse.ArgumentParser) -> None:
 
 def parts_from(args: argparse.Namespace) -> PartsRequest:
     """The parts that were asked for, or else those of the split that is extended."""
-    if (asked := asked_parts(args)) is not None:
+    asked = asked_parts(args)
+    if (size := getattr(args, "test_size", None)) is not None:
+        if args.proportions is not None:
+            raise InputError("--test-size goes with --folds. With --proportions, name a part test")
+        n_folds = DEFAULT_FOLDS if asked is None else asked
+        return FoldsAndTest(n_folds, int(size) if size.is_integer() else size)
+    if asked is not None:
         return asked
     if args.extend is None:
         return DEFAULT_FOLDS
     if report := read_report(assignment_path(args.extend).parent):
-        return with_roles(named_parts(report))
+        return stored_request(report, with_roles(named_parts(report)))
     raise InputError(
         f"{args.extend} has no report.json to tell what the split aimed at. "
         "Give --folds or --proportions"

@@ -7,11 +7,11 @@ from typing import Any
 from mlstrat_weka._text import shorten
 from mlstrat_weka.data.dataset import Dataset
 from mlstrat_weka.data.selection import name_key
-from mlstrat_weka.errors import InputError, InputWarning, SplitWarning, warn
+from mlstrat_weka.errors import InputError, InputWarning, warn
+from mlstrat_weka.splitting.constraints.columns import selected, with_columns
+from mlstrat_weka.splitting.constraints.groups import DUPLICATES, PATTERN
 from mlstrat_weka.splitting.methods import METHODS
 from mlstrat_weka.splitting.options import changed
-from mlstrat_weka.storage.report import read_report
-from mlstrat_weka.storage.stored_split import assignment_path
 
 
 def add_seed_option(parser: argparse.ArgumentParser) -> None:
@@ -37,11 +37,32 @@ def add_method_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--pairs", action="store_true", help="balance pairs of labels too")
 
 
-def add_constraint_options(parser: argparse.ArgumentParser) -> None:
+def add_group_options(parser: argparse.ArgumentParser) -> argparse._ArgumentGroup:
     group = parser.add_argument_group("constraints")
     group.add_argument(
-        "--groups", metavar="COLUMN", help="rows that share a value in this column stay together"
+        "--id",
+        dest="ids",
+        metavar="COLUMN",
+        help="the column that names each row, so that a stored split finds it in any order",
     )
+    group.add_argument(
+        "--groups",
+        metavar="COLUMNS",
+        help="rows that share a value in any of these columns stay together",
+    )
+    group.add_argument(
+        "--group-duplicates", action="store_true", help="rows with equal features stay together"
+    )
+    group.add_argument(
+        "--group-pattern",
+        metavar="REGEX",
+        help="rows stay together if this captures the same text in their ids",
+    )
+    return group
+
+
+def add_constraint_options(parser: argparse.ArgumentParser) -> None:
+    group = add_group_options(parser)
     group.add_argument(
         "--balance",
         metavar="COLUMNS",
@@ -57,40 +78,67 @@ def add_constraint_options(parser: argparse.ArgumentParser) -> None:
         "--extend",
         type=Path,
         metavar="FOLDER",
-        help="the first rows keep their parts in this stored split, whose proportions are the "
-        "default",
+        help="rows keep their parts in this stored split, whose proportions, ids and groups are "
+        "used again",
     )
 
 
-def options_from(args: argparse.Namespace, data: Dataset) -> dict[str, Any]:
-    """The keyword arguments of ``stratify``. A flag needs only the name of its option."""
+def options_from(
+    args: argparse.Namespace, data: Dataset, *, auditing: bool = False
+) -> dict[str, Any]:
+    """The keyword arguments of ``stratify``. A flag needs only the name of its option.
+
+    With ``auditing``, they are for a split that exists already, in which ids may repeat.
+    """
     options = {name: getattr(args, name) for name in changed(vars(args))}
     # Loading has applied these, and nothing of them is left in the labels.
     options.pop("tag_separator", None)
+    options.pop("label_format", None)
     if args.missing == "negative":
         del options["missing"]
     if "seed" in args:
         options["seed"] = args.seed
-    for flag, names in _constraint_columns(args, data).items():
-        for name in names:
-            require_no_label(args, data, name, f"--{flag}")
-    if args.groups is not None:
-        options["groups"] = data.complete_column(args.groups)
     if args.balance is not None:
         options["balance"] = data.columns(args.balance)
+        for name in options["balance"]:
+            require_no_label(args, data, name, "--balance")
     if args.fixed is not None:
+        require_no_label(args, data, args.fixed, "--fixed")
         options["fixed"] = data.column(args.fixed)
     if args.extend is not None:
-        _question_extension(args)
         options["fixed"] = args.extend
-    return options
+    return _with_groups(args, data, options, auditing)
+
+
+def groups_from(args: argparse.Namespace, data: Dataset) -> Any:
+    """The value of ``groups``, for a command with only the flags of ``add_group_options``."""
+    return _with_groups(args, data, {"ids": args.ids, "groups": args.groups}, False)["groups"]
+
+
+def _with_groups(
+    args: argparse.Namespace, data: Dataset, options: dict[str, Any], auditing: bool
+) -> dict[str, Any]:
+    if args.ids is not None:
+        require_no_label(args, data, args.ids, "--id")
+    for name in [] if args.groups is None else selected(data, args.groups):
+        require_no_label(args, data, name, "--groups")
+    computed = [] if args.group_pattern is None else [PATTERN + args.group_pattern]
+    computed += [DUPLICATES] * args.group_duplicates
+    left_out = columns_named(args, data)
+    return with_columns(data, options, computed, no_features=left_out, auditing=auditing)
+
+
+def columns_named(args: argparse.Namespace, data: Dataset) -> list[str]:
+    """Those that the flags give as ids, groups or parts."""
+    single = (vars(args).get(flag) for flag in ("ids", "fixed", "assignment_column"))
+    names = [data.column_names([name])[0] for name in single if name is not None]
+    return names + ([] if args.groups is None else selected(data, args.groups))
 
 
 def recorded_columns(args: argparse.Namespace, data: Dataset) -> dict[str, Any]:
     """What a report needs beside the options, so that the split can be made again."""
     return {
-        "groups_column": args.groups,
-        "balance_columns": _constraint_columns(args, data).get("balance"),
+        "balance_columns": args.balance and data.column_names(args.balance),
         "fixed_column": args.fixed,
         "extends": args.extend and args.extend.resolve().name,
     }
@@ -109,20 +157,3 @@ def require_no_label(args: argparse.Namespace, data: Dataset, column: str, flag:
         if flag != "--groups":
             raise InputError(problem)
         warn(problem, InputWarning)  # Scripts for release 0.1.0 may group by a label.
-
-
-def _constraint_columns(args: argparse.Namespace, data: Dataset) -> dict[str, list[str]]:
-    columns = {flag: [name] for flag in ("groups", "fixed") if (name := getattr(args, flag))}
-    if args.balance is not None:
-        columns["balance"] = data.column_names(args.balance)
-    return columns
-
-
-def _question_extension(args: argparse.Namespace) -> None:
-    column = read_report(assignment_path(args.extend).parent).get("groups_column")
-    if column and args.groups is None:
-        warn(
-            f"{args.extend} was made with --groups {column}. Without that flag, a new row may "
-            "land apart from its group",
-            SplitWarning,
-        )

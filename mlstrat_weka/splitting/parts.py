@@ -13,7 +13,26 @@ from numpy.typing import NDArray
 from mlstrat_weka.errors import InputError
 from mlstrat_weka.pickling import Stored
 
-PartsRequest = int | Sequence[float] | Mapping[str, float] | NDArray[Any]
+
+@dataclass(frozen=True)
+class FoldsAndTest:
+    """A test part, as a fraction or a number of rows, and equal folds of the other rows."""
+
+    n_folds: Any
+    test_size: Any
+
+    def shares(self, n_rows: int) -> dict[str, Any]:
+        if not isinstance(self.n_folds, numbers.Integral):
+            raise InputError(f"test_size goes with a number of folds, not with {self.n_folds!r}")
+        n_folds, size = int(self.n_folds), self.test_size
+        _check_count(n_folds, n_rows)
+        row_count("test_size", size, n_rows - n_folds, round_up=True)
+        test = Fraction(int(size), n_rows) if size >= 1 else _fraction(size)
+        width = len(str(n_folds - 1))
+        return {f"fold{n:0{width}}": (1 - test) / n_folds for n in range(n_folds)} | {"test": test}
+
+
+PartsRequest = int | Sequence[float] | Mapping[str, float] | NDArray[Any] | FoldsAndTest
 
 # Keeps the square of a total inside 64 bits.
 _MAX_TOTAL = 10**9
@@ -28,6 +47,8 @@ class Parts(Stored):
     total: int
     sizes: NDArray[np.int64]
     names: tuple[str, ...] | None = None
+    held_out: bool = False
+    """Whether the last part is a test part, on which the folds before it never train."""
 
     def __len__(self) -> int:
         return len(self.weights)
@@ -43,6 +64,8 @@ class Parts(Stored):
     @property
     def request(self) -> "PartsRequest":
         """What ``as_parts`` makes these parts from, for any number of rows."""
+        if self.held_out:
+            return FoldsAndTest(len(self) - 1, self.proportions[-1])
         if self.names:
             return dict(zip(self.names, self.proportions, strict=True))
         return len(self) if self.equal else list(self.proportions)
@@ -64,7 +87,9 @@ class Parts(Stored):
 
 def as_parts(request: PartsRequest, n_rows: int) -> Parts:
     """From a number of folds, or from proportions, percentages or row counts, perhaps by name."""
-    names = None
+    names, held_out = None, isinstance(request, FoldsAndTest)
+    if isinstance(request, FoldsAndTest):
+        request = request.shares(n_rows)
     if isinstance(request, Mapping):
         names, request = tuple(map(str, request)), list(request.values())
         if len(set(names)) < len(names) or "" in names:
@@ -83,7 +108,13 @@ def as_parts(request: PartsRequest, n_rows: int) -> Parts:
             f"part {part} would be empty: its proportion, {weights[part] / total:g}, "
             f"is {weights[part] * n_rows / total:g} of the {n_rows} rows"
         )
-    return Parts(weights, total, sizes, names)
+    return Parts(weights, total, sizes, names, held_out)
+
+
+def stored_request(report: dict[str, Any], parts: PartsRequest) -> PartsRequest:
+    """The parts of a stored split, whose names alone do not say that its test part is held out."""
+    proportions = report["proportions"]
+    return FoldsAndTest(len(proportions) - 1, proportions[-1]) if report.get("held_out") else parts
 
 
 def row_count(name: str, size: Any, n_rows: int, *, round_up: bool) -> int:

@@ -3,7 +3,7 @@
 import os
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -14,20 +14,18 @@ from mlstrat_weka.errors import InputError, SplitWarning, warn
 from mlstrat_weka.labels import Labels, Missing
 from mlstrat_weka.pickling import State, Stored, renamed
 from mlstrat_weka.splitting.constraints import Constraints
-from mlstrat_weka.splitting.constraints.fixed import from_first_rows, require_same_start
+from mlstrat_weka.splitting.constraints import constraints_of as constraints_of
+from mlstrat_weka.splitting.constraints.columns import with_columns
+from mlstrat_weka.splitting.constraints.earlier import Earlier
+from mlstrat_weka.splitting.constraints.fixed import require_same_start
+from mlstrat_weka.splitting.constraints.groups import is_computed, require_distinct
 from mlstrat_weka.splitting.options import as_options, read_labels, split_options
-from mlstrat_weka.splitting.parts import Parts, PartsRequest, as_parts
+from mlstrat_weka.splitting.parts import Parts, PartsRequest, as_parts, stored_request
 from mlstrat_weka.splitting.quality.measures import Quality
 from mlstrat_weka.splitting.quality.report import Summary
 from mlstrat_weka.splitting.shares import per_part, shared_out
-from mlstrat_weka.storage.output import new_files
-from mlstrat_weka.storage.part_column import number_parts
-from mlstrat_weka.storage.report import REPORT, report_text
-from mlstrat_weka.storage.stored_split import (
-    read_first_rows,
-    read_stored,
-    write_assignment,
-)
+from mlstrat_weka.storage.memory import Column
+from mlstrat_weka.storage.report import REPORT, group_names, reported_parts
 
 if TYPE_CHECKING:
     import pandas
@@ -80,7 +78,9 @@ class Split(Stored):
         assignment: Any,
         parts: PartsRequest | None = None,
         *,
+        ids: Any = None,
         groups: Any = None,
+        duplicates: Any = None,
         fixed: Any = None,
         balance: Any = None,
         counts: bool = False,
@@ -99,8 +99,12 @@ class Split(Stored):
         parts : int, dict or sequence of shape (n_parts,), default None
             What the split aimed at. None means equal folds if no size is more than a tenth or one
             row from an equal share, and otherwise the sizes as they are.
-        groups : array-like of shape (n_rows,), default None
-            The report counts those that are divided.
+        ids : array-like of shape (n_rows,) or str, default None
+            As for ``stratify``, but they may repeat. The report counts those in several parts.
+        groups : array-like of shape (n_rows,) or (n_rows, n_columns), or str, default None
+            As for ``stratify``. The report counts those that are divided.
+        duplicates : array-like of shape (n_rows,), default None
+            What ``duplicates`` returns. The report counts those in several parts.
         fixed : array-like of shape (n_rows,), Split or path, default None
             The report counts the rows that have moved.
         balance : table of shape (n_rows, n_columns), default None
@@ -116,10 +120,11 @@ class Split(Stored):
         -------
         Split
         """
-        given = split_options(locals())
+        given = with_columns(Y, split_options(locals()), auditing=True)
         labels = read_labels(Y, as_options(given))
         assignment, aim = _as_assignment(assignment, parts, labels.n_rows)
-        return cls(labels, assignment, aim, constraints=constraints_of(given, labels, aim, 1))
+        constraints = constraints_of(given, labels, aim, 1, auditing=True)
+        return cls(labels, assignment, aim, constraints=constraints)
 
     @property
     def names(self) -> tuple[str, ...] | None:
@@ -148,12 +153,33 @@ class Split(Stored):
             pandas.Index(self.names or range(self.n_parts), name="part"),
         )
 
+    def to_frame(self) -> "pandas.DataFrame":
+        """Each row's ``part``, by name if it has one, and its groups. The ids are the index."""
+        import pandas
+
+        def cells(column: Column) -> list[Any]:
+            values = [*column.values, None]
+            return [values[code] for code in column.codes.tolist()]
+
+        ids, groups = self.constraints.ids, self.constraints.group_columns
+        columns: dict[str, Any] = {
+            "part": np.array(self.names or range(self.n_parts))[self.assignment]
+        }
+        for place, column in enumerate(groups):
+            is_named = column.name not in (None, *columns) and not is_computed(column.name)
+            columns[str(column.name) if is_named else f"group{place + 1}"] = cells(column)
+        frame = pandas.DataFrame(columns, ids and pandas.Index(cells(ids), tupleize_cols=False))
+        return frame.rename_axis((ids.name or "id") if ids else "row")
+
     def parts(self) -> list[Rows]:
         """The rows of each part, in ascending order."""
         return np.split(self.assignment.argsort(kind="stable"), np.cumsum(self.sizes)[:-1])
 
     def folds(self) -> list[tuple[Rows, Rows]]:
-        """For each part, the other rows and its own: training and test rows."""
+        """For each part, the other rows and its own: training and test rows.
+
+        The test part of ``test_size`` is in none of them.
+        """
         return list(self.iter_folds())
 
     def split(
@@ -195,7 +221,7 @@ class Split(Stored):
         X, y, groups : default None
             Ignored.
         """
-        return 1 if self.is_holdout else self.n_parts
+        return 1 if self.is_holdout else self.n_parts - self.aim.held_out
 
     def save(self, folder: str | os.PathLike[str], *, force: bool = False) -> None:
         """Store the split as the commands do, for ``load_split``, ``fixed`` and ``--assignment``.
@@ -203,19 +229,29 @@ class Split(Stored):
         Parameters
         ----------
         folder : str or path
-            It gets ``assignment.csv`` and ``report.json``, and is made if need be.
+            It is made if need be, and gets ``assignment.csv``, ``report.json`` and, for groups or
+            removed ids, ``memory.json``.
         force : bool, default False
             Replace a split that is stored there.
         """
-        with new_files(folder, force=force, seal=REPORT) as staged:
-            self.write_stored(staged, self.stored_report({}))
+        from mlstrat_weka.storage.output import new_files
+        from mlstrat_weka.storage.stored_split import earlier_memory, write_stored
 
-    def stored_report(self, details: Mapping[str, Any]) -> str:
+        obsolete = partial(earlier_memory, Path(folder))
+        with new_files(folder, force=force, obsolete=obsolete, seal=REPORT) as staged:
+            write_stored(staged, self.stored_files({}))
+
+    def stored_files(self, details: Mapping[str, Any]) -> dict[str, str]:
+        from mlstrat_weka.storage.stored_split import stored_files
+
+        own = self.as_earlier()
+        plain = [name for name in own.group_names if name and not is_computed(name)]
         record: dict[str, Any] = {
             "inputs": [],
             "method": self.method,
             "options": self.options,
-            **dict.fromkeys(["groups_column", "balance_columns", "fixed_column", "extends"]),
+            "groups_column": ",".join(plain) or None,
+            **dict.fromkeys(["balance_columns", "fixed_column", "extends"]),
             "seed": self.seed,
             "names": self.names,
             "proportions": self.proportions,
@@ -224,11 +260,17 @@ class Split(Stored):
             **dict.fromkeys(["converted_to", "added_column", "order"]),
             "quality": self.quality.to_dict(),
         }
-        return report_text(self.labels, self.assignment, {**record, **details})
+        added = {"group_columns": own.group_names, "held_out": self.aim.held_out}
+        record |= {key: value for key, value in added.items() if value} | dict(details)
+        return stored_files(self.labels, self.assignment, own.ids, own.groups, record)
 
-    def write_stored(self, folder: Path, report: str) -> None:
-        write_assignment(folder, self.assignment)
-        (folder / REPORT).write_text(report + "\n", "utf-8")
+    def as_earlier(self) -> Earlier:
+        ids, groups = self.constraints.ids, self.constraints.group_columns
+        if ids:
+            require_distinct(ids)
+        names = [one.name for one in groups] or group_names({"options": self.options})
+        check = partial(require_same_start, self.labels)
+        return Earlier(self.assignment, self.names, ids, groups, names, check)
 
     @property
     def groups(self) -> NDArray[np.int64] | None:
@@ -236,7 +278,8 @@ class Split(Stored):
 
     @property
     def is_holdout(self) -> bool:
-        return self._named_test is not None or (self.n_parts <= 3 and not self.aim.equal)
+        are_uneven = self.n_parts <= 3 and not self.aim.equal
+        return (self._named_test is not None or are_uneven) and not self.aim.held_out
 
     @property
     def tested_part(self) -> tuple[int, str]:
@@ -254,12 +297,11 @@ class Split(Stored):
         return (~in_test).nonzero()[0], in_test.nonzero()[0]
 
     def iter_folds(self) -> Iterator[tuple[Rows, Rows]]:
-        for part in range(self.n_parts):
+        n_folds = self.n_parts - self.aim.held_out
+        in_folds = self.assignment < n_folds
+        for part in range(n_folds):
             in_part = self.assignment == part
-            yield (~in_part).nonzero()[0], in_part.nonzero()[0]
-
-    _iter_folds = iter_folds
-    _labels = property(lambda self: self.labels)
+            yield (in_folds & ~in_part).nonzero()[0], in_part.nonzero()[0]
 
     def require_rows(self, n_rows: int) -> None:
         if len(self.assignment) != n_rows:
@@ -294,20 +336,33 @@ def load_split(
     folder : str or path
         The split's folder, or a CSV file with the columns ``row`` and ``part``.
     Y : labels of shape (n_rows, n_labels)
-        In any form that ``stratify`` takes. A split of other rows is refused.
+        In any form that ``stratify`` takes. A split of other rows is refused. If the split has
+        ids, and ``ids`` or a loaded data set gives them again, the rows may be in any order.
     parts : int, dict or sequence of shape (n_parts,), default None
         What the split aimed at, in place of what its ``report.json`` says.
     **options
-        Those of ``Split.from_assignment``, such as ``groups`` and ``counts``.
+        Those of ``Split.from_assignment``, such as ``ids`` and ``counts``. Without ``groups``, the
+        split has those that it was stored with.
 
     Returns
     -------
     Split
+        It is scored as a split made elsewhere, so its ``method`` and ``seed`` are None.
     """
-    labels = read_labels(Y, as_options(options))
-    assignment, aim = read_stored(folder, labels)
-    options.pop("tag_separator", None)
-    return Split.from_assignment(labels, assignment, aim if parts is None else parts, **options)
+    from mlstrat_weka.splitting.constraints.stored import matched, remembering
+    from mlstrat_weka.storage.stored_split import StoredSplit
+
+    given = with_columns(Y, options, earlier=folder, auditing=True)
+    labels = read_labels(Y, as_options(given))
+    stored = StoredSplit.read(folder, wants_ids=given.get("ids") is not None)
+    assignment, given = matched(stored, labels, given)
+    if parts is None and stored.is_unedited:
+        parts = stored_request(stored.report, reported_parts(stored.report))
+    assignment, aim = _as_assignment(assignment, parts, labels.n_rows)
+    constraints = remembering(stored, constraints_of(given, labels, aim, 1, auditing=True))
+    # Release 0.2.0 kept no groups, but an extension must still ask for them.
+    were_grouped = {"groups": True} if group_names(stored.report) else None
+    return Split(labels, assignment, aim, options=were_grouped, constraints=constraints)
 
 
 def _as_assignment(given: Any, parts: PartsRequest | None, n_rows: int) -> tuple[Rows, Parts]:
@@ -321,6 +376,8 @@ def _as_assignment(given: Any, parts: PartsRequest | None, n_rows: int) -> tuple
             raise InputError(f"part {(used != np.arange(len(used))).argmax()} has no rows")
         assignment = cells.astype(np.intp)
     else:
+        from mlstrat_weka.storage.part_column import number_parts
+
         where = "row {} (from 0) of the assignment".format
         assignment, found = number_parts(cells.tolist(), names, where)
         names = names or found
@@ -332,18 +389,3 @@ def _as_assignment(given: Any, parts: PartsRequest | None, n_rows: int) -> tuple
     if len(aim) != np.count_nonzero(sizes):
         raise InputError(f"the assignment has {np.count_nonzero(sizes)} parts, not {len(aim)}")
     return assignment, replace(aim, names=tuple(names) if names else None)
-
-
-def constraints_of(
-    given: Mapping[str, Any], labels: Labels, parts: Parts, least: int
-) -> Constraints:
-    """``fixed`` may also be an earlier split, and there must be ``least`` groups or more."""
-    fixed, n_rows = given.get("fixed"), labels.n_rows
-    if isinstance(fixed, Split):
-        require_same_start(fixed.labels, labels)
-        fixed = from_first_rows(fixed.assignment, fixed.names, n_rows, parts)
-    elif isinstance(fixed, str | os.PathLike):
-        assignment, aim = read_first_rows(fixed, labels)
-        names = tuple(aim) if isinstance(aim, Mapping) else None
-        fixed = from_first_rows(assignment, names, n_rows, parts)
-    return Constraints.of({**given, "fixed": fixed}, n_rows, parts, least)

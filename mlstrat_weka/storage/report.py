@@ -62,14 +62,24 @@ def read_report(folder: Path) -> dict[str, Any]:
         kinds = {"labels_digest": str, "assignment_digest": str, "proportions": list, "files": list}
         if not all(isinstance(report[key], kind) for key, kind in kinds.items()):
             raise TypeError
-        names = report.get("names")
+        names = [report.get("id_column"), *group_names(report)]
+        if not all(isinstance(name, str | None) for name in names):
+            raise TypeError
+        names = report.get("names") or []
         if names and len(set(map(str.strip, names))) != len(report["proportions"]):
             raise TypeError
     except InputError:
         raise
-    except (OSError, ValueError, KeyError, TypeError, RecursionError):
+    except (OSError, ValueError, KeyError, TypeError, AttributeError, RecursionError):
         raise InputError(f"{path} is damaged. Restore it, or remove it") from None
     return report
+
+
+def group_names(report: dict[str, Any]) -> list[str | None]:
+    """The name of each group column of the reported split, or None where it had no name."""
+    column = report.get("groups_column")
+    is_grouped = column or report.get("options", {}).get("groups")
+    return list(report.get("group_columns", [column] if is_grouped else []))
 
 
 def reported_parts(report: dict[str, Any]) -> Aim:

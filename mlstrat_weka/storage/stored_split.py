@@ -1,9 +1,14 @@
-"""``assignment.csv``: each row's part, checked against the report beside it when it is read."""
+"""A stored split: ``assignment.csv``, checked against the report and the memory beside it."""
 
+import csv
+import io
+import json
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
+from dataclasses import dataclass
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -12,29 +17,58 @@ from numpy.typing import NDArray
 
 from mlstrat_weka._text import shorten
 from mlstrat_weka.data.files import InputFile
-from mlstrat_weka.data.selection import ColumnNames
+from mlstrat_weka.data.selection import ColumnNames, name_key
 from mlstrat_weka.errors import InputError
 from mlstrat_weka.labels import Labels
+from mlstrat_weka.storage.memory import MEMORY, Column, digest_of, groups_in, memory_of
 from mlstrat_weka.storage.report import (
     REPORT,
-    Aim,
     assignment_digest,
     labels_digest,
-    named_parts,
     read_report,
-    reported_parts,
+    report_text,
 )
 
 ASSIGNMENT = "assignment.csv"
 
 _StrPath = str | os.PathLike[str]
-_Stored = tuple[NDArray[np.intp], Aim | None]
+# What a spreadsheet would run. An id such as -5 or -x7Q can call nothing, and stays as it is.
+_FORMULA = re.compile(r"'*(=|[-+@].*[(|!])", re.DOTALL)
 
 
-def write_assignment(folder: Path, assignment: NDArray[np.intp]) -> None:
-    with (folder / ASSIGNMENT).open("w", encoding="ascii", newline="") as output:
-        output.write("row,part\n")
-        output.writelines(f"{row},{part}\n" for row, part in enumerate(assignment.tolist()))
+def stored_files(
+    labels: Labels,
+    assignment: NDArray[np.intp],
+    ids: Column | None,
+    groups: Sequence[Column],
+    details: Mapping[str, Any],
+) -> dict[str, str]:
+    """The text of each file. ``details`` go into the report."""
+    files, details = {}, dict(details)
+    columns: dict[str, Any] = {"row": range(len(assignment)), "part": assignment.tolist()}
+    if ids is not None:
+        details |= {"id_column": ids.name, "ids_digest": digest_of(ids.texts)}
+        columns["id"] = (f"'{text}" if _FORMULA.match(text) else text for text in ids.texts)
+    if memory := memory_of(ids, groups):
+        details["memory_digest"], files[MEMORY] = digest_of(memory), json.dumps(memory) + "\n"
+    table = io.StringIO()
+    csv.writer(table, lineterminator="\n").writerows(
+        chain([columns], zip(*columns.values(), strict=True))
+    )
+    report = report_text(labels, assignment, details) + "\n"
+    return {ASSIGNMENT: table.getvalue(), REPORT: report, **files}
+
+
+def write_stored(folder: Path, files: Mapping[str, str]) -> None:
+    for name, text in files.items():
+        (folder / name).write_text(text, "utf-8", newline="")
+
+
+def earlier_memory(folder: Path) -> list[str]:
+    """The file that goes with the split in this folder, even if the next one has none."""
+    with suppress(InputError):
+        return [MEMORY] * ("memory_digest" in read_report(folder))
+    return []
 
 
 def assignment_path(path: _StrPath) -> Path:
@@ -42,47 +76,63 @@ def assignment_path(path: _StrPath) -> Path:
     return Path(path, ASSIGNMENT) if Path(path).is_dir() else Path(path)
 
 
-def read_stored(path: _StrPath, labels: Labels) -> _Stored:
-    """The part of each row, and what the split aimed at if the report beside it tells.
+@dataclass(frozen=True, eq=False)
+class StoredSplit:
+    shown: str
+    assignment: NDArray[np.intp]
+    report: dict[str, Any]
+    """Empty if there is none about this assignment."""
+    ids: Column | None
+    groups: tuple[Column, ...]
+    has_lost_memory: bool
 
-    ``path`` is an assignment, or the folder that has it. One made for other data is refused.
-    """
-    return _read(path, labels, is_whole=True)
+    @classmethod
+    def read(cls, path: _StrPath, *, wants_ids: bool) -> "StoredSplit":
+        """A column ``id`` is read if it is wanted, or if the report tells of it."""
+        file = InputFile.at(assignment_path(path))
+        assignment, texts = _read_rows(file)
+        report = read_report(file.path.parent)
+        is_unedited = report.get("assignment_digest") == assignment_digest(assignment)
+        report = report if is_unedited or file.path.name == ASSIGNMENT else {}
+        if "ids_digest" in report and report["ids_digest"] != digest_of(texts):
+            raise InputError(
+                f"the ids in {file.shown} are not those that were stored. A spreadsheet may have "
+                "changed them, as 007 to 7. Restore the file"
+            )
+        memory = {"absent_ids": {}, "groups": []}
+        has_lost_memory = "memory_digest" in report
+        with suppress(OSError, ValueError, RecursionError):
+            found = json.loads(file.path.with_name(MEMORY).read_bytes()) if has_lost_memory else {}
+            if digest_of(found) == report.get("memory_digest"):
+                memory, has_lost_memory = found, False
+        ids = None
+        if texts and (wants_ids or "ids_digest" in report):
+            if len(set(texts) - {""}) < len(texts):
+                raise InputError(f"{file.shown} has ids that are repeated or missing")
+            rows = np.arange(len(texts), dtype=np.int64)
+            ids = Column(report.get("id_column"), rows, texts, memory["absent_ids"])
+        return cls(file.shown, assignment, report, ids, groups_in(memory), has_lost_memory)
 
+    @property
+    def is_unedited(self) -> bool:
+        return self.report.get("assignment_digest") == assignment_digest(self.assignment)
 
-def read_first_rows(path: _StrPath, labels: Labels) -> _Stored:
-    """The same for a split of the first rows, made before the others were added."""
-    return _read(path, labels, is_whole=False)
-
-
-def _read(path: _StrPath, labels: Labels, *, is_whole: bool) -> _Stored:
-    file = InputFile.at(assignment_path(path))
-    pairs = _read_pairs(file)
-    n_rows = len(pairs)
-    if n_rows > labels.n_rows or n_rows < (labels.n_rows if is_whole else 1):
-        raise InputError(
-            f"{file.shown} was made for other data: it has {n_rows:,} rows, "
-            f"and the data has {labels.n_rows:,}"
-        )
-    assignment = np.full(n_rows, -1, np.intp)
-    for line, row, part in pairs:
-        if row >= n_rows:
-            raise file.error(line, f"there is no row {row}. Rows are counted from 0")
-        if assignment[row] >= 0:
-            raise file.error(line, f"row {row} is assigned twice")
-        assignment[row] = part
-    report = read_report(file.path.parent)
-    is_unedited = report.get("assignment_digest") == assignment_digest(assignment)
-    is_reported = is_unedited or (report and file.path.name == ASSIGNMENT)
-    readings = [labels] if is_whole else _earlier_readings(labels.take(np.arange(n_rows)), report)
-    if is_reported and report["labels_digest"] not in map(labels_digest, readings):
-        raise InputError(
-            f"{file.shown} was made for other data: these labels, or the order of their rows, "
-            f"differ from those in the {REPORT} beside it{_hint(report, labels, is_whole)}"
-        )
-    if not is_unedited:
-        return assignment, None
-    return assignment, reported_parts(report) if is_whole else named_parts(report)
+    def require_rows(self, labels: Labels, *, is_whole: bool = False) -> None:
+        """Refuse data whose rows, or else whose first rows, are not those that were split."""
+        n_rows, report = len(self.assignment), self.report
+        by_id = ". To match rows by id, pass ids (--id)" if self.ids else ""
+        if n_rows > labels.n_rows or n_rows < (labels.n_rows if is_whole else 1):
+            raise InputError(
+                f"{self.shown} was made for other data: it has {n_rows:,} rows, "
+                f"and the data has {labels.n_rows:,}{by_id}"
+            )
+        readings = [labels] if is_whole else _earlier_readings(labels.take(slice(n_rows)), report)
+        if report and report["labels_digest"] not in map(labels_digest, readings):
+            raise InputError(
+                f"{self.shown} was made for other data: these labels, or the order of their rows, "
+                f"differ from those in the {REPORT} beside it"
+                + (by_id or _hint(report, labels, is_whole))
+            )
 
 
 def _earlier_readings(first: Labels, report: dict[str, Any]) -> Iterator[Labels]:
@@ -99,8 +149,8 @@ def _hint(report: dict[str, Any], labels: Labels, is_whole: bool) -> str:
     return "" if is_whole else ". The earlier rows must come first, in their earlier order"
 
 
-def _read_pairs(file: InputFile) -> list[tuple[int, int, int]]:
-    """Each line's number, row and part."""
+def _read_rows(file: InputFile) -> tuple[NDArray[np.intp], list[str]]:
+    """Each row's part, and its id if the file has any."""
     # Imported here, since every split writes an assignment and few commands read one.
     from mlstrat_weka.formats.csv.header import read_header
     from mlstrat_weka.formats.csv.records import Dialect, detect_delimiter
@@ -108,15 +158,25 @@ def _read_pairs(file: InputFile) -> list[tuple[int, int, int]]:
     dialect = Dialect(detect_delimiter(file, None))
     header = read_header(file, dialect, ["row", "part"])
     columns = list(map(ColumnNames(header.names, file.shown).position, ["row", "part"]))
-    pairs = []
+    id_columns = [column for column, name in enumerate(header.names) if name_key(name) == "id"]
+    entries = []
     for record in header.rows(file, dialect):
         cells = [record.cells[column] for column in columns]
         row, part = map(whole_number, cells)
         if row is None or part is None:
             wrong = cells[row is not None]
             raise file.error(record.line, f"{shorten(wrong)} is not a whole number from 0")
-        pairs.append((record.line, row, part))
-    return pairs
+        text = record.cells[id_columns[0]].strip() if id_columns else ""
+        entries.append((record.line, row, part, text))
+    assignment, texts = np.full(len(entries), -1, np.intp), [""] * len(entries)
+    for line, row, part, text in entries:
+        if row >= len(entries):
+            raise file.error(line, f"there is no row {row}. Rows are counted from 0")
+        if assignment[row] >= 0:
+            raise file.error(line, f"row {row} is assigned twice")
+        assignment[row] = part
+        texts[row] = text.removeprefix("'") if _FORMULA.match(text) else text
+    return assignment, texts if id_columns else []
 
 
 def whole_number(cell: str) -> int | None:

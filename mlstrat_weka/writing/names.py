@@ -31,15 +31,15 @@ def with_roles(parts: PartsRequest) -> PartsRequest:
 
 def part_files(parts: Parts, *, are_folds: bool, train_test: bool) -> dict[str, Chooser]:
     """Each file's rows, by the end of its name."""
-    kind, width = "fold" if are_folds else "part", len(str(len(parts) - 1))
-    numbered = [f"{kind}{part:0{width}}" for part in range(len(parts))]
+    kind, n_folds = "fold" if are_folds else "part", len(parts) - parts.held_out
+    numbered = [f"{kind}{part:0{len(str(n_folds - 1))}}" for part in range(n_folds)]
     if not train_test:
         return {name: rows_of([part]) for part, name in enumerate(parts.names or numbered)}
-    return {
-        f"{name}-{role}": rows_of([part], invert=role == "train")
-        for part, name in enumerate(numbered)
-        for role in ("train", "test")
-    }
+    files, test = {}, [n_folds] * parts.held_out
+    for part, name in enumerate(numbered):
+        files[f"{name}-train"] = rows_of([part, *test], invert=True)
+        files[f"{name}-test"] = rows_of([part])
+    return files | ({"test": rows_of(test)} if test else {})
 
 
 def rows_of(parts: Sequence[int], invert: bool = False) -> Chooser:

@@ -15,10 +15,11 @@ from mlstrat_weka.data.copy import PartColumn
 from mlstrat_weka.data.dataset import Dataset
 from mlstrat_weka.errors import InputError, SplitWarning, warn
 from mlstrat_weka.formats.conversion import Toolkit, copy_of
-from mlstrat_weka.splitting.parts import PartsRequest, as_parts
+from mlstrat_weka.splitting.parts import FoldsAndTest, PartsRequest, as_parts
 from mlstrat_weka.splitting.split import Split
+from mlstrat_weka.storage.memory import MEMORY
 from mlstrat_weka.storage.report import REPORT, labels_digest, read_report
-from mlstrat_weka.storage.stored_split import ASSIGNMENT
+from mlstrat_weka.storage.stored_split import ASSIGNMENT, earlier_memory, write_stored
 from mlstrat_weka.writing.block_order import block_order
 from mlstrat_weka.writing.destination import Destination
 from mlstrat_weka.writing.names import part_files, require_plain_name, rows_of, with_roles
@@ -117,7 +118,7 @@ class PartWriter:
         self._inputs = [(path.resolve() if path.is_dir() else path).name for path in data.paths]
         self._add_column, self._order_by_part, self._to = add_column, order_by_part, to
         self._copy = copy_of(data, to)
-        aim, are_folds = as_parts(parts, data.labels.n_rows), isinstance(parts, int)
+        aim, are_folds = as_parts(parts, data.labels.n_rows), isinstance(parts, int | FoldsAndTest)
         if add_column is not None:
             require_plain_name(add_column, "--add-column")
             self._copy.require_new_column(add_column)
@@ -151,12 +152,14 @@ class PartWriter:
             "added_column": self._add_column,
             "order": order,
         }
-        report = split.stored_report({**written, **(details or {})})
+        stored = split.stored_files({**written, **(details or {})})
+        if MEMORY in stored and not self.destination.is_file:
+            self.destination.claim([MEMORY], self._obsolete)
         with self.destination.staged() as staged:
             self._write_data(staged, split, order)
             if not self.destination.is_file:
-                split.write_stored(staged, report)
-        return report, advice if self._copy.suffix == ".arff" else ""
+                write_stored(staged, stored)
+        return stored[REPORT].rstrip(), advice if self._copy.suffix == ".arff" else ""
 
     def _write_data(self, staged: Path, split: Split, order: list[int] | None) -> None:
         targets = ((staged / name, rows(split.assignment)) for name, rows in self._files.items())
@@ -170,6 +173,11 @@ class PartWriter:
                 self._copy.write_parts(next(targets)[0], [parts[p] for p in order], advance)
 
     def _obsolete(self) -> list[str]:
+        if self.destination.is_file:
+            return []
+        return [*self._earlier_parts(), *earlier_memory(self.destination.folder)]
+
+    def _earlier_parts(self) -> list[str]:
         """The parts of an earlier split that would pass for the new one's.
 
         That is a split of the same files, or one that loses a part to the new one.

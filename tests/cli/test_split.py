@@ -268,7 +268,7 @@ def test_ctrl_c_leaves_nothing(mlstrat, arff, out, monkeypatch):
     def interrupt(*_):
         raise KeyboardInterrupt
 
-    monkeypatch.setattr("mlstrat_weka.splitting.split.write_assignment", interrupt)
+    monkeypatch.setattr("mlstrat_weka.writing.parts.write_stored", interrupt)
     before = snapshot(out.parent)
     assert mlstrat("split", arff, "--out", out)[0] == 130
     assert snapshot(out.parent) == before

@@ -45,28 +45,13 @@ def _part(value: Any, parts: Parts) -> int | None:
     return None
 
 
-def from_first_rows(
-    assignment: NDArray[np.intp], names: tuple[str, ...] | None, n_rows: int, parts: Parts
-) -> NDArray[np.int64]:
-    """An earlier split's parts for the first rows. Parts that have names are matched by them."""
-    if names and parts.names:
-        if lost := [name for name in names if name not in parts.names]:
-            raise InputError(
-                f"the earlier split has the part {lost[0]!r}, but the parts asked for are "
-                f"{first_few(parts.names)}"
-            )
-        assignment = np.array([parts.names.index(name) for name in names])[assignment]
-    elif (n_earlier := assignment.max() + 1) != len(parts):
-        raise InputError(f"the earlier split has {n_earlier} parts, but {len(parts)} are asked for")
-    return np.append(assignment, np.full(n_rows - len(assignment), FREE)).astype(np.int64)
-
-
 def require_same_start(earlier: Labels, labels: Labels) -> None:
     """The first rows must have the earlier labels. New rows may bring labels of their own."""
     if earlier.n_rows > labels.n_rows:
         raise InputError(
             f"the earlier split has {earlier.n_rows:,} rows, but the data has {labels.n_rows:,}. "
-            "Give all the rows, with the earlier ones first"
+            "Give all the rows, with the earlier ones first. A split that is made with ids lets "
+            "rows go"
         )
     start = labels.take(slice(earlier.n_rows))
     place = {name: label for label, name in enumerate(labels.names)}
@@ -97,6 +82,6 @@ def for_whole_groups(fixed: NDArray[np.int64], groups: Groups, parts: Parts) -> 
         raise InputError(
             f"rows {one} and {two} (from 0) are both in the group "
             f"{groups.names[groups.ids[row]]!r}, but are fixed to {parts.title(fixed[one])} and "
-            f"{parts.title(fixed[two])}"
+            f"{parts.title(fixed[two])}. Leave out the rows that link them, or split anew"
         )
     return whole
