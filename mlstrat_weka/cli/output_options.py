@@ -25,7 +25,7 @@ def write_and_tell(
     shown: object = None,
     **details: Any,
 ) -> None:
-    """``shown`` is printed in place of the split, and ``details`` are further keys of the report."""
+    """``shown`` is printed in place of the split, and ``details`` go into the report."""
     report, advice = writer.write(split, recorded_columns(args, data) | details)
     written = f"Wrote to {writer.destination.folder}: {first_few(writer.destination.files, 6)}."
     print(report if args.json else f"{shown or split}\n{written}\n{advice}".removesuffix("\n"))

@@ -168,7 +168,7 @@ class Split(Stored):
         for place, column in enumerate(groups):
             is_named = column.name not in (None, *columns) and not is_computed(column.name)
             columns[str(column.name) if is_named else f"group{place + 1}"] = cells(column)
-        frame = pandas.DataFrame(columns, ids and pandas.Index(cells(ids), tupleize_cols=False))
+        frame = pandas.DataFrame(columns, cells(ids) if ids else None)
         return frame.rename_axis((ids.name or "id") if ids else "row")
 
     def parts(self) -> list[Rows]:

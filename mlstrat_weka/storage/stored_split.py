@@ -99,7 +99,7 @@ class StoredSplit:
                 f"the ids in {file.shown} are not those that were stored. A spreadsheet may have "
                 "changed them, as 007 to 7. Restore the file"
             )
-        memory = {"absent_ids": {}, "groups": []}
+        memory: dict[str, Any] = {"absent_ids": {}, "groups": []}
         has_lost_memory = "memory_digest" in report
         with suppress(OSError, ValueError, RecursionError):
             found = json.loads(file.path.with_name(MEMORY).read_bytes()) if has_lost_memory else {}

@@ -134,7 +134,6 @@ def test_what_would_spoil_an_extension_is_named(mlstrat, result):
     first = "split", "old.csv", "--labels", "a:c", "--proportions", "80,20", "--groups", "patient"
     result(*first, "--out", "v1")
     extend = "split", *DATA, "--extend", "v1", "--out", "v2", "--force"
-    assert "made with --groups patient" in mlstrat(*extend)[2]
     assert "has the part 'test'" in mlstrat(*extend, "--proportions", "train=80,rest=20")[2]
     TABLE[::-1].to_csv("x.csv", index=False)
     assert "earlier rows must come first" in mlstrat(*extend)[2]

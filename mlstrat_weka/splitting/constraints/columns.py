@@ -30,7 +30,7 @@ def with_columns(
 
     ``computed`` names further groups, and ``no_features`` is what duplicates leave out. ``earlier``
     is a split whose columns are used again, by default the one in ``fixed``. With ``auditing``,
-    ids may repeat, and that split's groups are used only if they are plain columns and none is given.
+    ids may repeat, and that split's groups only stand in for groups that are not given.
     """
     _question_order({"Y": Y, **given})
     if not hasattr(Y, "own_ids"):
@@ -38,13 +38,13 @@ def with_columns(
     data: Dataset = Y
     n_rows, ids, groups = data.labels.n_rows, given.get("ids"), given.get("groups")
     id_name, names = _recorded_names(given.get("fixed") if earlier is None else earlier)
-    known = [n for n in names if n and (_has(data, n) or (is_computed(n) and not auditing))]
-    if not (groups is None or isinstance(groups, str)) or (auditing and (groups or known != names)):
-        known = []
-    if groups is None and not computed and known != names:
-        known = []  # Some groups are not all, so the extension is refused.
     if ids is None and id_name and _has(data, id_name):
         ids = id_name
+    known = [n for n in names if n and (not auditing if is_computed(n) else _has(data, n))]
+    if groups is None and not computed:
+        known = known if known == names else []  # With only some, an extension is refused.
+    elif auditing or not isinstance(groups, str | None):
+        known = []
 
     plain = selected(data, groups) if isinstance(groups, str) else []
     plain += [data.column_names([name])[0] for name in known if not is_computed(name)]

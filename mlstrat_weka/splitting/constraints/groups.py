@@ -169,7 +169,7 @@ def _chained(columns: Sequence[Column]) -> NDArray[np.int64]:
     graph = coo_array((np.ones(ends.shape[1], bool), tuple(ends)), (n_rows, n_rows))
     components = connected_components(graph, directed=False)[1]
     first_rows = np.unique(components, return_index=True)[1]
-    return first_rows.argsort().argsort().astype(np.int64)[components]
+    return np.asarray(first_rows.argsort().argsort()[components], np.int64)
 
 
 def _name_at(columns: Sequence[Column], row: int) -> str:
