@@ -1,14 +1,11 @@
 """A stored split: ``assignment.csv``, checked against the report and the memory beside it."""
 
-import csv
-import io
 import json
 import os
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -45,18 +42,21 @@ def stored_files(
 ) -> dict[str, str]:
     """The text of each file. ``details`` go into the report."""
     files, details = {}, dict(details)
-    columns: dict[str, Any] = {"row": range(len(assignment)), "part": assignment.tolist()}
+    lines = ["row,part", *(f"{row},{part}" for row, part in enumerate(assignment.tolist()))]
     if ids is not None:
         details |= {"id_column": ids.name, "ids_digest": digest_of(ids.texts)}
-        columns["id"] = (f"'{text}" if _FORMULA.match(text) else text for text in ids.texts)
+        cells = map(_as_cell, ["id", *ids.texts])
+        lines = [f"{line},{cell}" for line, cell in zip(lines, cells, strict=True)]
     if memory := memory_of(ids, groups):
         details["memory_digest"], files[MEMORY] = digest_of(memory), json.dumps(memory) + "\n"
-    table = io.StringIO()
-    csv.writer(table, lineterminator="\n").writerows(
-        chain([columns], zip(*columns.values(), strict=True))
-    )
     report = report_text(labels, assignment, details) + "\n"
-    return {ASSIGNMENT: table.getvalue(), REPORT: report, **files}
+    return {ASSIGNMENT: "\n".join(lines) + "\n", REPORT: report, **files}
+
+
+def _as_cell(text: str) -> str:
+    # The csv module would leave a lone carriage return unquoted.
+    text = f"'{text}" if _FORMULA.match(text) else text
+    return '"' + text.replace('"', '""') + '"' if re.search(r'[,"\r\n]', text) else text
 
 
 def write_stored(folder: Path, files: Mapping[str, str]) -> None:

@@ -11,7 +11,7 @@ from tests.cli.generated import FRAME, ROWS, row_ids, snapshot
 
 TABLE = FRAME.assign(
     frame=[f"clip{row // 2}_{row}.jpg" for row in range(ROWS)],
-    device=[f"d{row // 6}" if row % 5 else "" for row in range(ROWS)],
+    device=[f"d{row // 6}" if row % 6 != 1 else "" for row in range(ROWS)],
     pixel=np.arange(ROWS) % 100,
 )
 DATA = "x.csv", "--labels", "a:c"
@@ -110,8 +110,8 @@ def test_a_test_part_is_in_no_folds_files(run):
     ("flags", "cause"),
     [
         (["--id", "patient"], "both have the id 'p0'"),
-        (["--id", "device"], "x.csv, line 2: 'device' is missing"),
-        (["--groups", "device"], "x.csv, line 2: 'device' is missing"),
+        (["--id", "device"], "x.csv, line 3: 'device' is missing"),
+        (["--groups", "device"], "x.csv, line 3: 'device' is missing"),
         (["--group-pattern", "clip"], "name its column with --id"),
         (["--id", "frame", "--group-pattern", "(clip"], "no regular expression"),
         (["--id", "frame", "--group-pattern", "(video)"], "captures nothing"),

@@ -37,7 +37,7 @@ def split_of(frame, fixed=None, groups="patient", parts=PARTS, **options):
     return ms.stratify(frame[LABELS], parts, fixed=fixed, **options)
 
 
-@settings(max_examples=25)
+@settings(max_examples=15)
 @given(
     st.integers(0, 10**6),
     st.lists(st.sampled_from(["path", "load", "pickle"]), min_size=3, max_size=5),

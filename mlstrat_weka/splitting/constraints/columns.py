@@ -134,7 +134,7 @@ def _captured(pattern: str, ids: Column | None) -> Column:
 
 
 def _question_order(given: Mapping[str, Any]) -> None:
-    """pandas would align such objects by their index, and a split takes them by position."""
+    """Pandas would align such objects by their index, and a split takes them by position."""
     indexes = [
         (name, column.index)
         for name, value in given.items()
