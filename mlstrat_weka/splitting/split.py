@@ -1,7 +1,7 @@
 """``Split``: each row's part, and how it was chosen."""
 
 import os
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property, partial
 from pathlib import Path
@@ -241,7 +241,7 @@ class Split(Stored):
         with new_files(folder, force=force, obsolete=obsolete, seal=REPORT) as staged:
             write_stored(staged, self.stored_files({}))
 
-    def stored_files(self, details: Mapping[str, Any]) -> dict[str, str]:
+    def stored_files(self, details: Mapping[str, Any]) -> dict[str, Iterable[str]]:
         from mlstrat_weka.storage.stored_split import stored_files
 
         own = self.as_earlier()

@@ -22,7 +22,7 @@ class Column(Stored):
     name: str | None
     """What to ask a data set for, to get the column again."""
     codes: NDArray[np.int64]
-    values: list[Any]
+    values: Sequence[Any]
     absent: Mapping[str, int] = field(default_factory=dict)
     """The part of each value that an earlier split placed, and that no row has now."""
 

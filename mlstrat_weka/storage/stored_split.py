@@ -3,11 +3,12 @@
 import json
 import os
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from itertools import chain, repeat
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -39,18 +40,18 @@ def stored_files(
     ids: Column | None,
     groups: Sequence[Column],
     details: Mapping[str, Any],
-) -> dict[str, str]:
-    """The text of each file. ``details`` go into the report."""
-    files, details = {}, dict(details)
-    lines = ["row,part", *(f"{row},{part}" for row, part in enumerate(assignment.tolist()))]
+) -> dict[str, Iterable[str]]:
+    """The lines of each file. ``details`` go into the report."""
+    files: dict[str, Iterable[str]] = {}
+    details, ends = dict(details), cast(Iterator[str], repeat(""))
     if ids is not None:
         details |= {"id_column": ids.name, "ids_digest": digest_of(ids.texts)}
-        cells = map(_as_cell, ["id", *ids.texts])
-        lines = [f"{line},{cell}" for line, cell in zip(lines, cells, strict=True)]
+        ends = (f",{_as_cell(text)}" for text in ["id", *ids.texts])
     if memory := memory_of(ids, groups):
-        details["memory_digest"], files[MEMORY] = digest_of(memory), json.dumps(memory) + "\n"
-    report = report_text(labels, assignment, details) + "\n"
-    return {ASSIGNMENT: "\n".join(lines) + "\n", REPORT: report, **files}
+        details["memory_digest"], files[MEMORY] = digest_of(memory), [json.dumps(memory)]
+    lines = chain(["row,part"], (f"{row},{part}" for row, part in enumerate(assignment.tolist())))
+    report = report_text(labels, assignment, details)
+    return {ASSIGNMENT: map(str.__add__, lines, ends), REPORT: [report], **files}
 
 
 def _as_cell(text: str) -> str:
@@ -59,9 +60,10 @@ def _as_cell(text: str) -> str:
     return '"' + text.replace('"', '""') + '"' if re.search(r'[,"\r\n]', text) else text
 
 
-def write_stored(folder: Path, files: Mapping[str, str]) -> None:
-    for name, text in files.items():
-        (folder / name).write_text(text, "utf-8", newline="")
+def write_stored(folder: Path, files: Mapping[str, Iterable[str]]) -> None:
+    for name, lines in files.items():
+        with (folder / name).open("w", encoding="utf-8", newline="") as output:
+            output.writelines(f"{line}\n" for line in lines)
 
 
 def earlier_memory(folder: Path) -> list[str]:

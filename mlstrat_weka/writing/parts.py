@@ -159,7 +159,7 @@ class PartWriter:
             self._write_data(staged, split, order)
             if not self.destination.is_file:
                 write_stored(staged, stored)
-        return stored[REPORT].rstrip(), advice if self._copy.suffix == ".arff" else ""
+        return "".join(stored[REPORT]), advice if self._copy.suffix == ".arff" else ""
 
     def _write_data(self, staged: Path, split: Split, order: list[int] | None) -> None:
         targets = ((staged / name, rows(split.assignment)) for name, rows in self._files.items())

@@ -1,7 +1,6 @@
 import json
 import subprocess
 import sys
-from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -9,6 +8,7 @@ import pytest
 
 import mlstrat_weka as ms
 from mlstrat_weka.bridge.jvm import java
+from mlstrat_weka.storage.stored_split import write_stored
 from tests.cli.generated import ROWS, Y, row_ids, snapshot, write_arff, write_table
 
 
@@ -200,14 +200,13 @@ def test_force_spares_another_result_of_the_same_labels(
 def test_of_two_runs_into_one_folder_one_wins_whole(mlstrat, arff, out, monkeypatch, force, is_new):
     if not is_new:
         out.mkdir()
-    write_text = Path.write_text
 
-    def overtaken(path, *text):
+    def overtaken(*arguments):
         monkeypatch.undo()
         assert mlstrat("split", arff, "--folds", 5, "--seed", 1, "--out", out)[0] == 0
-        write_text(path, *text)
+        write_stored(*arguments)
 
-    monkeypatch.setattr(Path, "write_text", overtaken)
+    monkeypatch.setattr("mlstrat_weka.writing.parts.write_stored", overtaken)
     assert mlstrat("split", arff, "--folds", 2, "--out", out, *force)[0] == (0 if force else 2)
     folds, assignment = sorted(out.glob("*.arff")), assignment_in(out)
     assert len(folds) == (2 if force else 5) == len(snapshot(out)) - 3

@@ -1,10 +1,8 @@
 """Takes ids and groups from a data set's columns: by name, or as an earlier split did."""
 
-import hashlib
 import os
 import re
 from collections.abc import Collection, Mapping, Sequence
-from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -65,9 +63,7 @@ def with_columns(
     columns = [column("groups", name, is_sparse=len(plain) > 1) for name in plain]
     for name in dict.fromkeys([*computed, *filter(is_computed, known)]):
         if name == DUPLICATES:
-            rows = chain.from_iterable(data.feature_blocks([*cells, *no_features]))
-            keys = [hashlib.blake2b(row, digest_size=16).hexdigest() for row in rows]
-            columns.append(as_column("groups", keys, n_rows, name))
+            columns.append(_duplicates(data, [*cells, *no_features], has_ids=ids is not None))
         else:
             columns.append(_captured(name.removeprefix(PATTERN), ids))
     if own is not None and ids and len(ids.values) < n_rows and not auditing:
@@ -103,6 +99,17 @@ def _recorded_names(split: Any) -> tuple[str | None, list[str | None]]:
         return None, []
     report = read_report(Path(split) if Path(split).is_dir() else Path(split).parent)
     return report.get("id_column"), group_names(report)
+
+
+def _duplicates(data: "Dataset", without: Collection[str], has_ids: bool) -> Column:
+    """Only a split with ids can lose rows, and so needs to know a group again by its digest."""
+    from mlstrat_weka.data.duplicates import duplicate_keys, numbered
+
+    keys = duplicate_keys(data, without)
+    if has_ids:
+        return as_column("groups", keys, len(keys), DUPLICATES)
+    codes = numbered(keys)
+    return Column(DUPLICATES, codes, range(codes.max() + 1))
 
 
 def _captured(pattern: str, ids: Column | None) -> Column:

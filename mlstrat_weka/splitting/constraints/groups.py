@@ -21,7 +21,7 @@ DUPLICATES, PATTERN = "--group-duplicates", "--group-pattern "
 class Groups(NamedTuple):
     ids: NDArray[np.int64]
     """Groups are numbered by first appearance, so that their names do not change the split."""
-    names: list[Any]
+    names: Sequence[Any]
     columns: tuple[Column, ...] = ()
     """What they were joined from."""
 
@@ -55,7 +55,7 @@ def named_groups(groups: Any, n_rows: int, parts: int | Parts) -> Groups:
     if not columns:
         raise InputError("groups has no columns")
     first = columns[0]
-    if len(columns) == 1 and first.codes.min() >= 0 and first.name != DUPLICATES:
+    if len(columns) == 1 and first.codes.min() >= 0:
         joined = Groups(first.codes, first.values, (first,))
     else:
         ids = _chained(columns)
