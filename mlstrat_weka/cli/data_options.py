@@ -1,10 +1,11 @@
 """The options that say which data to read, shared by the commands."""
 
 import argparse
-from typing import Any
+from typing import Any, get_args
 
 from mlstrat_weka.data.dataset import Dataset
 from mlstrat_weka.formats.loading import load
+from mlstrat_weka.labels import LabelFormat
 
 
 def add_data_options(parser: argparse.ArgumentParser) -> None:
@@ -12,7 +13,7 @@ def add_data_options(parser: argparse.ArgumentParser) -> None:
         "files",
         nargs="+",
         metavar="FILE",
-        help="an ARFF, CSV, TSV, JSON Lines, LibSVM or Parquet file, or several with one header",
+        help="an ARFF, CSV, TSV, JSON, LibSVM, fastText or Parquet file, or several alike",
     )
     add_reading_options(parser)
 
@@ -25,6 +26,29 @@ def add_reading_options(parser: argparse.ArgumentParser) -> None:
         help="a Mulan XML file; a count (6: the first six columns, -6: the last six); or names, "
         "ranges (a:f, 3-8) and patterns ('tag_*') with commas between "
         "(default for ARFF: the XML file beside it, or else MEKA's -C n)",
+    )
+    group.add_argument(
+        "--label-format",
+        choices=get_args(LabelFormat),
+        metavar="F",
+        help="what each label column holds: binary (one label), classes (one class), tags (a list "
+        "of names or ids), vector (a value for every label), mapping (names with values), slots "
+        "(one name or nothing) or numbers (a regression target) (default: what the cells suggest)",
+    )
+    group.add_argument(
+        "--positive",
+        metavar="VALUE",
+        help="marks a binary label, such as x; one other value or an empty cell is negative",
+    )
+    group.add_argument(
+        "--tag-pattern",
+        metavar="REGEX",
+        help="each match in a label cell is a tag, or its group if it has one",
+    )
+    group.add_argument(
+        "--select",
+        metavar="EXPR",
+        help="instead of --labels, a JMESPath expression that picks a JSON record's tags",
     )
     group.add_argument(
         "--tag-separator",
@@ -59,7 +83,8 @@ def add_layout_options(group: argparse._ActionsContainer) -> None:
     group.add_argument(
         "--delimiter",
         metavar="D",
-        help="between a text table's cells: one character, or 'tab' (default: what fits the rows)",
+        help="between a text table's cells: one character, 'tab' or 'whitespace' "
+        "(default: what fits the rows)",
     )
     group.add_argument("--encoding", default="utf-8", help="of text files (default: utf-8)")
 
@@ -77,13 +102,19 @@ def layout_from(args: argparse.Namespace) -> dict[str, Any]:
     return {name: getattr(args, name) for name in names}
 
 
-def load_from(args: argparse.Namespace) -> Dataset:
-    return load(
-        args.files,
-        args.labels,
-        ignore=args.ignore,
-        missing=args.missing,
-        tag_separator=args.tag_separator,
-        counts=args.counts,
-        **layout_from(args),
+def reading_from(args: argparse.Namespace) -> dict[str, Any]:
+    """The keyword arguments of ``load``, but for ``labels`` and ``ignore``."""
+    names = (
+        "missing",
+        "counts",
+        "label_format",
+        "positive",
+        "tag_separator",
+        "tag_pattern",
+        "select",
     )
+    return {name: getattr(args, name) for name in names} | layout_from(args)
+
+
+def load_from(args: argparse.Namespace) -> Dataset:
+    return load(args.files, args.labels, ignore=args.ignore, **reading_from(args))

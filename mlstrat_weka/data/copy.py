@@ -120,6 +120,9 @@ class FileCopy(Copy):
 class TextCopy(FileCopy):
     """A format that takes a new column overrides ``header_text`` and ``rows``."""
 
+    between = end = ""
+    """What stands between two rows, and after the last."""
+
     def header_text(self, n_rows: int) -> str:
         return str(self.source.header_text(n_rows))
 
@@ -132,11 +135,15 @@ class TextCopy(FileCopy):
             outputs = [(stack.enter_context(self._open(path)), chosen) for path, chosen in targets]
             for output, chosen in outputs:
                 output.write(self.header_text(int(chosen.sum())))
-            rows, start = self.rows(advance), 0
+            rows, start, gaps = self.rows(advance), 0, dict[TextIO, str]()
             while block := list(islice(rows, _BLOCK_ROWS)):
                 among_all = slice(start, start := start + len(block))
                 for output, chosen in outputs:
-                    output.write("".join(compress(block, chosen[among_all].tolist())))
+                    if texts := list(compress(block, chosen[among_all].tolist())):
+                        output.write(gaps.get(output, "") + self.between.join(texts))
+                        gaps[output] = self.between
+            for output, _ in outputs:
+                output.write(self.end)
 
     def write_parts(self, path: Path, parts: Sequence[NDArray[np.intp]], advance: Advance) -> None:
         # The rows wait on disk, so that memory holds only their places.
@@ -144,9 +151,10 @@ class TextCopy(FileCopy):
             lengths = np.fromiter((waiting.write(row.encode()) for row in self.rows(advance)), "i8")
             starts = lengths.cumsum() - lengths
             output.write(self.header_text(len(lengths)))
-            for row in np.concatenate(parts):
+            for place, row in enumerate(np.concatenate(parts)):
                 waiting.seek(starts[row])
-                output.write(waiting.read(lengths[row]).decode())
+                output.write(self.between * bool(place) + waiting.read(lengths[row]).decode())
+            output.write(self.end)
 
     def _open(self, path: Path) -> TextIO:
         return path.open("w", encoding=self.encoding, newline="")

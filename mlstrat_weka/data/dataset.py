@@ -125,6 +125,11 @@ class Dataset(Stored):
         self._source.ignore(selection)
         self._cached_table = None
 
+    def without(self, names: Collection[str]) -> "Dataset":
+        """The same data, in which the columns of exactly these names are no features."""
+        features = set(self.feature_names()).intersection(names)
+        return Dataset(self.name, self.labels, self._source.without(features)) if features else self
+
     def expect(self, features: Collection[str], texts: Collection[str]) -> None:
         """Of files, read only a model's features. ``texts`` are categories, even if digits."""
         if isinstance(self._source, FileSource):
@@ -191,6 +196,9 @@ class _Taken(Source):
 
     def columns(self, selection: Selection) -> dict[str, NDArray[Any]]:
         return {name: cells[self.rows] for name, cells in self.whole.columns(selection).items()}
+
+    def without(self, names: Collection[str]) -> Source:
+        return _Taken(self.whole.without(names), self.rows)
 
     def resolve(self, selection: Selection) -> list[str]:
         return self.whole.column_names(selection)

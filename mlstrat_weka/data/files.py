@@ -8,7 +8,7 @@ import lzma
 import os
 import stat
 import zlib
-from collections.abc import Callable, Generator
+from collections.abc import Callable, Generator, Iterator
 from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
@@ -105,7 +105,7 @@ class InputFile(Stored):
             raise InputError(f"{self.shown} has changed since it was loaded")
 
     def chunks(
-        self, advance: Advance = int, skip: int = 0
+        self, advance: Advance = int, skip: int = 0, whole_lines: bool = True
     ) -> Generator[tuple[int, str], None, None]:
         """Runs of whole lines after the first ``skip``, each with the number of its first line.
 
@@ -118,7 +118,7 @@ class InputFile(Stored):
                 for _ in range(skip):
                     reader.readline()
                 while text := reader.read(BLOCK_CHARACTERS):
-                    end = reader.readline(limits.LINE_CHARACTERS)
+                    end = reader.readline(limits.LINE_CHARACTERS) if whole_lines else ""
                     if len(end) == limits.LINE_CHARACTERS:
                         problem = f"longer than the limit, {limits.LINE_CHARACTERS:,} characters"
                         raise self.error(line + _line_breaks(text), problem)
@@ -152,6 +152,10 @@ class InputFile(Stored):
             if first := next(lines, "").removeprefix(BOM):
                 yield 1, first
             yield from enumerate(lines, 2)
+
+    def filled_lines(self, advance: Advance = int) -> Iterator[tuple[int, str]]:
+        """Those that are not blank, with their numbers."""
+        return ((line, text) for line, text in self.numbered_lines(advance) if not text.isspace())
 
     def _text(self, stored: IO[bytes]) -> IO[str]:
         decompress = _DECOMPRESSORS.get(self.path.suffix.lower())

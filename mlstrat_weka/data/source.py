@@ -4,6 +4,7 @@ import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import closing
+from copy import copy
 from functools import cached_property
 from itertools import islice
 from pathlib import Path
@@ -86,6 +87,11 @@ class Source(Stored, ABC):
             raise InputError(f"{shorten(self.names[both[0]])} is a label, so it cannot be ignored")
         self.ignored = self.ignored.union(chosen)
 
+    def without(self, names: Collection[str]) -> "Source":
+        other = copy(self)
+        other.ignored = self.ignored.union(c for c, name in enumerate(self.names) if name in names)
+        return other
+
     def feature_names(self, without: Collection[str] = ()) -> list[str]:
         return [self.names[column] for column in self._feature_columns(without)]
 
@@ -153,6 +159,16 @@ class FileSource(Source):
 
     def _column_names(self) -> ColumnNames:
         return self.column_names()
+
+    def table(self, labels: Labels) -> Table:
+        import pandas as pd
+
+        from mlstrat_weka.data.features import table_of_columns
+
+        columns = self._feature_columns()
+        series = (pd.Series(cells, dtype=object) for cells in self._cells(columns))
+        features = zip((self.names[column] for column in columns), series, strict=True)
+        return table_of_columns(self.files[0].plain_name.stem, features, labels)
 
     def expect(self, features: Collection[str], texts: Collection[str]) -> None:
         # A column of vectors, v, gives the features v0, v1 and so on.

@@ -15,16 +15,23 @@ from mlstrat_weka.data.row_keys import (
 )
 from mlstrat_weka.data.selection import Selection
 from mlstrat_weka.data.source import TextSource, object_columns
-from mlstrat_weka.data.table import Table
+from mlstrat_weka.errors import InputError
 from mlstrat_weka.labels import Labels, Reading
+from mlstrat_weka.labels.reading import LabelError
 from mlstrat_weka.labels.tables import from_rows
 
 
 class JsonLinesSource(TextSource):
     """The columns come in the order in which their keys first appear. An absent key is null."""
 
-    def __init__(self, files: Sequence[InputFile], labels: Selection | None) -> None:
-        self.files, self._selection = files, labels
+    _select: str | None = None
+
+    def __init__(
+        self, files: Sequence[InputFile], labels: Selection | None, select: str | None
+    ) -> None:
+        if labels is not None and select is not None:
+            raise InputError("--select picks the labels, so leave out --labels (labels= in Python)")
+        self.files, self._selection, self._select = files, labels, select
         self.names: list[str] = []
         self._known: set[str] = set()
 
@@ -38,17 +45,9 @@ class JsonLinesSource(TextSource):
         """Each row's text and its object."""
         return self._through_files(lambda number: self._records(number, advance))
 
-    def table(self, labels: Labels) -> Table:
-        import pandas as pd
-
-        from mlstrat_weka.data.features import table_of_columns
-
-        columns = self._feature_columns()
-        series = (pd.Series(cells, dtype=object) for cells in self._cells(columns))
-        features = zip((self.names[column] for column in columns), series, strict=True)
-        return table_of_columns(self.files[0].plain_name.stem, features, labels)
-
     def _read_labels(self, reading: Reading, advance: Advance) -> Labels:
+        if self._select is not None:
+            return self._selected_labels(self._select, reading, advance)
         # Any row may bring a new key. So unless the first has the one column that is asked for,
         # a pass over the keys comes before the choice.
         for _ in self.records(int):
@@ -58,6 +57,26 @@ class JsonLinesSource(TextSource):
         names = self._label_names()
         return from_rows(names, self._values(names, advance), reading)
 
+    def _selected_labels(self, select: str, reading: Reading, advance: Advance) -> Labels:
+        import jmespath
+
+        def cells() -> Iterator[list[Any]]:
+            for number, (_, row) in enumerate(self.records(advance)):
+                try:
+                    yield [expression.search(row)]
+                except (ValueError, TypeError) as error:
+                    raise LabelError("--select fails at ", number, f": {error}") from None
+
+        try:
+            expression = jmespath.compile(select)
+        except (ValueError, TypeError) as error:
+            raise InputError(f"--select takes a JMESPath expression. {error}") from None
+        labels = from_rows([select], cells(), reading)
+        # What the labels are picked from would give them away as a feature.
+        keys = _keys_read(expression.parsed)
+        self.label_columns = [column for column, name in enumerate(self.names) if name in keys]
+        return labels
+
     def _cells(self, columns: list[int]) -> Iterable[NDArray[Any]]:
         return object_columns(self._values([self.names[c] for c in columns], int), len(columns))
 
@@ -65,19 +84,33 @@ class JsonLinesSource(TextSource):
         return (list(map(row.get, names)) for _, row in self.records(advance))
 
     def _texts(self, number: int, advance: Advance) -> Iterator[tuple[int, str]]:
-        lines = self.files[number].numbered_lines(advance)
-        return ((line, text) for line, text in lines if not text.isspace())
+        return self.files[number].filled_lines(advance)
+
+    def _objects(self, number: int, advance: Advance) -> Iterator[tuple[int, str, dict[str, Any]]]:
+        file = self.files[number]
+        return (
+            (line, text, _object(file, line, text)) for line, text in file.filled_lines(advance)
+        )
 
     def _records(self, number: int, advance: Advance) -> Iterator[tuple[str, dict[str, Any]]]:
         file = self.files[number]
-        for line, text in self._texts(number, advance):
-            row = _object(file, line, text)
+        for line, text, row in self._objects(number, advance):
             if not self._known.issuperset(row):
                 self.names += [key for key in row if key not in self._known]
                 self._known.update(row)
                 if len(self.names) > limits.COLUMNS:
                     raise file.error(line, f"more keys than the limit, {limits.COLUMNS:,}")
             yield text, row
+
+
+def _keys_read(node: Any) -> set[str]:
+    """The record's own keys that a parsed JMESPath expression starts from."""
+    kind, children = node["type"], [c for c in node["children"] if isinstance(c, dict)]
+    if kind == "field":
+        return {node["value"]}
+    is_chain = kind.endswith(("projection", "subexpression", "index_expression", "pipe"))
+    starts = [] if kind == "expref" else children[:1] if is_chain else children
+    return {key for child in starts for key in _keys_read(child)}
 
 
 def _object(file: InputFile, line: int, text: str) -> dict[str, Any]:
@@ -92,7 +125,7 @@ def _object(file: InputFile, line: int, text: str) -> dict[str, Any]:
             return row
         problem = "not a JSON object"
     if text.lstrip().startswith("[") or text.strip() == "{":
-        problem += ". JSON Lines has one object on each line, as pandas saves with lines=True"
+        problem += ". A JSON file must have one object on each line, or be one array of objects"
     raise file.error(line, problem)
 
 

@@ -8,6 +8,7 @@ import re
 from array import array
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import closing, suppress
+from dataclasses import replace
 from itertools import islice, pairwise
 from typing import Any, NamedTuple
 
@@ -21,13 +22,13 @@ from mlstrat_weka.data.row_keys import (
     in_blocks,
     key_of_values,
 )
-from mlstrat_weka.data.selection import NO_COLUMNS, ColumnNames, Selection
+from mlstrat_weka.data.selection import ColumnNames
 from mlstrat_weka.data.source import TextSource
 from mlstrat_weka.data.table import Table
 from mlstrat_weka.errors import InputError
 from mlstrat_weka.labels import Labels, Reading
 from mlstrat_weka.labels.reading import warn
-from mlstrat_weka.labels.tables import from_rows, from_tags
+from mlstrat_weka.labels.tables import from_rows
 from mlstrat_weka.pickling import stably_named
 
 _ID = r"[+-]?\d{1,18}+(?:\.0*+)?+"
@@ -61,13 +62,8 @@ def is_libsvm(file: InputFile) -> bool:
 class LibSvmSource(TextSource):
     """The labels are the ids that occur. A feature is named by its index, as ``x4``."""
 
-    def __init__(self, files: Sequence[InputFile], labels: Selection | None) -> None:
-        if labels is not None and labels is not NO_COLUMNS:
-            raise InputError(
-                f"{files[0].shown} is in LibSVM's form, where each row starts with its labels. "
-                "Leave out --labels (labels= in Python)"
-            )
-        self.files, self.label_columns, self._has_labels = files, [], labels is None
+    def __init__(self, files: Sequence[InputFile], has_labels: bool) -> None:
+        self.files, self._has_labels = files, has_labels
         self._declared = list(map(_declared_sizes, files))
         self._has_blank_rows = list(map(_has_blank_rows, files, self._declared))
         self._width = max((sizes.features for sizes in self._declared if sizes), default=0)
@@ -119,7 +115,8 @@ class LibSvmSource(TextSource):
                 if not has_blank_rows:
                     _question_blank_lines(file)
         ids = self._through_files(lambda number: self._label_ids(number, advance))
-        labels = from_tags(ids, reading) if self._has_labels else from_rows([], ids, reading)
+        names = ["labels"] * self._has_labels
+        labels = from_rows(names, zip(ids), replace(reading, label_format="tags"))
         for file, declared, size in zip(self.files, self._declared, self.sizes, strict=True):
             if declared and declared.rows != size:
                 raise file.error(1, f"{declared.rows:,} rows are declared, but there are {size:,}")

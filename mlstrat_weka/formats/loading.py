@@ -17,11 +17,13 @@ from mlstrat_weka.errors import InputError
 from mlstrat_weka.formats.arff.header import KEEL
 from mlstrat_weka.formats.arff.reader import ArffSource
 from mlstrat_weka.formats.csv.reader import CsvSource, TableLayout
+from mlstrat_weka.formats.fasttext import FastTextSource, is_fasttext
+from mlstrat_weka.formats.json_array import JsonArraySource, is_json_array
 from mlstrat_weka.formats.json_lines import JsonLinesSource
 from mlstrat_weka.formats.libsvm import LibSvmSource, is_libsvm
 from mlstrat_weka.formats.mulan_xml import read_label_file
-from mlstrat_weka.labels import Labels, Missing, Reading
-from mlstrat_weka.labels.reading import warn
+from mlstrat_weka.labels import LabelFormat, Labels, Missing, Reading
+from mlstrat_weka.labels.reading import declaration, warn
 
 _FORMATS = {
     ".arff": "ARFF",
@@ -30,6 +32,9 @@ _FORMATS = {
     **dict.fromkeys([".svm", ".libsvm", ".svmlight"], "LibSVM"),
     **dict.fromkeys([".parquet", ".pq"], "Parquet"),
 }
+_JSON = {"JSON Lines": JsonLinesSource, "a JSON array": JsonArraySource}
+_FORMS = {"ARFF": ("binary", "classes", "numbers"), "LibSVM": ("tags",), "fastText": ("tags",)}
+"""The label formats of the files that cannot hold them all."""
 
 
 def load(
@@ -44,19 +49,24 @@ def load(
     no_header: bool = False,
     header_row: int | None = None,
     delimiter: str | None = None,
+    label_format: LabelFormat | None = None,
+    positive: str | float | None = None,
+    tag_pattern: str | None = None,
+    select: str | None = None,
 ) -> Dataset:
     """Read a data set's labels, and remember where its features are.
 
     Parameters
     ----------
     source : path, list of paths, or X of shape (n_rows, n_features)
-        An ARFF, CSV, TSV, JSON Lines, LibSVM or Parquet file, or several with one header, whose
-        rows follow each other. X may be an array, a sparse matrix or a DataFrame.
+        An ARFF, CSV, TSV, JSON, LibSVM, fastText or Parquet file, or several with one header,
+        whose rows follow each other. X may be an array, a sparse matrix or a DataFrame.
     labels : path, int, str, list of str, or Y of n_rows rows, default None
         A Mulan XML file; a count, ``6`` for the first six columns and ``-6`` for the last six; a
         list of names; or one text of names, ranges (``"a:f"``, ``"3-8"``) and patterns
         (``"tag_*"``) with commas between. An ARFF file needs none if an XML file beside it fits,
-        or its relation name has MEKA's ``-C n``. A LibSVM file takes none. With X, it may be Y.
+        or its relation name has MEKA's ``-C n``. LibSVM and fastText files take none. With X,
+        it may be Y itself.
     ignore : int, str or list of str, default None
         A file's columns that learners must not get as features, such as an identifier. They are
         written as for ``labels``.
@@ -75,8 +85,21 @@ def load(
         The line of a text table's header, from 1. By default, it is the first line that is no
         title or comment.
     delimiter : str, default None
-        The character between a text table's cells. By default, it is a comma, semicolon, tab or
-        ``|``, whichever gives the rows one width.
+        The character between a text table's cells, or ``"whitespace"`` for any run of spaces and
+        tabs. By default, it is a comma, semicolon, tab or ``|``, whichever gives the rows one
+        width.
+    label_format : str, default None
+        What each label column holds: ``"binary"``, ``"classes"``, ``"tags"``, ``"vector"``,
+        ``"mapping"``, ``"slots"`` or ``"numbers"``. Nothing is then guessed, and a cell that does
+        not fit is an error. By default, the cells decide.
+    positive : str or number, default None
+        The value that marks a binary label, such as ``"x"``, in any letter case. One other value
+        or an empty cell is negative.
+    tag_pattern : str, default None
+        A regular expression. Each match in a label cell is a tag, or its group if it has one.
+    select : str, default None
+        A JMESPath expression that picks the labels out of each JSON record, in place of
+        ``labels``. They are tags, unless ``label_format`` or ``positive`` says otherwise.
 
     Returns
     -------
@@ -88,7 +111,11 @@ def load(
     InputError
         With the file and the line, where a file is at fault.
     """
-    reading = Reading(missing, counts, tag_separator, is_strict=True)
+    if select is not None and positive is None:
+        label_format = label_format or "tags"
+    reading = Reading(
+        missing, counts, tag_separator, label_format, positive, tag_pattern, is_strict=True
+    )
     layout = TableLayout(no_header, header_row, delimiter)
     if not isinstance(ignore, str | int | None):
         ignore = [str(name) for name in ignore]
@@ -98,15 +125,15 @@ def load(
 
         if ignore:
             raise InputError("ignore applies to files. For data in memory, drop the columns from X")
-        _refuse_layout(layout, "data in memory")
+        _refuse_options("data in memory", reading, layout, select)
         return Dataset("data", *read_memory("data", source, labels, reading))
     if not paths:
         raise InputError("no files were given")
     files = [InputFile.at(path, encoding) for path in paths]
-    opened = _open(files, _choice(labels), reading, layout)
+    opened = _open(files, _choice(labels), reading, layout, select)
     with progress("reading", sum(file.size for file in files), "B") as advance:
         found = opened.read_labels(reading, advance)
-    if found.multiclass and not isinstance(opened, ArffSource):
+    if found.multiclass and not found.is_declared and not isinstance(opened, ArffSource):
         _announce_classes(found, len(opened.label_columns))
     if ignore:
         opened.ignore(ignore)
@@ -162,27 +189,30 @@ def _open(
     labels: Selection | Path | None,
     reading: Reading,
     layout: TableLayout,
+    select: str | None,
 ) -> FileSource:
-    kinds = {_format_of(file, layout) for file in files}
+    kinds = {_format_of(file, layout, labels) for file in files}
     if len(kinds) > 1:
         raise InputError(f"{first_few([file.shown for file in files])} are in different formats")
     if len({file.path.resolve() for file in files}) < len(files):
         raise InputError("a file is given twice, so its rows would land in different parts")
     kind = kinds.pop()
-    if kind != "a text table":
-        _refuse_layout(layout, kind)
-    if reading.tag_separator is not None and kind in ("ARFF", "LibSVM"):
-        raise InputError(f"a tag separator applies to a table's column, not to {kind}")
+    _refuse_options(kind, reading, layout, select)
+    if kind in ("LibSVM", "fastText"):
+        if labels is not None and labels is not NO_COLUMNS:
+            raise InputError(
+                f"{files[0].shown} is in {kind}'s form, where each row names its own labels. "
+                "Leave out --labels (labels= in Python)"
+            )
+        return (LibSvmSource if kind == "LibSVM" else FastTextSource)(files, labels is None)
     if kind == "ARFF":
         return ArffSource(files, labels)
     if isinstance(labels, Path):
         labels = read_label_file(labels).names
     if kind == "a text table":
         return CsvSource(files, labels, layout)
-    if kind == "JSON Lines":
-        return JsonLinesSource(files, labels)
-    if kind == "LibSVM":
-        return LibSvmSource(files, labels)
+    if kind in _JSON:
+        return _JSON[kind](files, labels, select)
     try:
         from mlstrat_weka.formats.parquet import ParquetSource
     except ImportError as error:
@@ -190,21 +220,33 @@ def _open(
     return ParquetSource(files, labels)
 
 
-def _refuse_layout(layout: TableLayout, kind: str) -> None:
-    if layout != TableLayout():
+def _refuse_options(kind: str, reading: Reading, layout: TableLayout, select: str | None) -> None:
+    """Those that this kind of input has no use for."""
+    if kind != "a text table" and layout != TableLayout():
         raise InputError(
             f"--no-header, --header-row and --delimiter apply to CSV and TSV files, not to {kind}"
         )
+    if kind not in _JSON and select is not None:
+        raise InputError(f"--select (select= in Python) applies to JSON files, not to {kind}")
+    if kind in _FORMS and (reading.tag_separator, reading.tag_pattern) != (None, None):
+        raise InputError(f"a tag separator or pattern applies to a table's column, not to {kind}")
+    if kind in _FORMS and reading.label_format not in (None, *_FORMS[kind]):
+        forms = " or ".join(_FORMS[kind])
+        raise InputError(f"in {kind}, the label format is {forms}, not {reading.label_format}")
 
 
-def _format_of(file: InputFile, layout: TableLayout) -> str:
+def _format_of(file: InputFile, layout: TableLayout, labels: Selection | Path | None) -> str:
     suffix = file.plain_name.suffix.lower()
-    # LibSVM's files are published as .txt, or with any other extension or none.
-    may_be_libsvm = suffix == ".txt" or suffix not in _FORMATS
-    if may_be_libsvm and layout == TableLayout() and is_libsvm(file):
-        return "LibSVM"
+    # These two are published as .txt, or with any other extension or none.
+    if (suffix == ".txt" or suffix not in _FORMATS) and layout == TableLayout():
+        if is_libsvm(file):
+            return "LibSVM"
+        may_be_a_table = suffix == ".txt" and labels is not None and labels is not NO_COLUMNS
+        if not may_be_a_table and is_fasttext(file):
+            return "fastText"
     if suffix in _FORMATS:
-        return _FORMATS[suffix]
+        is_array = _FORMATS[suffix] == "JSON Lines" and is_json_array(file)
+        return "a JSON array" if is_array else _FORMATS[suffix]
     hint = {
         ".xml": "Give the ARFF file, and the XML file with --labels",
         ".xlsx": "Save the sheet as CSV",
@@ -230,6 +272,8 @@ def _announce_classes(labels: Labels, n_columns: int) -> None:
         message += f". {ids[0]} differs in every row. If it is an id, leave it out of the labels"
     if labels.hides_counts:
         message += ". If the values are counts, pass --counts (counts=True)"
+    if n_columns == len(labels.multiclass):
+        message += f". If they are classes, {declaration('classes')} says so"
     if n_columns == len(labels.multiclass) == 1:
         message += ". If an item has a row for each of its labels, name its id with --groups"
     warn(message)

@@ -1,6 +1,8 @@
 """Data that is in memory already: NumPy, SciPy sparse and pandas."""
 
 from collections.abc import Collection, Iterator
+from dataclasses import replace
+from itertools import compress
 from typing import Any
 
 import numpy as np
@@ -16,6 +18,7 @@ from mlstrat_weka.data.table import Table
 from mlstrat_weka.errors import InputError
 from mlstrat_weka.labels import Labels, Reading
 from mlstrat_weka.labels.convert import read_labels
+from mlstrat_weka.labels.forms.class_names import features_of, with_class_names
 from mlstrat_weka.labels.tables import from_columns
 from mlstrat_weka.pickling import State
 
@@ -50,7 +53,21 @@ class MemorySource(Source):
         return vars(source)
 
     def table(self, labels: Labels) -> Table:
-        return self.cells
+        ignored = {self.names[column] for column in self.ignored}
+        if not ignored:
+            return self.cells
+        table = self.cells
+        stays = np.array([attribute.name not in ignored for attribute in table.attributes])
+        stays[list(table.label_columns)] = True
+        matrix = self._matrix()[:, np.flatnonzero(stays)].sorted_indices()
+        return replace(
+            table,
+            attributes=tuple(compress(table.attributes, stays)),
+            indptr=matrix.indptr.astype(np.int64),
+            indices=matrix.indices.astype(np.int32),
+            values=matrix.data,
+            label_columns=tuple((stays.cumsum() - 1)[list(table.label_columns)].tolist()),
+        )
 
     def ignore(self, selection: Selection) -> None:
         raise InputError("ignore applies to files. For data in memory, drop the columns from X")
@@ -70,11 +87,13 @@ class MemorySource(Source):
             yield self._numbers([column]).toarray()[:, 0] if kept is None else kept.copy()
 
     def _numbers(self, columns: list[int]) -> Any:
+        place_of = {attribute.name: place for place, attribute in enumerate(self.cells.attributes)}
+        return self._matrix()[:, [place_of[self.names[column]] for column in columns]]
+
+    def _matrix(self) -> Any:
         table = self.cells
-        place_of = {attribute.name: place for place, attribute in enumerate(table.attributes)}
         shape = len(table.weights), len(table.attributes)
-        matrix = scipy.sparse.csr_array((table.values, table.indices, table.indptr), shape)
-        return matrix[:, [place_of[self.names[column]] for column in columns]]
+        return scipy.sparse.csr_array((table.values, table.indices, table.indptr), shape)
 
 
 def feature_blocks_of(X: Any) -> Iterator[list[bytes]]:
@@ -101,6 +120,7 @@ def read_memory(name: str, X: Any, Y: Any, reading: Reading) -> tuple[Labels, Me
     """``Y`` holds the labels, or chooses them among the columns of the frame ``X``."""
     if Y is None:
         raise InputError("data in memory needs its labels: load(X, Y) or load(frame, labels=[...])")
+    described = features_of(X)
     X, Y = _features(X), int(Y) if isinstance(Y, np.integer) else Y
     given, chosen = X, list[int]()
     if Y is NO_COLUMNS:
@@ -108,6 +128,7 @@ def read_memory(name: str, X: Any, Y: Any, reading: Reading) -> tuple[Labels, Me
     elif isinstance(X, pd.DataFrame) and (chosen := _label_columns(X, Y)):
         names = [str(X.columns[column]) for column in chosen]
         labels = from_columns(names, (X.iloc[:, column] for column in chosen), reading)
+        labels = with_class_names(labels, {name: described.get(name) for name in names})
         X = X.iloc[:, np.delete(np.arange(X.shape[1]), chosen)]
     elif isinstance(Y, str | int):
         raise InputError(f"labels={Y!r} chooses columns, which needs a DataFrame. Pass load(X, Y)")

@@ -25,6 +25,7 @@ from mlstrat_weka.data.source import FileSource, require_rows
 from mlstrat_weka.data.table import Table
 from mlstrat_weka.errors import InputError
 from mlstrat_weka.labels import Labels, Reading
+from mlstrat_weka.labels.forms.class_names import with_class_names
 from mlstrat_weka.labels.tables import cells_of, from_columns
 
 _BATCH_BYTES = 2**25
@@ -134,7 +135,12 @@ class ParquetSource(FileSource):
     def _read_labels(self, reading: Reading, advance: Advance) -> Labels:
         if not (names := self._label_names()):
             return Labels.from_pairs([], [], sum(self.sizes), [])
-        return from_columns(names, self._read(names), reading)
+        labels = from_columns(names, self._read(names), reading)
+        try:
+            features = json.loads(self.schema.metadata[b"huggingface"])["info"]["features"]
+            return with_class_names(labels, {name: features[name] for name in names})
+        except (TypeError, LookupError, ValueError):
+            return labels
 
     def _read(self, names: list[str]) -> Iterator[Any]:
         """Whole columns, a few at a time, so that memory never holds rows × labels."""

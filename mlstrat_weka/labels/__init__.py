@@ -2,6 +2,6 @@
 
 from mlstrat_weka.labels.convert import as_labels
 from mlstrat_weka.labels.matrix import Labels
-from mlstrat_weka.labels.reading import Missing, Reading
+from mlstrat_weka.labels.reading import LabelFormat, Missing, Reading
 
-__all__ = ["Labels", "Missing", "Reading", "as_labels"]
+__all__ = ["LabelFormat", "Labels", "Missing", "Reading", "as_labels"]

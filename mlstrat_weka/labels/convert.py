@@ -9,30 +9,42 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mlstrat_weka.errors import InputError
+from mlstrat_weka.labels.forms.class_names import features_of, with_class_names
 from mlstrat_weka.labels.forms.column import Cells, join_columns
 from mlstrat_weka.labels.matrix import Labels
-from mlstrat_weka.labels.reading import Missing, Reading
-from mlstrat_weka.labels.tables import from_cells, from_columns, read_column, require_one_for_tags
+from mlstrat_weka.labels.reading import LabelFormat, Missing, Reading
+from mlstrat_weka.labels.tables import (
+    from_cells,
+    from_columns,
+    from_rows,
+    read_column,
+    require_one_for_tags,
+)
 
 # A dense Y is scanned this many cells at a time, so that no copy has its size.
 _BLOCK_CELLS = 1 << 22
 
 
 def as_labels(
-    Y: Any, missing: Missing = "error", *, counts: bool = False, tag_separator: str | None = None
+    Y: Any,
+    missing: Missing = "error",
+    *,
+    counts: bool = False,
+    tag_separator: str | None = None,
+    label_format: LabelFormat | None = None,
 ) -> Labels:
     """Validate Y and return its label matrix. Y itself is left as it is.
 
     Labels that were loaded already keep their counts and unknown cells with the default options.
     """
-    return read_labels(Y, Reading(missing, counts, tag_separator))
+    return read_labels(Y, Reading(missing, counts, tag_separator, label_format))
 
 
 def read_labels(Y: Any, reading: Reading) -> Labels:
     labels = _convert(Y, reading)
     if labels.n_rows == 0:
         raise InputError("the labels have no rows")
-    return labels
+    return with_class_names(labels, features_of(Y))
 
 
 def _convert(Y: Any, reading: Reading) -> Labels:
@@ -62,6 +74,9 @@ def _convert(Y: Any, reading: Reading) -> Labels:
     if isinstance(Y, Sequence) and not isinstance(Y, str | bytes | Mapping):
         if set(map(type, Y)) == {int} and max(map(abs, Y)) < 2**63:  # The same result, sooner.
             return _from_array(np.array(Y, np.int64), reading)
+        is_matrix = len(Y) and isinstance(Y[0], list | tuple | np.ndarray)
+        if is_matrix and reading.label_format and not reading.has_lists:
+            return from_rows(_numbered(len(Y[0])), map(_as_row, Y), reading)
         return from_cells("y", Y, reading, is_column=not isinstance(Y, list | tuple))
     hint = ". To read a file, call load() first" if isinstance(Y, str) else ""
     raise InputError(
@@ -78,6 +93,9 @@ def _from_loaded(labels: Labels, reading: Reading) -> Labels:
         lacking = "counts=True"
     elif reading.missing == "unknown" and labels.hides_unknown:
         lacking = 'missing="unknown"'
+    elif reading.label_format and labels.form not in (reading.label_format, ""):
+        is_same = (reading.label_format, labels.form) == ("binary", "counts")
+        lacking = f'label_format="{reading.label_format}"' * (not is_same)
     elif separator and labels.multiclass:
         classes = (name.partition("=")[2] for name in labels.names)
         lacking = f"tag_separator={separator!r}" * any(separator in name for name in classes)
@@ -101,6 +119,10 @@ def _some(names: Sequence[str]) -> Sequence[str]:
     return names
 
 
+def _as_row(cell: Any) -> Any:
+    return cell if isinstance(cell, list | tuple | np.ndarray) else [cell]
+
+
 def _numbered(count: int) -> tuple[str, ...]:
     return tuple(map(str, range(count)))
 
@@ -112,8 +134,21 @@ def _from_array(Y: NDArray[Any], reading: Reading, names: Sequence[str] | None =
         raise InputError(f"the labels must have one or two dimensions, not the shape {Y.shape}")
     names = _some(names or _numbered(Y.shape[1]))
     is_numeric = Y.dtype.kind in "biuf" and len(Y) and reading.tag_separator is None
-    indicator = _from_indicator(Y, names) if is_numeric else None
-    return from_columns(names, Y.T, reading) if indicator is None else _counted(indicator, reading)
+    if is_numeric and _takes_indicators(reading) and (indicator := _from_indicator(Y, names)):
+        return _as_read(indicator, reading)
+    if is_numeric and reading.counts and not reading.label_format and names == ("0",):
+        return from_cells("y", Y.tolist(), reading, is_column=False)  # They may be classes' ids.
+    return from_columns(names, Y.T, reading)
+
+
+def _takes_indicators(reading: Reading) -> bool:
+    """Whether a matrix of 0 and 1 is the labels as it is."""
+    return reading.label_format in (None, "binary", "vector") and reading.positive is None
+
+
+def _as_read(indicator: Labels, reading: Reading) -> Labels:
+    form = reading.label_format or ("counts" if reading.counts else "binary")
+    return _counted(replace(indicator, form=form, is_declared=bool(reading.label_format)), reading)
 
 
 def _from_indicator(Y: NDArray[Any], names: Sequence[str]) -> Labels | None:
@@ -135,8 +170,8 @@ def _from_indicator(Y: NDArray[Any], names: Sequence[str]) -> Labels | None:
 
 
 def _from_sparse(Y: Any, reading: Reading, names: Sequence[str] | None = None) -> Labels:
-    if Y.ndim != 2:
-        return _from_array(Y.toarray(), reading)
+    if Y.ndim != 2 or not _takes_indicators(reading):
+        return _from_array(Y.toarray(), reading, names)
     matrix = Y.tocsr(copy=True)
     matrix.sum_duplicates()
     matrix.eliminate_zeros()
@@ -144,13 +179,13 @@ def _from_sparse(Y: Any, reading: Reading, names: Sequence[str] | None = None) -
     require_one_for_tags(names, reading)
     if (matrix.data == 1).all():
         labels = Labels(matrix.indptr.astype(np.int64), matrix.indices.astype(np.int32), names)
-        return _counted(labels, reading)
+        return _as_read(labels, reading)
     matrix = matrix.tocsc()
     columns = [
         read_column(Cells.of_numbers(name, matrix.indices[a:b], matrix.data[a:b], n_rows), reading)
         for name, (a, b) in zip(names, pairwise(matrix.indptr), strict=True)
     ]
-    return join_columns(columns, n_rows, reading.missing)
+    return join_columns(columns, n_rows, reading)
 
 
 def _from_frame(frame: Any, reading: Reading) -> Labels:

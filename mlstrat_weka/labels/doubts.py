@@ -3,31 +3,72 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
-from itertools import product
+from itertools import pairwise, product
 from typing import Any
 from unicodedata import normalize
 
 import numpy as np
+from numpy.typing import NDArray
 
 from mlstrat_weka._text import first_few, shorten
 from mlstrat_weka.labels.forms import list_text
 from mlstrat_weka.labels.forms.column import Column
 from mlstrat_weka.labels.matrix import Labels
 from mlstrat_weka.labels.missing import is_missing
-from mlstrat_weka.labels.reading import LabelError, warn
-from mlstrat_weka.labels.values import Value, is_one_pair, is_true, text_of
+from mlstrat_weka.labels.reading import (
+    LabelError,
+    LabelFormat,
+    Reading,
+    declaration,
+    missing_error,
+    warn,
+)
+from mlstrat_weka.labels.values import Value, is_binary, is_one_pair, is_true, text_of, value_of
 
 _SEPARATORS = "|;,"
 _RARER_SEPARATORS = "\t\n/+&@#:>\u3001\uff0c\uff1b "
 """Names hold these too, so they count only where the pieces between them recur."""
 _JOINERS = "_-"
 """Most names hold these, so they count only between whole names."""
+_MATCH = f"If it separates tags, match them with --tag-pattern; if not, pass {declaration('tags')}"
+FRACTIONS = (
+    ", which is not a whole number. Threshold it to 0/1. To bin a regression target, pass "
+    f"{declaration('numbers')}; for codes such as 401.9, {declaration('classes')}"
+)
 
 
 def lists_among_columns(name: str) -> LabelError:
     return LabelError(
-        f"column {shorten(name)} holds collections. Pass that column alone as the labels"
+        f"column {shorten(name)} holds collections. Pass that column alone as the labels. If "
+        f"every column lists tags, pass {declaration('tags')}"
     )
+
+
+def require_one_length(lengths: NDArray[Any], present: NDArray[np.bool_], hint: str = "") -> None:
+    rows = np.flatnonzero(present)
+    for row in rows[lengths[rows] != lengths[rows[:1]]][:1].tolist():
+        raise LabelError(
+            "",
+            row,
+            f" has {lengths[row]} values, but the first has {lengths[rows[0]]}. Rows with a value "
+            f"for each label must be equally long{hint}",
+        )
+
+
+def question_lists(reading: str, are_ids: bool) -> None:
+    if are_ids:
+        warn(f"{reading}. If each place is a label of its own, pass {declaration('vector')}")
+    else:
+        warn(f"{reading}. If they are ids, pass {declaration('tags')}, or make each row a set")
+
+
+def question_counts(cells: Sequence[Any]) -> None:
+    """For lists that ascend, as ids do and counts rarely."""
+    if not is_binary(map(value_of, cells)):
+        warn(
+            f"each row's list is read as counts, but could hold the ids of its classes. If so, "
+            f"pass {declaration('tags')}; if not, {declaration('vector')}"
+        )
 
 
 def question_binary(name: str, values: Sequence[Value], has_gaps: bool) -> None:
@@ -36,12 +77,12 @@ def question_binary(name: str, values: Sequence[Value], has_gaps: bool) -> None:
         meanings = [f"{word} as {int(is_true(word))}" for word in words]
         warn(
             f"label column {shorten(name)} mixes ways to say yes and no, and is read with "
-            f"{first_few(meanings, 8)}. If those are classes, give them other names"
+            f"{first_few(meanings, 8)}. If those are classes, pass {declaration('classes')}"
         )
     elif has_gaps and -1 in values:
         warn(
             f"label column {shorten(name)} has both -1 and missing cells, and -1 is read as "
-            "negative. If it stands for uncertain, replace it"
+            f"negative. If it is a class, such as uncertain, pass {declaration('classes')}"
         )
 
 
@@ -72,48 +113,83 @@ def question_classes(
             f"{'' if is_alone else 'that column alone, with '}{_option(separator)}"
         )
         if is_strict and is_alone and separator in _SEPARATORS:
-            raise LabelError(f"{doubt}; if it is one class, pass a separator that never occurs")
-        warn(f"{doubt}. Each text is now read as one class")
+            raise LabelError(f"{doubt}; if it is one class, {declaration('classes')}")
+        warn(f"{doubt}. Each text is now read as one class; {declaration('classes')} says so")
     digits = [cell.strip() for cell in known if isinstance(cell, str) and cell.strip().isdecimal()]
     if twins := _twins(digits, lambda text: text.lstrip("0")):
-        warn(f"in label column {shorten(name)}, these are read as one class: {twins}")
+        warn(
+            f"in label column {shorten(name)}, these are read as one class: {twins}. To keep them "
+            f"apart, pass {declaration('classes')}"
+        )
     if list(texts) == ["None"]:
         _warn_of_missing_word("None", "class")
     are_bits = all(isinstance(c, str) and re.fullmatch("[01]{2,}", c) for c in known)
     if are_bits and len(set(map(len, known))) == 1:
         warn(
             f"label column {shorten(name)} holds {shorten(known[0])}, which is read as one class. "
-            "If each digit is a label, give each a column of its own"
+            f"If each digit is a label, pass {declaration('vector')}"
         )
 
 
-def question_columns(columns: Sequence[Column], n_rows: int) -> None:
-    named = [column for column in columns if column.classes and column.classes[0][0].isalpha()]
-    names = sorted({name for column in named for name in column.classes})
-    if len(names) < sum(len(column.classes) for column in named):
-        # Class columns that share their values would also agree in some row.
-        tags = [np.searchsorted(names, column.classes)[column.codes] for column in named]
-        rows = np.concatenate([column.rows for column in named])
-        if len(Labels.from_pairs(rows, np.concatenate(tags), n_rows, names).indices) == len(rows):
-            warn(
-                f"columns {first_few([shorten(column.name) for column in named])} share their "
-                "values, and each is read as classes of its own. If together they list each "
-                "row's tags, join them into one column"
-            )
+def question_columns(columns: Sequence[Column], n_rows: int, reading: Reading) -> bool:
+    """Whether columns of classes look like slots, which together list each row's labels."""
+    slots = [column for column in columns if column.classes]
+    names = sorted({name for column in slots for name in column.classes})
+    if len(slots) < 2:
+        return False
+    is_shared = len(names) < sum(len(column.classes) for column in slots)
+    run_out = len(slots[0].gaps) < len(slots[-1].gaps) and all(
+        np.isin(left.gaps, right.gaps).all() for left, right in pairwise(slots)
+    )
+    if not run_out and not (is_shared and any(name[0].isalpha() for name in names)):
+        return False
+    # Class columns that share their values would also agree in some row.
+    tags = [np.searchsorted(names, column.classes)[column.codes] for column in slots]
+    rows = np.concatenate([column.rows for column in slots])
+    if len(Labels.from_pairs(rows, np.concatenate(tags), n_rows, names).indices) < len(rows):
+        return False
+    hint = f"If each cell holds one label's name or nothing, pass {declaration('slots')}"
+    if run_out and reading.missing == "error":
+        gaps = slots[-1].gaps
+        raise missing_error(int(gaps[0]), f", column {shorten(slots[-1].name)}. {hint}")
+    shown = first_few([shorten(column.name) for column in slots])
+    if is_shared:
+        warn(f"columns {shown} share their values, but each is read as its own classes. {hint}")
+    return is_shared
+
+
+def question_slots(names: Sequence[str]) -> None:
+    if twins := _twins(names, lambda name: re.sub(r"^(\d+)\.0$", r"\1", name)):
+        warn(
+            f"these are separate labels: {twins}. pandas adds .0 in a column with gaps. If they "
+            r"are the same, read the columns with --tag-pattern '^\d+' instead"
+        )
 
 
 def question_tags(names: Sequence[str], separator: str | None, most_in_a_row: int) -> None:
+    opened = [name for name in names if _depth(name) > 0]
+    if separator and opened and any(_depth(name) < 0 for name in names):
+        pattern = rf"(?:\(.*?\)|\[.*?\]|[^{re.escape(separator.strip() or separator)}])+"
+        warn(
+            f"the separator cuts through brackets, as in the tag {shorten(opened[0])}. To keep "
+            f"them whole, pass --tag-pattern '{pattern}' (tag_pattern= in load)"
+        )
     if twins := _twins(names, _loosely):
-        warn(f"these tags look alike, but are separate labels: {twins}")
+        warn(
+            f"these tags look alike, but are separate labels: {twins}. If only a part of each is "
+            f"the name, match it with --tag-pattern. If they differ, pass {declaration('tags')}"
+        )
     if most_in_a_row == 1 and (other := _separator_in(names)):
         warn(
-            f"no cell holds the separator {separator!r}, but some hold {other!r}"
+            f"no cell holds the separator {separator!r}, but some hold {other!r}. If that is "
+            f"meant, pass {_option(other)}; if each cell is one tag, {declaration('tags')}"
             if separator
-            else f"no row lists more than one tag, but some tags hold {other!r}"
+            else f"no row lists more than one tag, but some tags hold {other!r}. {_MATCH}"
         )
     elif (joined := _joining(names, _SEPARATORS))[0]:
         warn(
-            f"{shorten(joined[1])} is read as one tag, though {joined[0]!r} joins other tags in it"
+            f"{shorten(joined[1])} is read as one tag, though {joined[0]!r} joins other tags in "
+            f"it. {_MATCH}"
         )
     question_missing_words(names, "tag")
     if "None" in names:
@@ -126,10 +202,16 @@ def question_missing_words(names: Iterable[Any], kind: str) -> None:
 
 
 def _warn_of_missing_word(word: str, kind: str) -> None:
+    form: LabelFormat = "tags" if kind == "tag" else "classes"
     warn(
         f"{shorten(word)} is read as a {kind}, like the names beside it. If it stands for a "
-        "missing value, replace it"
+        f"missing value, replace it. If not, pass {declaration(form)}"
     )
+
+
+def _depth(text: str) -> int:
+    """How many brackets it leaves open."""
+    return sum(map(text.count, "([")) - sum(map(text.count, ")]"))
 
 
 def _twins(texts: Iterable[str], key: Callable[[str], str]) -> str:
@@ -162,6 +244,11 @@ def _are_combinations(texts: Sequence[str], separator: str) -> bool:
 
     Where their lengths differ, it is enough that most pieces recur.
     """
+    if not separator.isspace():
+        # Tags take any place. The pieces of an address or an id, such as GO:0005515, keep theirs.
+        firsts, lasts = ({text.split(separator)[end].strip() for text in texts} for end in (0, -1))
+        if not any(p and not (p.isdecimal() and separator in "/:") for p in firsts & lasts):
+            return False
     pieces = [{piece.strip() for piece in text.split(separator)} - {""} for text in texts]
     uses = Counter(piece for some in pieces for piece in some)
     several = [some for some in pieces if len(some) > 1]

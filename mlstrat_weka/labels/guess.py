@@ -13,26 +13,31 @@ from numpy.typing import NDArray
 from mlstrat_weka._text import shorten
 from mlstrat_weka.labels import doubts
 from mlstrat_weka.labels.forms import list_text
+from mlstrat_weka.labels.forms.column import Cells
 from mlstrat_weka.labels.forms.lists import Kind
 from mlstrat_weka.labels.forms.rows import CodedRows
 from mlstrat_weka.labels.missing import is_missing
-from mlstrat_weka.labels.reading import LabelError, Reading, warn
-from mlstrat_weka.labels.values import Value, is_binary, text_of, value_of
+from mlstrat_weka.labels.reading import LabelError, Reading, declaration
+from mlstrat_weka.labels.values import (
+    Numeral,
+    Value,
+    is_binary,
+    text_of,
+    value_of,
+    without_decimal_commas,
+)
 
 _SAMPLE_CELLS = 1000
-_DECIMAL_COMMA = re.compile(r"-?[01](,0+)?|0,\d+")
 
 
 def values_of(name: str, cells: Sequence[Any], reading: Reading, is_alone: bool) -> list[Value]:
     """What a column's distinct cells stand for, with None for a missing one."""
     values = [value_of(cell) for cell in cells]
     texts = [value for value in values if isinstance(value, str) and not is_missing(value)]
-    numbers = (str(value) for value in values if not is_missing(value))
-    if texts and all(map(_DECIMAL_COMMA.fullmatch, numbers)):
+    if texts and (numbers := without_decimal_commas(values)) is not values:
         if is_alone and len(texts) < len(values):
             doubts.question_decimal_commas(name, texts)
-        values = [value_of(v.replace(",", ".")) if isinstance(v, str) else v for v in values]
-        texts = []
+        values, texts = numbers, []
     known = [None if is_missing(value) else value for value in values]
     if reading.counts or is_binary(known):
         return known
@@ -43,12 +48,13 @@ def values_of(name: str, cells: Sequence[Any], reading: Reading, is_alone: bool)
     return known
 
 
-def form_of_values(name: str, values: Sequence[Value], counts: bool) -> str:
-    if is_binary(values) and not (counts and -1 in values):
+def form_of_values(cells: Cells, counts: bool) -> str:
+    if is_binary(cells.values) and not (counts and -1 in cells.values):
         return "binary"
     if counts:
         return "counts"
-    _refuse_fractions(name, values)
+    if fractions := [value for value in cells.values if isinstance(value, float)]:
+        raise cells.error(cells.values.index(min(fractions)), doubts.FRACTIONS)
     return "classes"
 
 
@@ -78,18 +84,24 @@ def form_of_lists(
     """Whether lists name labels, as ``[2, 11]``, or have a value for each, as ``[0, 1, 1]``."""
     if (kinds == Kind.SET).any():
         return "tags"
-    if _are_vectors(rows, kinds != Kind.MISSING, reading, is_column):
+    present = kinds != Kind.MISSING
+    if _are_vectors(rows, present, reading, is_column):
+        if reading.counts and rows.negatives().max() < 2 and _ascend(rows):
+            doubts.question_counts(rows.cells)
         return "vector"
-    _refuse_fractions(name, [value_of(c) for c in rows.cells if not isinstance(c, str | bytes)])
-    return "tags"
-
-
-def _refuse_fractions(name: str, values: Sequence[Value]) -> None:
-    if fractions := [value for value in values if isinstance(value, float)]:
-        raise LabelError(
-            f"column {shorten(name)} holds values that are not whole numbers, such as "
-            f"{min(fractions)}. Threshold it to 0/1, or bin it into classes"
+    # Codes such as 401.9 come in texts of different lengths, and are not all probabilities.
+    numerals = [float(cell) for cell in rows.cells if isinstance(cell, Numeral)]
+    are_codes = len(np.unique(rows.lengths[present])) > 1 and max(numerals, default=0) > 1
+    for cell in rows.cells:
+        is_number = (
+            not are_codes if isinstance(cell, Numeral) else not isinstance(cell, str | bytes)
         )
+        if is_number and isinstance(value_of(cell), float):
+            raise LabelError(
+                f"column {shorten(name)} lists values that are not whole numbers, such as {cell}. "
+                f"Threshold them to 0/1. If they are codes, pass {declaration('tags')}"
+            )
+    return "tags"
 
 
 def _are_vectors(
@@ -119,10 +131,8 @@ def _are_vectors(
     if is_joined:
         are_sparse = _are_mostly_negative(rows, present)
         if not are_sparse and (reading.counts or rows.repeat_a_value()):
-            warn(
-                f"every cell has {lengths[0]} numbers, which are read as the ids of labels. If "
-                "there is a number for each label, give each a column of its own"
-            )
+            fact = f"every cell has {lengths[0]} numbers, which are read as the ids of labels"
+            doubts.question_lists(fact, are_ids=True)
         return are_sparse
     return reading.counts or rows.repeat_a_value() or not _are_ids(rows, present, is_column)
 
@@ -134,10 +144,12 @@ def _may_be_two_ids(rows: CodedRows, present: NDArray[np.bool_]) -> bool:
         return False
     if rows.repeat_a_value() or not _ascend(rows):
         return False
-    warn(
-        "every row is [0] or [1], which is read as the id of its label, not as one label's value"
-        if rows.lengths[present][0] == 1
-        else "every row is [0, 1], which is read as two labels' values, not as their ids"
+    is_one = rows.lengths[present][0] == 1
+    doubts.question_lists(
+        "every row is [0] or [1], which is read as the id of its label"
+        if is_one
+        else "every row is [0, 1], which is read as two labels' values",
+        are_ids=is_one,
     )
     return True
 
@@ -154,14 +166,9 @@ def _are_ids(rows: CodedRows, present: NDArray[np.bool_], is_column: bool) -> bo
     if n_values == matrix.shape[1]:
         return False  # Every row has every number, as in a ranking.
     are_ids = is_column or ascend
-    warn(
-        f"every row has {matrix.shape[1]} different numbers, which are read as "
-        + (
-            "the ids of its labels. If each place is a class, give each a column of its own"
-            if are_ids
-            else "columns of classes. If they are the ids of labels, make each row a set"
-        )
-    )
+    meaning = "the ids of its labels" if are_ids else "columns of classes"
+    fact = f"every row has {matrix.shape[1]} different numbers, which are read as {meaning}"
+    doubts.question_lists(fact, are_ids)
     return are_ids
 
 
@@ -179,13 +186,8 @@ def _refuse_cut_vectors(
     else:
         is_cut = are_mostly_full and _are_mostly_negative(rows, present)
     if is_cut:
-        odd = (lengths != lengths[0]).argmax()
-        raise LabelError(
-            "",
-            int(np.flatnonzero(present)[odd]),
-            f" has {lengths[odd]} values, but the first has {lengths[0]}. Rows with "
-            "a value for each label must be equally long. Rows of ids must have each id once and "
-            "in order, or be sets",
+        doubts.require_one_length(
+            rows.lengths, present, f". If they list ids, pass {declaration('tags')}"
         )
 
 

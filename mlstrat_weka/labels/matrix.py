@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from mlstrat_weka.pickling import Stored
+from mlstrat_weka.pickling import State, Stored
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -25,6 +25,8 @@ class Labels(Stored):
         unknown: The cells that were not measured, in the same shape. None if there are none.
         hides_counts: Whether ``counts=True`` would have read the source differently.
         hides_unknown: Whether the source had missing cells, which were read as negative.
+        form: How they were written: a label format, or ``counts``. Empty if that was not recorded.
+        is_declared: Whether that was said, and not guessed.
     """
 
     indptr: NDArray[np.int64]
@@ -35,6 +37,14 @@ class Labels(Stored):
     unknown: "Labels | None" = None
     hides_counts: bool = False
     hides_unknown: bool = False
+    form: str = "binary"
+    is_declared: bool = False
+
+    _version = 2
+
+    @classmethod
+    def _upgraded(cls, state: State, version: int) -> State:
+        return {"form": ""} | state
 
     @classmethod
     def from_pairs(

@@ -1,7 +1,8 @@
 """How labels are to be read, and the error for labels that cannot be."""
 
+import re
 from dataclasses import dataclass
-from typing import Literal, get_args
+from typing import Any, Literal, get_args
 
 import numpy as np
 
@@ -9,6 +10,14 @@ from mlstrat_weka import errors
 from mlstrat_weka.errors import InputError, InputWarning
 
 Missing = Literal["error", "negative", "unknown"]
+LabelFormat = Literal["binary", "classes", "tags", "vector", "mapping", "slots", "numbers"]
+
+_OPTIONS_OF_FORMS = {
+    "positive": ("binary",),
+    "tag_pattern": ("tags",),
+    "tag_separator": (None, "tags", "vector", "mapping"),
+    "counts": (None, "binary", "tags", "vector", "mapping", "slots"),
+}
 
 
 @dataclass(frozen=True)
@@ -18,6 +27,10 @@ class Reading:
     missing: Missing = "error"
     counts: bool = False
     tag_separator: str | None = None
+    label_format: LabelFormat | None = None
+    """None leaves the form to the guess. The next two imply theirs."""
+    positive: Any = None
+    tag_pattern: str | None = None
     is_strict: bool = False
     """Whether ``cat|dog`` with no separator is refused, as by ``load``, or only warned of."""
     has_nulls: bool = True
@@ -34,6 +47,34 @@ class Reading:
             raise InputError(f"the tag separator must be a text, not {self.tag_separator!r}")
         if self.tag_separator == "":
             raise InputError("the tag separator is empty")
+        if self.label_format not in (None, *get_args(LabelFormat)):
+            forms = ", ".join(get_args(LabelFormat))
+            raise InputError(f"label_format must be one of {forms}, not {self.label_format!r}")
+        if self.positive is not None and not (
+            np.isscalar(self.positive) and str(self.positive).strip()
+        ):
+            raise InputError(f"positive must be one text or number, not {self.positive!r}")
+        if self.tag_pattern is not None:
+            try:
+                re.compile(self.tag_pattern).search("")
+            except (re.error, TypeError, OverflowError) as error:
+                raise InputError(f"the tag pattern is no regular expression: {error}") from None
+        for option, forms_with_it in _OPTIONS_OF_FORMS.items():
+            value = getattr(self, option)
+            if value is None or (option == "counts" and not value):
+                continue
+            if self.label_format is None:
+                object.__setattr__(self, "label_format", forms_with_it[0])
+            if self.label_format not in forms_with_it:
+                raise InputError(
+                    f"--{option.replace('_', '-')} ({option}= in Python) does not apply to labels "
+                    f"in the format {self.label_format}"
+                )
+
+    @property
+    def has_lists(self) -> bool:
+        """Whether a row's label cells are declared to list its labels, or their values."""
+        return self.label_format in ("tags", "vector", "mapping", "slots")
 
 
 class LabelError(InputError):
@@ -51,6 +92,11 @@ class LabelError(InputError):
 
     def at(self, place: str) -> str:
         return f"{self.before}{place}{self.after}"
+
+
+def declaration(form: LabelFormat) -> str:
+    """For a message."""
+    return f'--label-format {form} (label_format="{form}")'
 
 
 def warn(doubt: str) -> None:

@@ -1,6 +1,6 @@
 """Labels from named columns: hands each to the reader of its form."""
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from itertools import chain
 from typing import Any
@@ -10,18 +10,21 @@ from numpy.typing import NDArray
 
 from mlstrat_weka._text import first_few
 from mlstrat_weka.labels import doubts, guess
+from mlstrat_weka.labels.forms import single_values
 from mlstrat_weka.labels.forms.column import Cells, Column, join_columns
 from mlstrat_weka.labels.forms.lists import Kind, Opener
+from mlstrat_weka.labels.forms.mapping import read_mappings
 from mlstrat_weka.labels.forms.rows import CodedRows
-from mlstrat_weka.labels.forms.single_values import read_binary, read_classes, read_counts
 from mlstrat_weka.labels.forms.tags import read_tags
 from mlstrat_weka.labels.matrix import Labels
-from mlstrat_weka.labels.reading import LabelError, Reading
+from mlstrat_weka.labels.reading import LabelError, Reading, declaration
 from mlstrat_weka.labels.values import value_of
 
 
 def from_columns(names: Sequence[str], columns: Iterable[Any], reading: Reading) -> Labels:
     """From columns of one length: lists, or those of NumPy, pandas, polars or Arrow."""
+    if reading.has_lists:
+        return _from_declared_lists(zip(*map(cells_of, columns), strict=True), reading)
     require_one_for_tags(names, reading)
     read, n_rows = [], 0
     for name, column in zip(names, map(cells_of, columns), strict=True):
@@ -37,29 +40,34 @@ def from_columns(names: Sequence[str], columns: Iterable[Any], reading: Reading)
 
 
 def from_rows(names: Sequence[str], rows: Iterable[Sequence[Any]], reading: Reading) -> Labels:
-    """From a stream of rows, each with a cell for every name."""
-    require_one_for_tags(names, reading)
+    """From a stream of rows, each with a cell for every name. Slots may have more."""
     if not names:
         return Labels.from_pairs([], [], sum(1 for _ in rows), [])
-    if len(names) == 1:
+    if reading.has_lists:
+        return _from_declared_lists(rows, reading)
+    require_one_for_tags(names, reading)
+    if len(names) == 1 and not reading.label_format:
         return from_cells(names[0], (row[0] for row in rows), reading)
     coded = CodedRows(rows)
+    doubts.require_one_length(coded.lengths, np.ones(len(coded.lengths), bool))
     columns = [read_column(cells, reading) for cells in coded.columns(names)]
     return _join(columns, len(coded.lengths), reading)
 
 
 def from_cells(name: str, cells: Iterable[Any], reading: Reading, is_column: bool = True) -> Labels:
     """The labels of one column. ``is_column`` is False for a nested list, which may be a matrix."""
+    if reading.label_format:
+        return from_rows([name], zip(cells), reading)
     cells = iter(cells)
     start, has_lists = guess.sample_for_lists(cells)
-    opener = Opener(reading.tag_separator, has_lists)
+    opener = Opener(reading, has_lists)
     rows = CodedRows(map(opener.items, chain(start, cells)))
     kinds = np.array(opener.kinds, np.uint8)
     if not len(kinds):
         raise LabelError("the labels have no rows")
     if reading.tag_separator is None and (kinds <= Kind.SINGLE).all():
         column = read_column(next(rows.columns([name])), reading, is_alone=True)
-        return join_columns([column], len(kinds), reading.missing)
+        return join_columns([column], len(kinds), reading)
     if guess.form_of_lists(name, rows, kinds, reading, is_column or has_lists) == "vector":
         return _from_vectors(rows, kinds != Kind.MISSING, reading)
     labels = read_tags(rows, kinds, reading)
@@ -67,29 +75,29 @@ def from_cells(name: str, cells: Iterable[Any], reading: Reading, is_column: boo
     return labels
 
 
-def from_tags(tags: Iterable[Collection[Any]], reading: Reading) -> Labels:
-    """From rows that are known to list their labels."""
-    rows = CodedRows(tags)
-    return read_tags(rows, np.full(len(rows.lengths), Kind.LIST, np.uint8), reading)
-
-
 def read_column(
     cells: Cells, reading: Reading, is_alone: bool = False, has_header: bool = False
 ) -> Column:
-    """``has_header`` says that the file declares the values, which are then not questioned."""
-    name = cells.name
-    if has_header:
-        cells = replace(cells, values=list(map(value_of, cells.values)))
+    """``has_header`` says that the file lists the values, which are then not questioned."""
+    form: str | None = reading.label_format
+    if form:
+        values = single_values.declared_values(cells, reading)
+    elif has_header:
+        values = list(map(value_of, cells.values))
     else:
-        cells = replace(cells, values=guess.values_of(name, cells.values, reading, is_alone))
-    form = guess.form_of_values(name, cells.values, reading.counts)
-    if form != "binary":
-        return read_counts(cells) if form == "counts" else read_classes(cells)
-    column = read_binary(cells)
-    doubts.question_binary(name, cells.values, has_gaps=bool(len(column.gaps)))
-    return (
-        replace(column, amounts=np.ones(len(column.rows), np.int64)) if reading.counts else column
-    )
+        values = guess.values_of(cells.name, cells.values, reading, is_alone)
+    cells = replace(cells, values=values)
+    match form if form and form != "vector" else guess.form_of_values(cells, reading.counts):
+        case "counts":
+            return single_values.read_counts(cells)
+        case "classes":
+            return single_values.read_classes(cells)
+        case "numbers":
+            return single_values.read_numbers(cells)
+    column = single_values.read_binary(cells, reading.counts)
+    if not form:
+        doubts.question_binary(cells.name, values, has_gaps=bool(len(column.gaps)))
+    return column
 
 
 def cells_of(column: Any) -> Any:
@@ -112,20 +120,47 @@ def cells_of(column: Any) -> Any:
 
 def require_one_for_tags(names: Sequence[str], reading: Reading) -> None:
     if reading.tag_separator is not None and len(names) > 1:
-        raise LabelError(f"a tag separator applies to one column, not to {first_few(names)}")
+        raise LabelError(
+            f"a tag separator applies to one column, not to {first_few(names)}. If each of them "
+            f"holds tags, add {declaration('tags')}"
+        )
+
+
+def _from_declared_lists(rows: Iterable[Iterable[Any]], reading: Reading) -> Labels:
+    """A row's cells make one list."""
+    if reading.label_format == "mapping":
+        return read_mappings(rows, reading)
+    opener = Opener(reading, has_lists=reading.tag_separator is None)
+    coded = CodedRows(map(opener.items_of_row, rows))
+    kinds = np.array(opener.kinds, np.uint8)
+    if reading.label_format == "vector":
+        return _from_vectors(coded, kinds != Kind.MISSING, reading)
+    labels = read_tags(coded, kinds, reading)
+    if reading.label_format == "slots":
+        doubts.question_slots(labels.names)
+    return labels
 
 
 def _from_vectors(rows: CodedRows, present: NDArray[np.bool_], reading: Reading) -> Labels:
     """Each place in the lists is a column, named by its number."""
+    doubts.require_one_length(rows.lengths, present)
+    if not rows.lengths[present].any():
+        raise LabelError("no row has a value")
     names = [str(place) for place in range(rows.lengths[present][0])]
     known, absent = np.flatnonzero(present), np.flatnonzero(~present)
-    places = rows.columns(names, present)
-    columns = (read_column(cells, reading, len(names) == 1).among(known) for cells in places)
+    try:
+        places = rows.columns(names, present)
+        columns = [read_column(cells, reading, len(names) == 1).among(known) for cells in places]
+    except LabelError as error:
+        row = None if error.row is None else int(known[error.row])
+        raise LabelError(error.before, row, error.after) from None
     whole = [replace(column, gaps=np.union1d(column.gaps, absent)) for column in columns]
-    return join_columns(whole, len(present), reading.missing)
+    return replace(join_columns(whole, len(present), reading), form="vector")
 
 
 def _join(columns: Sequence[Column], n_rows: int, reading: Reading) -> Labels:
-    labels = join_columns(columns, n_rows, reading.missing)
-    doubts.question_columns(columns, n_rows)
-    return labels
+    may_be_slots = not reading.label_format and doubts.question_columns(columns, n_rows, reading)
+    labels = join_columns(columns, n_rows, reading)
+    if reading.positive is not None and not len(labels.indices):
+        raise LabelError(f"no label cell holds the positive value, {reading.positive!r}")
+    return replace(labels, hides_counts=False) if may_be_slots else labels

@@ -2,8 +2,10 @@
 
 import math
 import numbers
+import re
 from collections.abc import Iterable, Set
 from typing import Any
+from unicodedata import normalize
 
 import numpy as np
 
@@ -11,10 +13,24 @@ from mlstrat_weka.labels.missing import could_be_a_name, is_missing
 
 Value = int | float | str | None
 
+_NUMERAL = re.compile(r"[-+]?\d+(\.\d+)?", re.ASCII)
+_DECIMAL_COMMA = re.compile(r"-?[01](,0+)?|0,\d+")
 _TRUE = frozenset({1, "yes", "y", "true", "t"})
 _NO_YES, _FALSE_TRUE = {"no", "n", "yes", "y"}, {"false", "f", "true", "t"}
 _PAIRS = ({0, 1}, {-1, 1}, _NO_YES, _FALSE_TRUE)
 _MIXTURES = ({0, 1, *_NO_YES}, {0, 1, *_FALSE_TRUE}, {0, 1, "no", "yes", "false", "true"})
+
+
+class Numeral(str):
+    """A name such as ``0117`` or ``250.00``, which keeps its spelling but sorts by size."""
+
+
+def as_name(cell: Any) -> Any:
+    """A cell that is declared to be a name. In memory, the number 5.0 is the name 5."""
+    if not isinstance(cell, str | bytes):
+        return value_of(cell)
+    text = normalize("NFC", text_of(cell))
+    return Numeral(text) if _NUMERAL.fullmatch(text) else text
 
 
 def value_of(cell: Any) -> Value:
@@ -42,6 +58,13 @@ def text_of(cell: Any) -> str:
     ).strip()
 
 
+def without_decimal_commas(values: list[Value]) -> list[Value]:
+    """Where all are like ``1,0`` or ``0,25``, as spreadsheets in much of the world save them."""
+    if all(_DECIMAL_COMMA.fullmatch(str(value)) for value in values if not is_missing(value)):
+        return [value_of(v.replace(",", ".")) if isinstance(v, str) else v for v in values]
+    return values
+
+
 def is_binary(values: Iterable[Value]) -> bool:
     """Whether those that are not None can be the values of one label.
 
@@ -60,9 +83,10 @@ def is_true(value: Value) -> bool:
     return _folded(value) in _TRUE
 
 
-def sort_key(value: Any) -> tuple[bool, Any]:
+def sort_key(value: Any) -> tuple[bool, Any, str]:
     """Numbers by size, then everything else as text."""
-    return (False, value) if isinstance(value, numbers.Real) else (True, str(value))
+    size = value_of(value) if isinstance(value, Numeral) else value
+    return (False, size, str(value)) if isinstance(size, numbers.Real) else (True, str(value), "")
 
 
 def _are_within(values: Iterable[Value], vocabularies: Iterable[Set[object]]) -> bool:

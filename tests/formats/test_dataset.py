@@ -191,6 +191,15 @@ def test_rows_have_one_key_exactly_where_pandas_finds_them_equal(kind, tmp_path,
         data.feature_blocks(without=list(TWINS))
 
 
+@pytest.mark.parametrize("kind", ["frame", "csv"])
+def test_a_data_set_without_some_features_leaves_the_whole_as_it_is(kind, tmp_path):
+    for data in (whole := saved_twins(kind, tmp_path / "x.csv")), whole.take([5, 2]):
+        fewer, cells = data.without(["id", "word", "a", "absent"]), table_columns(data)
+        assert table_columns(fewer) == {name: cells[name] for name in ("hash", "n", "a")}
+        assert (fewer.table().label_columns, len(data.feature_names())) == ((2,), 4)
+        assert fewer.column("id").tolist() == data.column("id").tolist()
+
+
 def test_keys_of_matrices_texts_and_libsvm(write):
     X = np.array([[0, 1], [-0.0, 1], [1, 0], [np.nan, 0], [-np.nan, 0]])
     for given in X, scipy.sparse.coo_array(X), pd.DataFrame(X), list("aabcc"):

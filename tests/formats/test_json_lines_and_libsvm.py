@@ -50,7 +50,6 @@ def test_a_key_that_first_appears_late_can_be_a_label(write):
         (NOTES + '{"tags": [', "line 5: not valid JSON at character 11"),
         (NOTES + "3\n", "line 5: not a JSON object"),
         (NOTES + '{"id": "e"}\n', "missing at .*line 5"),
-        ('[{"tags": []}]', "one object on each line"),
         ('{\n "tags": []\n}', "one object on each line"),
         ('{"tags": {"a": 0}}', "mappings"),
         ('{"tags": [{"a": 0}]}', "lists or mappings at .*line 1"),

@@ -4,10 +4,6 @@ import bz2
 import csv
 import io
 import lzma
-import re
-import shlex
-import warnings
-from argparse import ArgumentParser
 
 import numpy as np
 import pyarrow as pa
@@ -15,7 +11,6 @@ import pyarrow.parquet as pq
 import pytest
 
 import mlstrat_weka as ms
-from mlstrat_weka.cli.data_options import add_data_options, load_from
 from tests.formats.samples import WEATHER, label_columns
 
 pytestmark = pytest.mark.filterwarnings(
@@ -314,84 +309,3 @@ def test_one_row_for_each_item_and_label_names_groups(write):
 def test_an_index_among_the_labels_is_pointed_out(write):
     with pytest.warns(UserWarning, match="Unnamed: 0 differs in every row"):
         ms.load(write("x.csv", "Unnamed: 0,a,b\n0,1,0\n1,0,1\n2,1,1\n"), "*")
-
-
-WORDS = {"fog": [1, 0, 1, 0], "hill": [1, 1, 0, 0], "sun": [0, 1, 1, 1]}
-JOINED = ["fog hill", "hill sun", "fog sun", "sun"]
-COUNTS = "id,a,b\n1,3,0\n2,1,2\n3,0,2\n"
-
-
-@pytest.mark.parametrize(
-    ("text", "options", "expected"),
-    [
-        *(
-            (with_cells(*(c.replace(" ", s) for c in JOINED)), "--labels y", WORDS)
-            for s in "|;, /+>\t\n"
-        ),
-        (with_cells(*(c.replace(" ", ", ") for c in JOINED)), "--labels y", WORDS),
-        (with_cells("3_12", "12", "3", "3_40"), "--labels y", IDS | {"3": [1, 0, 1, 1]}),
-        (with_cells("3 12", "12", "3", "3 40"), "--labels y", IDS | {"3": [1, 0, 1, 1]}),
-        (with_cells("1,1,0", "0,1,0", "0,0,0", "1,0,1"), "--labels y", PLACES),
-        (with_cells("1 1 0", "0 1 0", "0 0 0", "1 0 1"), "--labels y", PLACES),
-        (with_cells("[1, 1, 0]", "[0, 1, 0]", "", "[1, 0, 1]"), "--labels y", PLACES),
-        (with_cells("3|12", "12", "NA", "3|40"), "--labels y", IDS),
-        ("p,1,0\nq,1,1\n", "--labels -2", {"2": [1, 1], "3": [0, 1]}),
-        (
-            HEADERLESS.replace("\t", ";"),
-            "--labels 2-2",
-            {"2": [0, 1, 0], "5": [0, 1, 1], "7": [1, 0, 0]},
-        ),
-        (with_cells("1,0", "1", "0"), "--labels y", {"0": [1, 0, 1], "1": [1, 1, 0]}),
-        (
-            with_cells("fog hill sun", "hill sun", "sun rain"),
-            "--labels y",
-            {"fog": [1, 0, 0], "hill": [1, 1, 0], "rain": [0, 0, 1], "sun": [1, 1, 1]},
-        ),
-        ('"a" "b"\n"1" 1 0\n"2" 1 1\n', "--labels a,b", {"a": [1, 1], "b": [0, 1]}),
-        (
-            "3,12\n12\n3,40\n",
-            "--no-header --labels 1-1 --tag-separator ,",
-            {"3": [1, 0, 1], "12": [1, 1, 0], "40": [0, 0, 1]},
-        ),
-        (COUNTS, "--labels a,b", {"a": [1, 1, 0], "b": [0, 1, 1]}),
-    ],
-)
-def test_following_the_suggested_options_gives_the_right_labels(write, text, options, expected):
-    """As a user would: add the first option that each message names, until there is none."""
-    add_data_options(parser := ArgumentParser())
-    arguments = [str(write("x.csv", text)), *shlex.split(options)]
-    for _ in range(4):
-        with warnings.catch_warnings(record=True) as seen:
-            warnings.simplefilter("always")
-            try:
-                data, messages = load_from(parser.parse_args(arguments)), []
-            except ms.InputError as error:
-                messages = [error]
-        if not (messages := [*messages, *(warning.message for warning in seen)]):
-            break
-        arguments += shlex.split(
-            re.search(r"--[a-z-]+( '..?'| negative| tab)?", str(messages[0]))[0]
-        )
-    assert len(arguments) > 1 + len(shlex.split(options))
-    assert not messages
-    assert label_columns(data) == expected
-
-
-def test_following_the_other_suggestions(write):
-    numbered = write("x.csv", "x,0,1\n5,1,0\n6,1,1\n")
-    with pytest.raises(ms.InputError, match=r"--header-row 1"):
-        ms.load(numbered, -2)
-    assert label_columns(ms.load(numbered, -2, header_row=1)) == {"0": [1, 1], "1": [0, 1]}
-
-    with pytest.raises(ms.InputError, match="Write '2,' for the column"):
-        ms.load(path := write("y.csv", "p,1,0\nq,1,1\n"), "2", no_header=True)
-    assert label_columns(ms.load(path, "2,", no_header=True)) == {"2": [1, 1]}
-
-    with pytest.raises(ms.InputError, match="a separator that never occurs"):
-        ms.load(path := write("z.csv", with_cells("Doe, J", "Roe, R")), "y")
-    with pytest.warns(UserWarning, match="no cell holds the separator"):
-        assert ms.load(path, "y", tag_separator="~").labels.names == ("Doe, J", "Roe, R")
-
-    with pytest.raises(ms.InputError, match=r"put one ',' at the start of the header"):
-        ms.load(write("r.csv", rows := "n,p\n1,5,1\n2,6,0\n"), "p")
-    assert label_columns(ms.load(write("r.csv", f",{rows}"), "p")) == {"p": [1, 0]}

@@ -253,7 +253,7 @@ def test_ordinary_classes_give_no_warning(given):
         ([['"a"', "b"], ["a"]], "look alike"),
         ([{"3", "4"}, {"3.0"}], "look alike"),
         ([["a|b"], ["a"]], r"some tags hold '\|'"),
-        (pd.DataFrame({"first": list("aba"), "second": list("bcc")}), "join them into one column"),
+        (pd.DataFrame({"first": list("aba"), "second": list("bcc")}), "--label-format slots"),
     ],
 )
 def test_what_has_a_second_meaning_is_pointed_out(given, doubt):

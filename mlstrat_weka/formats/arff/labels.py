@@ -26,7 +26,7 @@ def labels_of_attributes(
         read_column(_cells(name, words, rows, values, n_rows), reading, has_header=True)
         for name, words, (rows, values) in zip(names, vocabularies, cells, strict=True)
     ]
-    return join_columns(columns, n_rows, reading.missing)
+    return join_columns(columns, n_rows, reading)
 
 
 def _cells(

@@ -9,7 +9,7 @@ from mlstrat_weka.data.files import Advance
 
 
 class CsvCopy(TextCopy):
-    """The new cell follows the last named one, before any empty cells that a spreadsheet left."""
+    """The new cell follows the last named one, before further slots or empty leftovers."""
 
     def header_text(self, n_rows: int) -> str:
         text, delimiter = super().header_text(n_rows), self.source.dialect.delimiter
@@ -26,12 +26,22 @@ class CsvCopy(TextCopy):
             yield from super().rows(advance)
             return
         delimiter, width = self.source.dialect.delimiter, len(self.names)
+        empty = ' ""' if delimiter == " " else delimiter
         for record, cell in zip(self.source.records(advance), self.column.cells(), strict=True):
             text = record.text
             if not text.endswith(("\n", "\r")):
                 text += self.source.newline
-            end = len(text.rstrip("\r\n").rsplit(delimiter, len(record.cells) - width)[0])
-            yield text[:end] + self._cell(str(cell)) + text[end:]
+            end = len(text.rstrip("\r\n"))
+            if further := record.cells[width:]:
+                end = self._start_of(further, text[:end])
+            yield text[:end] + empty * record.n_absent + self._cell(str(cell)) + text[end:]
+
+    def _start_of(self, last_cells: list[str], text: str) -> int:
+        """Where the delimiter before a row's last cells is."""
+        if self.source.dialect.is_padded:
+            return len(text.rsplit(None, sum(max(len(c.split()), 1) for c in last_cells))[0])
+        delimiter = self.source.dialect.delimiter
+        return len(text.rsplit(delimiter, sum(1 + cell.count(delimiter) for cell in last_cells))[0])
 
     def cell_texts(self) -> Iterator[Mapping[str, Any]]:
         return (dict(zip(self.names, r.cells, strict=False)) for r in self.source.records(int))

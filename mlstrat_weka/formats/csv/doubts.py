@@ -12,7 +12,7 @@ from mlstrat_weka.formats.csv.records import Dialect
 from mlstrat_weka.labels import Labels
 from mlstrat_weka.labels.forms.list_text import literal_items
 from mlstrat_weka.labels.missing import is_missing
-from mlstrat_weka.labels.reading import warn
+from mlstrat_weka.labels.reading import declaration, warn
 from mlstrat_weka.labels.values import is_binary, value_of
 
 
@@ -89,7 +89,7 @@ def refuse_stray_cells(labels: Labels, place_of: Callable[[int], str]) -> None:
         if isinstance(value, str):
             raise InputError(
                 f"{place_of(row)}: label {shorten(name)} is 0 or 1 in every other row, but "
-                f"{shorten(value)} here"
+                f"{shorten(value)} here. If that is a class, pass {declaration('classes')}"
             )
         if row == labels.n_rows - 1 and value == labels.counts[label_of[1]]:
             raise _totals_error(place_of(row), name)

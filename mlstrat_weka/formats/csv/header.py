@@ -1,6 +1,7 @@
 """Finding a table's header, below any title, and holding the rows to it."""
 
 import re
+from collections import deque
 from collections.abc import Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass
@@ -13,13 +14,14 @@ from mlstrat_weka.data.files import BOM, Advance, InputFile, lines_of
 from mlstrat_weka.data.selection import ColumnNames, Selection, is_positional
 from mlstrat_weka.errors import InputError
 from mlstrat_weka.formats.csv.records import Dialect, QuotingError, Record
-from mlstrat_weka.labels.reading import warn
+from mlstrat_weka.labels.reading import declaration, warn
 from mlstrat_weka.pickling import Stored
 
 _SINGLE_QUOTES = (
     "The file has cells in single quotes, as Weka saves them, but CSV has double quotes. Save it "
     "from Weka as ARFF instead"
 )
+_PADDED = "--delimiter whitespace"
 _KEPT = "and is read as a row of missing values"
 _SKIPPED = "and is no row. If its values are missing, write ? in one of them"
 
@@ -53,8 +55,11 @@ class Header(Stored):
                 yield from empty * keeps_empty
                 empty, is_told = [], True
             found = len(record.cells)
+            if dialect.is_ragged and set(range(found, width)) <= set(self.label_columns):
+                absent = [""] * (width - found)
+                record = record._replace(cells=record.cells + absent, n_absent=len(absent))
             # Empty cells beyond the header are a spreadsheet's leftovers.
-            if found < width or (found > width and record.filled_width > width):
+            elif found < width or (found > width and record.filled_width > width):
                 raise file.error(record.line, self._wrong_width(record, file, dialect))
             if width > 1 and record.cells[1] == self.names[1] and self._is_repeated(record):
                 raise file.error(
@@ -76,6 +81,10 @@ class Header(Stored):
         )
         if not self.line and len(self.label_columns) == 1 and dialect.delimiter != "\t":
             problem += ". If each line is one cell of tags, pass --delimiter tab"
+        if width - 1 in self.label_columns and (found > width or found in self.label_columns):
+            problem += (
+                f". If a row has a cell for each label that it has, pass {declaration('slots')}"
+            )
         if found < width:
             return problem
         if _has_single_quotes(record.text, dialect):
@@ -94,6 +103,8 @@ def read_header(file: InputFile, dialect: Dialect, labels: Selection | None) -> 
     """The first record that is not too narrow for a header, and that has the label columns."""
     records = _sample(file, dialect)
     width = median_high(record.filled_width for record in records if not record.is_blank)
+    if dialect.is_ragged:  # The rows may be much wider than their header, or narrower.
+        width = min(record.filled_width for record in records[-50:] if not record.is_blank)
     first_error = None
     for position, record in enumerate(records):
         if _is_title(record, width, records[position + 1 : position + 2]):
@@ -102,7 +113,7 @@ def read_header(file: InputFile, dialect: Dialect, labels: Selection | None) -> 
             return _header(file, dialect, record, records[position + 1 :], labels)
         except InputError as error:
             first_error = first_error or error
-            if record.filled_width >= width:
+            if record.filled_width >= width and not dialect.is_ragged:
                 break
     raise first_error or InputError(f"{file.shown} has no header")
 
@@ -125,7 +136,7 @@ def numbered_header(file: InputFile, dialect: Dialect, labels: Selection | None)
 def _sample(file: InputFile, dialect: Dialect) -> list[Record]:
     records = dialect.sample(file)
     if not any(record.filled_width for record in records):
-        list(dialect.records(file))  # It may be a fault that left the sample empty.
+        deque(dialect.records(file), 0)  # It may be a fault that left the sample empty.
         where = f" from line {dialect.skip + 1} on" * bool(dialect.skip)
         raise InputError(f"{file.shown} is empty{where}")
     return records
@@ -141,14 +152,24 @@ def _header(
     names = tuple(cell.strip() for cell in record.cells[: record.filled_width])
     if len(names) > limits.COLUMNS:
         raise file.error(record.line, f"more columns than the limit, {limits.COLUMNS:,}")
-    if _has_row_names(record, below, dialect) and not is_positional(labels):
+    counts_from_the_start = is_positional(labels) and not str(labels).startswith("-")
+    if _has_row_names(record, below, dialect) and not counts_from_the_start:
         names = ("", *names)
     try:
         columns = ColumnNames(names, file.shown).select(labels)
-    except InputError:
+    except InputError as error:
         if _has_single_quotes(record.text, dialect):
             raise file.error(
                 record.line, f"the label columns are not found. {_SINGLE_QUOTES}"
+            ) from None
+        if (
+            len(names) == 1
+            and not dialect.is_padded
+            and below
+            and all(len(r.cells) < 2 and " " in r.text for r in below if not r.is_blank)
+        ):
+            raise InputError(
+                f"{str(error).rstrip('.')}. If spaces separate the cells, pass {_PADDED}"
             ) from None
         raise
     _require_names(file, record.line, names, columns)
@@ -172,12 +193,15 @@ def _is_title(record: Record, width: int, following: Sequence[Record]) -> bool:
 
 
 def _has_row_names(header: Record, below: Sequence[Record], dialect: Dialect) -> bool:
-    """As R's ``write.table`` saves them: quoted, distinct, and with no cell in the header."""
+    """Distinct first cells with no name above them: in R's quotes, or in a padded table."""
     rows = [record for record in below if not record.is_blank]
     width = len(header.cells) + 1
+    is_from_r = header.text.rstrip("\r\n") == dialect.delimiter.join(
+        f'"{cell}"' for cell in header.cells
+    ) and all(row.text.startswith('"') for row in rows)
     return (
-        header.text.rstrip("\r\n") == dialect.delimiter.join(f'"{c}"' for c in header.cells)
-        and all(len(row.cells) == width and row.text.startswith('"') for row in rows)
+        (is_from_r or (dialect.is_padded and not dialect.is_ragged))
+        and all(len(row.cells) == width for row in rows)
         and any(row.filled_width == width for row in rows)
         and len({row.cells[0] for row in rows}) == len(rows)
     )

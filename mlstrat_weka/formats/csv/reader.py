@@ -45,12 +45,12 @@ class TableLayout(Stored):
             raise InputError("a file with no header has no header row. Give one of the two")
         if delimiter in ("tab", "\\t"):  # A tab is hard to type in a shell.
             object.__setattr__(self, "delimiter", "\t")
-        elif delimiter is not None and (
+        elif delimiter not in (None, "whitespace") and (
             not isinstance(delimiter, str) or len(delimiter) != 1 or delimiter in '"\r\n\0'
         ):
             raise InputError(
-                "the delimiter must be 'tab', or one character that is no quote or line break, "
-                f"not {delimiter!r}"
+                "the delimiter must be 'tab', 'whitespace', or one character that is no quote or "
+                f"line break, not {delimiter!r}"
             )
 
 
@@ -95,26 +95,30 @@ class CsvSource(TextSource):
         return {"_layout": TableLayout(), "_text_columns": ()} | super()._upgraded(state, version)
 
     def _read_labels(self, reading: Reading, advance: Advance) -> Labels:
-        self.dialect = self._find_dialect(reading.tag_separator)
+        self.dialect = self._find_dialect(reading)
         try:
             return self._read_in_dialect(reading, advance)
         except QuotingError:
-            if self.dialect.delimiter != "\t":
+            if self.dialect.delimiter != "\t" and not self.dialect.is_padded:
                 raise
         # Spreadsheets quote the cells of a TSV file. Most programs do not, and a quote is text.
         self.dialect = replace(self.dialect, quoted=False)
         return self._read_in_dialect(reading, int)
 
-    def _find_dialect(self, tag_separator: str | None) -> Dialect:
-        layout = self._layout
-        skip = (layout.header_row or 1) - 1
-        if layout.delimiter:
-            return Dialect(layout.delimiter, skip=skip)
-        found = [detect_delimiter(f, tag_separator, skip, layout.no_header) for f in self.files]
+    def _find_dialect(self, reading: Reading) -> Dialect:
+        layout, is_ragged = self._layout, reading.label_format == "slots"
+        dialect = Dialect(" ", skip=(layout.header_row or 1) - 1, is_ragged=is_ragged)
+        if layout.delimiter == "whitespace":
+            return replace(dialect, is_padded=True)
+        found = [
+            layout.delimiter
+            or detect_delimiter(f, reading.tag_separator, dialect.skip, layout.no_header, is_ragged)
+            for f in self.files
+        ]
         if len(set(found)) > 1:
             listed = [f"{d!r} in {file.shown}" for d, file in zip(found, self.files, strict=True)]
             raise InputError(f"the files have different delimiters: {first_few(listed)}")
-        return Dialect(found[0], skip=skip)
+        return replace(dialect, delimiter=found[0])
 
     def _read_in_dialect(self, reading: Reading, advance: Advance) -> Labels:
         self._headers = [self._header_of(file, reading.tag_separator) for file in self.files]
@@ -127,9 +131,12 @@ class CsvSource(TextSource):
                     f"{self.files[0].shown} and {file.shown} have different headers, "
                     f"from column {different[0]} on"
                 )
-        rows = (list(map(r.cells.__getitem__, self.label_columns)) for r in self.records(advance))
+        further = slice(len(self.names), None) if self.dialect.is_ragged else slice(0)
+        records = (record.cells for record in self.records(advance))
+        rows = ([*map(cells.__getitem__, self.label_columns), *cells[further]] for cells in records)
         labels = from_rows(self._label_names(), rows, replace(reading, has_nulls=False))
-        doubts.refuse_stray_cells(labels, self.place_of)
+        if not reading.label_format:
+            doubts.refuse_stray_cells(labels, self.place_of)
         return labels
 
     def _header_of(self, file: InputFile, tag_separator: str | None) -> Header:

@@ -1,11 +1,12 @@
 """The records of a CSV or TSV file, each with its own text, and the dialect that they are in."""
 
 import csv
+import re
 from collections import Counter
-from collections.abc import Generator
+from collections.abc import Generator, Iterator
 from contextlib import closing, suppress
 from dataclasses import dataclass
-from itertools import islice
+from itertools import chain, islice
 from typing import NamedTuple
 
 from mlstrat_weka.data import limits
@@ -14,6 +15,7 @@ from mlstrat_weka.errors import InputError
 from mlstrat_weka.pickling import Stored
 
 _SAMPLE_RECORDS = 100
+_CLOSING = re.compile(r'(?:[^"]++|"")*+"(.?)', re.DOTALL)
 
 
 class Record(NamedTuple):
@@ -21,6 +23,8 @@ class Record(NamedTuple):
     cells: list[str]
     text: str
     n_lines: int
+    n_absent: int = 0
+    """How many of the last cells are not in the text."""
 
     @property
     def is_blank(self) -> bool:
@@ -45,35 +49,46 @@ class Dialect(Stored):
     quoted: bool = True
     skip: int = 0
     """The lines at the start that are no records."""
+    is_padded: bool = False
+    """Whether any run of spaces and tabs is one delimiter, and none at the ends of a line."""
+    is_ragged: bool = False
+    """Whether rows may end before the header does, or run past it."""
 
-    def records(self, file: InputFile, advance: Advance = int) -> Generator[Record, None, None]:
+    def records(
+        self, file: InputFile, advance: Advance = int, longest: int | None = None
+    ) -> Generator[Record, None, None]:
+        """``longest`` limits the lines after a record's first."""
         pending: list[str] = []
-        start = self.skip + 1
+        start = end = self.skip + 1
 
-        def lines() -> Generator[str, None, None]:
-            length = 0
-            for _, line in islice(file.numbered_lines(advance), self.skip, None):
-                length = len(line) + (length if pending else 0)
-                if length > limits.LINE_CHARACTERS:
-                    limit = f"the limit, {limits.LINE_CHARACTERS:,} characters"
-                    raise QuotingError(
-                        f"{file.shown}, line {start}: a quoted cell runs past {limit}"
-                    )
-                pending.append(line)
-                yield line
+        def texts() -> Generator[str, None, None]:
+            nonlocal end
+            lines, length = islice(file.numbered_lines(advance), self.skip, None), 0
+            for end, text in lines:
+                if pending:
+                    room = (longest or limits.LINE_CHARACTERS) - length
+                    end, text = self._rest_of_cell(chain([(end, text)], lines), room)
+                length = len(text) + (length if pending else 0)
+                pending.append(text)
+                yield _unpadded(text, len(pending) == 1) if self.is_padded else text
 
-        csv.field_size_limit(max(csv.field_size_limit(), limits.LINE_CHARACTERS))
+        csv.field_size_limit(max(csv.field_size_limit(), 2 * limits.LINE_CHARACTERS))
         try:
             for cells in csv.reader(
-                lines(),
+                texts(),
                 delimiter=self.delimiter,
                 quoting=csv.QUOTE_MINIMAL if self.quoted else csv.QUOTE_NONE,
                 skipinitialspace=True,
                 strict=True,
             ):
-                yield Record(start, cells, "".join(pending), len(pending))
-                start += len(pending)
+                yield Record(start, cells, "".join(pending), end - start + 1)
+                start = end + 1
                 pending.clear()
+        except OverflowError:
+            raise QuotingError(
+                f"{file.shown}, line {start}: a quoted cell is not closed within the limit, "
+                f'{limits.LINE_CHARACTERS:,} characters. A quote inside a cell is written ""'
+            ) from None
         except csv.Error:
             spaces = ". If spaces separate the cells, as R writes them, pass --delimiter ' '"
             raise QuotingError(
@@ -83,11 +98,28 @@ class Dialect(Stored):
                 * (self.delimiter != " " and '" "' in "".join(pending[:1]))
             ) from None
 
+    def _rest_of_cell(self, lines: Iterator[tuple[int, str]], room: int) -> tuple[int, str]:
+        """The lines up to the one that closes a quoted cell, and that one's number.
+
+        The csv module would hold four bytes for each character before it found the quote unclosed.
+        """
+        held, delimiter = bytearray(), self.delimiter + "\t" * self.is_padded
+        for line, text in lines:
+            room -= len(text)
+            if room < 0:
+                raise OverflowError
+            held += text.encode()
+            if '"' in text and (closing_quote := _CLOSING.match(text)):
+                if closing_quote[1] not in delimiter + "\r\n":
+                    break
+                return line, held.decode()
+        raise csv.Error
+
     def sample(self, file: InputFile) -> list[Record]:
         """The first records, as far as they can be read."""
         records: list[Record] = []
         length = 0
-        with closing(self.records(file)) as all_records, suppress(QuotingError):
+        with closing(self.records(file, longest=2**20)) as all_records, suppress(QuotingError):
             for record in islice(all_records, 100 * _SAMPLE_RECORDS):
                 records.append(record)
                 length += len(record.text)
@@ -96,8 +128,16 @@ class Dialect(Stored):
         return records
 
 
+def _unpadded(text: str, is_first: bool) -> str:
+    return (text.strip() if is_first else text.rstrip()).replace("\t", " ") + "\n"
+
+
 def detect_delimiter(
-    file: InputFile, tag_separator: str | None, skip: int = 0, no_header: bool = False
+    file: InputFile,
+    tag_separator: str | None,
+    skip: int = 0,
+    no_header: bool = False,
+    is_ragged: bool = False,
 ) -> str:
     """The delimiter that gives most records one width. The file's extension breaks a tie."""
     usual = "\t" if file.plain_name.suffix.lower() in (".tsv", ".tab") else ","
@@ -108,6 +148,7 @@ def detect_delimiter(
         ]
         widths = Counter(len(record.cells) for record in records if len(record.cells) > 1)
         width, count = max(widths.items(), key=lambda item: (item[1], item[0]), default=(1, 0))
+        count = widths.total() if is_ragged else count
         # In a file with one column, another delimiter may be common, but the header lacks it.
         splits_tags = (
             delimiter == tag_separator and width > 1 and (no_header or len(records[0].cells) == 1)

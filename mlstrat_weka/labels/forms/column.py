@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from mlstrat_weka._text import shorten
 from mlstrat_weka.labels.matrix import Labels
-from mlstrat_weka.labels.reading import Missing, missing_error
+from mlstrat_weka.labels.reading import LabelError, Reading, missing_error
 
 Integers = NDArray[np.integer[Any]]
 
@@ -54,6 +54,14 @@ class Cells:
             codes[self.rows] = self.codes
         return rows[marks[codes]], codes[marks[codes]]
 
+    def error(self, position: int, problem: str) -> LabelError:
+        """About the first row that has the value at this position."""
+        rows, _ = self.where(np.arange(len(self.values)) == position)
+        start = f"column {shorten(self.name)} holds {shorten(str(self.values[position]))}"
+        if not len(rows):  # An ARFF header declares it.
+            return LabelError(start + problem)
+        return LabelError(f"{start} at ", int(rows[0]), problem)
+
     def gaps(self) -> Integers:
         return self.where([value is None for value in self.values])[0]
 
@@ -76,9 +84,9 @@ class Column:
         return replace(self, rows=rows[self.rows], gaps=rows[self.gaps])
 
 
-def join_columns(columns: Sequence[Column], n_rows: int, missing: Missing) -> Labels:
+def join_columns(columns: Sequence[Column], n_rows: int, reading: Reading) -> Labels:
     """The columns' labels side by side."""
-    gapped = [column for column in columns if len(column.gaps)]
+    gapped, missing = [column for column in columns if len(column.gaps)], reading.missing
     if gapped and missing == "error":
         first = min(gapped, key=lambda column: int(column.gaps[0]))
         raise missing_error(int(first.gaps[0]), f", column {shorten(first.name)}")
@@ -95,6 +103,8 @@ def join_columns(columns: Sequence[Column], n_rows: int, missing: Missing) -> La
             gap_labels.append(np.tile(np.arange(start, len(names)), len(column.gaps)))
     amounts = [column.amounts for column in columns if column.amounts is not None]
     classes = [value for column in columns for value in column.classes]
+    # One column of numbers is far more often the rows' classes.
+    may_be_counts = len(columns) > 1 and reading.label_format in (None, "vector")
     unknown = None
     if gapped and missing == "unknown":
         gaps = np.concatenate(gap_rows), np.concatenate(gap_labels)
@@ -109,6 +119,8 @@ def join_columns(columns: Sequence[Column], n_rows: int, missing: Missing) -> La
         ),
         multiclass=tuple(column.name for column in columns if column.classes),
         unknown=unknown,
-        hides_counts=bool(classes) and all(map(str.isdecimal, classes)),
+        hides_counts=may_be_counts and bool(classes) and all(map(str.isdecimal, classes)),
         hides_unknown=bool(gapped) and unknown is None,
+        form=reading.label_format or ("classes" if classes else "counts" if amounts else "binary"),
+        is_declared=reading.label_format is not None,
     )

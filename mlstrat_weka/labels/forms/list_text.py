@@ -8,6 +8,8 @@ from contextlib import suppress
 from functools import lru_cache
 from typing import Any
 
+from mlstrat_weka.labels.values import Numeral
+
 _QUOTED = r"""[bu]?(?:'(?:[^'\\]++|\\.)*+'|"(?:[^"\\]++|\\.)*+")"""
 _LIST = re.compile(
     r"(?P<call>array\(|tensor\(|frozenset\()?(?:\[(?P<square>.*)\]|\{(?P<curly>.*)\})"
@@ -19,6 +21,7 @@ _TOKEN = re.compile(rf"{_QUOTED}(?![^\s,])|[^\s,]+", re.DOTALL)
 _IS_QUOTED = re.compile(_QUOTED, re.DOTALL)
 _NUMPY_SCALAR = re.compile(rf"np\.\w+\(({_QUOTED}|[^)]*)\)|np\.(True|False)_")
 _MAPPING = re.compile(rf"(?:\w+\([^{{]*)?\{{\s*(?:(?:{_QUOTED}|\d+)\s*:|\w+(?:: |=| -> ))")
+_BRACES = re.compile(r"(?:\w+\([^{]*)?\{(.*)\}\)?", re.DOTALL)
 _SURE_START = re.compile(r"""\[\s*(?:[\[{(]*\s*['"]|[\[{(]+\s*\d)|.*\d,? \.\.\.,? .*\]$""", re.S)
 _INTERVAL = re.compile(r"\([^,]+,[^,]+\]|\[[^,]+,[^,]+\)")
 _CONSTANTS = {
@@ -61,7 +64,7 @@ def literal_items(text: str, keep_digits: bool = False) -> list[Any] | None:
     except ValueError:
         return None
     if keep_digits:
-        return [t if type(i) in (int, float) else i for t, i in zip(tokens, items, strict=True)]
+        return [t if type(i) in (int, Numeral) else i for t, i in zip(tokens, items, strict=True)]
     return items
 
 
@@ -76,6 +79,24 @@ def bare_items(text: str, separator: str | None) -> list[str] | None:
     return [_unquote(item) if _IS_QUOTED.fullmatch(item) else item for item in items]
 
 
+def pairs_of(text: str, separator: str | None) -> list[tuple[str, Any]] | None:
+    """The names and values of ``{'cat': 1}``, ``{cat=1}`` or ``cat:1,dog:0``. Else None."""
+    inner = match[1] if (match := _BRACES.fullmatch(text)) else text
+    between = re.escape(separator) if separator and not match else ","
+    pair = re.compile(
+        rf"""\s*({_QUOTED}|(?:(?!{between})[^'"{{}}])+?)\s*(?::|=|->)\s*"""
+        rf"({_QUOTED}|[-+.\w?<>]+)\s*(?:{between}|$)"
+    )
+    inner, pairs, end = _NUMPY_SCALAR.sub(r"\1\2", inner).strip(), [], 0
+    while end < len(inner):
+        if not (found := pair.match(inner, end)):
+            return None
+        name, value = (_unquote(t) if _IS_QUOTED.fullmatch(t) else t for t in found.groups())
+        pairs.append((name, _CONSTANTS.get(value, value)))
+        end = found.end()
+    return pairs
+
+
 @lru_cache(maxsize=2**12)
 def _literal(token: str) -> Any:
     if _IS_QUOTED.fullmatch(token):
@@ -84,7 +105,11 @@ def _literal(token: str) -> Any:
         return _CONSTANTS[token]
     if not re.fullmatch(r"[-+.\deE]+", token, re.ASCII):
         raise ValueError(token)
-    return int(token) if token.lstrip("+-").isdecimal() else float(token)
+    number = float(token)
+    if re.fullmatch(r"[-+]?(0|[1-9]\d*)", token):
+        return int(token)
+    # NumPy writes 1. and 1.e+00. Any other spelling may be that of a code.
+    return Numeral(number if re.search(r"\.(\d*e[-+]\d+)?$", token) else token)
 
 
 def _unquote(token: str) -> Any:

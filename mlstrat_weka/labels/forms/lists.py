@@ -1,23 +1,28 @@
 """Takes cells apart: lists, sets, lists saved as text, and tags with a separator between them."""
 
-from collections.abc import Collection, Mapping, Sequence, Set
+import re
+from collections.abc import Collection, Iterable, Mapping, Sequence, Set
 from enum import IntEnum
 from functools import lru_cache
+from itertools import chain
 from typing import Any
 
 import numpy as np
 
 from mlstrat_weka._text import shorten
 from mlstrat_weka.labels.forms import list_text
-from mlstrat_weka.labels.missing import is_missing
-from mlstrat_weka.labels.reading import LabelError
-from mlstrat_weka.labels.values import text_of, value_of
+from mlstrat_weka.labels.missing import could_be_a_name, is_missing, is_null
+from mlstrat_weka.labels.reading import LabelError, Reading, declaration
+from mlstrat_weka.labels.values import as_name, text_of, value_of
 
 _PLAIN = (str, int, float, bytes, np.number)
-_MAPPINGS = (
-    "the cells are mappings (dictionaries), in which a value of 0 may or may not mean that a label "
-    "is absent. Give each key a column, or list the labels that each row has. The first is at "
-)
+_KEY_PATTERNS = {
+    "'": "\"'([^']+)':\"",
+    '"': '\'"([^"]+)":\'',
+    "": r"'(\w+) ?(?::|=|->)'",
+}
+"""By the quote around a mapping's keys, and as a shell takes them."""
+NESTED = "In a JSON file, pick the labels with --select; in a text, with --tag-pattern"
 
 
 class Kind(IntEnum):
@@ -33,41 +38,62 @@ _COLLECTIONS: dict[type, Kind] = {list: Kind.LIST, tuple: Kind.LIST, set: Kind.S
 
 
 class Opener:
-    """Takes each cell apart into its items, and notes what kind of cell it was."""
+    """Takes each row's cells apart into their items, and notes what kind of row it was."""
 
-    def __init__(self, separator: str | None, has_lists: bool) -> None:
-        self.separator, self.has_lists = separator, has_lists
-        self.kinds = bytearray()
+    def __init__(self, reading: Reading, has_lists: bool) -> None:
+        """``has_lists`` says that a text in brackets is a list."""
+        self.form, self.separator = reading.label_format, reading.tag_separator
+        self.pattern = None if reading.tag_pattern is None else re.compile(reading.tag_pattern)
+        self.has_lists, self.kinds = has_lists, bytearray()
         self._open_once = lru_cache(maxsize=2**10, typed=True)(self._open)
 
     def items(self, cell: Any) -> Collection[Any]:
+        """Of a row with one cell, and no declared form."""
         if kind := _COLLECTIONS.get(type(cell)):
             items: Collection[Any] = cell
         else:
-            kind, items = (self._open_once if isinstance(cell, _PLAIN) else self._open)(cell)
+            kind, items = self._opened(cell)
         self.kinds.append(kind)
         return items
 
+    def items_of_row(self, cells: Iterable[Any]) -> Collection[Any]:
+        kinds, lists = zip(*map(self._opened, cells), strict=True)
+        self.kinds.append(kinds[0] if len(set(kinds)) == 1 else Kind.LIST)
+        return lists[0] if len(lists) == 1 else list(chain.from_iterable(lists))
+
+    def _opened(self, cell: Any) -> tuple[Kind, Collection[Any]]:
+        return (self._open_once if isinstance(cell, _PLAIN) else self._open)(cell)
+
     def _open(self, cell: Any) -> tuple[Kind, Collection[Any]]:
-        if isinstance(cell, str | bytes):
-            return self._open_text(text_of(cell))
         cell = cell.tolist() if hasattr(cell, "tolist") else cell
-        if isinstance(cell, Sequence):
-            return Kind.LIST, cell
-        if isinstance(cell, Set):
-            return Kind.SET, cell
+        is_text = isinstance(cell, str | bytes)
+        is_list = not is_text and isinstance(cell, Sequence | Set)
+        if self.form == "slots":
+            slots = map(self._slot, cell if is_list else [cell])
+            return Kind.JOINED, [name for name in slots if not is_missing(name)]
+        if self.pattern and not is_null(cell):
+            if isinstance(cell, Mapping):  # Parquet gives each row every key, and nulls for most.
+                cell = {key: value for key, value in cell.items() if value is not None}
+            return _matches(self.pattern, cell if is_list else [cell])
+        if is_text:
+            return self._open_text(text_of(cell))
+        if is_list:
+            return Kind.SET if isinstance(cell, Set) else Kind.LIST, cell
         if isinstance(cell, Mapping):
-            raise LabelError(_MAPPINGS, len(self.kinds))
-        if self.separator and isinstance(number := value_of(cell), int):
-            return Kind.JOINED, [str(number)]  # pandas makes numbers of cells with one id.
+            raise self._mapping_error(str(cell))
+        if (self.separator or self.form) and isinstance(number := value_of(cell), int):
+            # pandas makes numbers of cells with one id.
+            return Kind.JOINED, [str(number) if self.separator else number]
         return Kind.MISSING if is_missing(cell) else Kind.SINGLE, [cell]
 
     def _open_text(self, text: str) -> tuple[Kind, Collection[Any]]:
-        separator = self.separator
-        if is_missing(text) and (text or not separator):
+        separator, are_tags = self.separator, self.form == "tags"
+        if not text and (are_tags or (separator and not self.form)):
+            return Kind.JOINED, []
+        if is_missing(text) and not (are_tags and could_be_a_name(text)):
             return Kind.MISSING, [text]
         if list_text.is_mapping(text):
-            raise LabelError(_MAPPINGS, len(self.kinds))
+            raise self._mapping_error(text)
         items = None
         if self.has_lists or separator:
             # With a separator, ids are texts like other tags, so both sort alike.
@@ -77,15 +103,44 @@ class Opener:
         if items is not None:
             return Kind.LIST, items
         if list_text.starts_a_list(text) or (self.has_lists and not separator and text[0] == "["):
-            problem = f" is {shorten(text)}, which is a nested list or one that was cut short"
-            raise LabelError("the cell at ", len(self.kinds), problem)
+            raise self._error(text, f"which is a nested list or one that was cut short. {NESTED}")
         if self.has_lists and list_text.is_range(text):
-            problem = f" is {shorten(text)}, which may be a tag or a range of ids. List each id"
-            raise LabelError("the cell at ", len(self.kinds), problem)
-        if not separator:
-            return Kind.SINGLE, [text]
-        pieces = _unquoted(text).split(separator)
-        return Kind.JOINED, [tag for piece in pieces if (tag := _unquoted(piece.strip()))]
+            raise self._error(text, "which may be a tag or a range of ids. List each id")
+        if separator:
+            pieces = _unquoted(text).split(separator)
+            return Kind.JOINED, [tag for piece in pieces if (tag := _unquoted(piece.strip()))]
+        if self.form == "vector":
+            return Kind.LIST, list(text) if set(text) <= {"0", "1"} else re.split(r"[\s,;|]+", text)
+        return Kind.SINGLE, [as_name(text) if are_tags else text]
+
+    def _slot(self, cell: Any) -> Any:
+        if isinstance(cell, Collection) and not isinstance(cell, str | bytes):
+            raise self._error(str(cell), "but a slot holds one name")
+        return as_name(cell)
+
+    def _error(self, text: str, problem: str) -> LabelError:
+        return LabelError("the cell at ", len(self.kinds), f" is {shorten(text)}, {problem}")
+
+    def _mapping_error(self, text: str) -> LabelError:
+        quote = next((character for character in text if character in _KEY_PATTERNS), "")
+        return LabelError(
+            "the cells are mappings (dictionaries), in which a value of 0 may or may not mean that "
+            "a label is absent, as at ",
+            len(self.kinds),
+            f". If it does, pass {declaration('mapping')}. If every key is a label, whatever its "
+            f"value, pass --tag-pattern {_KEY_PATTERNS[quote]} (tag_pattern= in load)",
+        )
+
+
+def _matches(pattern: re.Pattern[str], cells: Collection[Any]) -> tuple[Kind, list[Any]]:
+    """Each match is a tag. Where the pattern has groups, it is the first that took part."""
+    texts = [text_of(as_name(c) if isinstance(c, float) else c) for c in cells if not is_null(c)]
+    matches = (match for text in texts for match in pattern.finditer(text))
+    found = (next((g for g in m.groups() or [m[0]] if g is not None), "") for m in matches)
+    tags = [name for text in found if (name := as_name(text))]
+    if not tags and len(texts) == 1 and texts[0] and is_missing(texts[0]):
+        return Kind.MISSING, ["?"]
+    return Kind.JOINED, tags
 
 
 def _unquoted(text: str) -> str:

@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mlstrat_weka.labels.forms.column import Cells
+from mlstrat_weka.labels.forms.lists import NESTED
 from mlstrat_weka.labels.missing import is_null
 from mlstrat_weka.labels.reading import LabelError
 from mlstrat_weka.labels.values import is_binary, is_true, value_of
@@ -111,5 +112,5 @@ def _nesting_error(block: list[Collection[Any]], first_row: int) -> LabelError:
         "there are lists or mappings at ",
         row,
         ", where single values should be. Labels have one or two dimensions: several columns of "
-        "values, or one column of flat lists",
+        f"values, or one column of flat lists. {NESTED}",
     )

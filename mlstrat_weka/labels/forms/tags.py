@@ -1,6 +1,7 @@
 """Rows that list the labels that they have."""
 
 from dataclasses import replace
+from typing import Any
 from unicodedata import normalize
 
 import numpy as np
@@ -10,7 +11,7 @@ from mlstrat_weka.labels.forms.lists import Kind
 from mlstrat_weka.labels.forms.rows import CodedRows
 from mlstrat_weka.labels.matrix import Labels
 from mlstrat_weka.labels.reading import LabelError, Reading, missing_error, warn
-from mlstrat_weka.labels.values import sort_key, text_of, value_of
+from mlstrat_weka.labels.values import Numeral, sort_key, text_of, value_of
 
 
 def read_tags(rows: CodedRows, kinds: NDArray[np.uint8], reading: Reading) -> Labels:
@@ -18,7 +19,7 @@ def read_tags(rows: CodedRows, kinds: NDArray[np.uint8], reading: Reading) -> La
     n_rows, codes = len(kinds), rows.flat()
     entry_rows = np.repeat(np.arange(n_rows, dtype=np.int64), rows.lengths)
     kinds = kinds[entry_rows]
-    tags = [normalize("NFC", text_of(c)) if isinstance(c, str | bytes) else c for c in rows.cells]
+    tags = list(map(_tidy, rows.cells))
     is_null = np.array([value_of(tag) is None for tag in tags])[codes]
     is_tag = (kinds == Kind.JOINED) | ((kinds != Kind.MISSING) & ~is_null)
     is_used = np.bincount(codes[is_tag], minlength=len(tags)) > 0
@@ -26,13 +27,16 @@ def read_tags(rows: CodedRows, kinds: NDArray[np.uint8], reading: Reading) -> La
     is_tag |= (kinds == Kind.MISSING) & is_used[codes]
     # "".split("|") gives [""], which is a row with no tag.
     is_empty = np.array([isinstance(tag, str) and not tag for tag in tags])[codes]
-    gaps = np.unique(entry_rows[~is_tag & ~(is_empty & (kinds != Kind.MISSING))])
+    is_gap = ~is_tag & ~(is_empty & (kinds != Kind.MISSING))
+    gaps = np.unique(entry_rows[is_gap])
     if len(gaps) and reading.missing == "error":
-        # pandas reads an empty cell as a null, and among joined tags an empty cell has none.
-        is_none = np.array([tag is None for tag in tags])[codes] & (kinds == Kind.MISSING)
-        marked = np.setdiff1d(gaps, entry_rows[is_none]) if reading.tag_separator else gaps
-        if len(marked):
+        # pandas reads an empty cell as a null, and an empty cell has no tags.
+        is_none = np.array([tag is None for tag in tags])[codes]
+        if not reading.label_format:
+            is_none &= (kinds == Kind.MISSING) & bool(reading.tag_separator)
+        if len(marked := entry_rows[is_gap & ~is_none]):
             raise missing_error(int(marked[0]), "", "that the row has no tags")
+    if len(gaps) and reading.missing == "error" and not reading.label_format:
         warn(
             f"{len(gaps):,} of the tag cells {'is' if len(gaps) == 1 else 'are'} null, which is "
             'read as no tags. If that is meant, pass missing="negative" (--missing negative); if '
@@ -46,8 +50,18 @@ def read_tags(rows: CodedRows, kinds: NDArray[np.uint8], reading: Reading) -> La
     columns = np.array([column_of.get(str(tag), -1) for tag in tags], np.int64)[codes[is_tag]]
     names, amounts = list(column_of), np.ones(len(columns), np.int64) if reading.counts else None
     labels = Labels.from_pairs(entry_rows[is_tag], columns, n_rows, names, amounts)
-    labels = replace(labels, hides_counts=not reading.counts and len(labels.indices) < len(columns))
+    labels = replace(
+        labels,
+        hides_counts=not reading.counts and len(labels.indices) < len(columns),
+        form=reading.label_format or "tags",
+        is_declared=reading.label_format is not None,
+    )
     if not len(gaps) or reading.missing != "unknown":
         return replace(labels, hides_unknown=bool(len(gaps)))
     gap_rows, unlisted = np.nonzero(labels.take(gaps).toarray() == 0)
     return replace(labels, unknown=Labels.from_pairs(gaps[gap_rows], unlisted, n_rows, names))
+
+
+def _tidy(tag: Any) -> Any:
+    is_text = isinstance(tag, str | bytes) and not isinstance(tag, Numeral)
+    return normalize("NFC", text_of(tag)) if is_text else tag

@@ -1,0 +1,68 @@
+"""fastText's lines: ``__label__cat __label__dog some words`` is a text with two labels."""
+
+import re
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from contextlib import closing, suppress
+from dataclasses import replace
+from itertools import islice
+from typing import Any
+
+from numpy.typing import NDArray
+
+from mlstrat_weka.data.copy import TextCopy
+from mlstrat_weka.data.files import Advance, InputFile
+from mlstrat_weka.data.row_keys import in_blocks
+from mlstrat_weka.data.source import TextSource, object_columns
+from mlstrat_weka.errors import InputError
+from mlstrat_weka.labels import Labels, Reading
+from mlstrat_weka.labels.tables import from_rows
+
+_LABEL = r"(?<![^ \t\v\f\0])__label__([^ \t\r\n\v\f\0]+)"
+"""As in fastText, any word of a line can be a label, and only ASCII's blanks end a word."""
+
+
+def is_fasttext(file: InputFile) -> bool:
+    """Whether at least half of its first lines have a label."""
+    with closing(file.numbered_lines()) as lines, suppress(InputError):
+        texts = list(islice((text for _, text in lines if not text.isspace()), 100))
+        return 2 * sum(re.search(_LABEL, text) is not None for text in texts) >= len(texts) > 0
+    return False
+
+
+class FastTextSource(TextSource):
+    """The one column is what remains of a line without its labels."""
+
+    names = ("text",)
+
+    def __init__(self, files: Sequence[InputFile], has_labels: bool) -> None:
+        self.files, self._has_labels = files, has_labels
+
+    def copy(self) -> "FastTextCopy":
+        return FastTextCopy(self)
+
+    def feature_blocks(self, without: Collection[str]) -> Iterator[list[bytes]]:
+        return in_blocks(map(str.encode, self._words()))
+
+    def _read_labels(self, reading: Reading, advance: Advance) -> Labels:
+        rows = self._through_files(lambda number: self._texts(number, advance))
+        tags = ([" ".join(re.findall(_LABEL, text))] for _, text in rows)
+        reading = replace(reading, label_format="tags", tag_pattern="[^ ]+")
+        return from_rows(["labels"] * self._has_labels, tags, reading)
+
+    def _cells(self, columns: list[int]) -> Iterable[NDArray[Any]]:
+        return object_columns(
+            ([text or None] * len(columns) for text in self._words()), len(columns)
+        )
+
+    def _words(self) -> Iterator[str]:
+        return (" ".join(re.sub(_LABEL, "", text).split()) for text in self.row_texts(int))
+
+    def _texts(self, number: int, advance: Advance) -> Iterator[tuple[int, str]]:
+        return self.files[number].filled_lines(advance)
+
+
+class FastTextCopy(TextCopy):
+    def __init__(self, source: FastTextSource) -> None:
+        super().__init__(source)
+        # The parts of cooking.train are not all for training, and a line has no room for a column.
+        self.suffix, self.names = ".txt", ()
