@@ -13,7 +13,8 @@ def add_data_options(parser: argparse.ArgumentParser) -> None:
         "files",
         nargs="+",
         metavar="FILE",
-        help="an ARFF, CSV, TSV, JSON, LibSVM, fastText or Parquet file, or several alike",
+        help="an ARFF, CSV, TSV, JSON, LibSVM, fastText or Parquet file, or several alike; "
+        "or a detection set: COCO files, a YOLO data.yaml or folder, or a VOC folder",
     )
     add_reading_options(parser)
 

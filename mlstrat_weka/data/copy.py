@@ -39,14 +39,22 @@ class PartColumn:
 class Copy(ABC):
     """Writes the rows of one source. A format can name its own files, and add others beside them.
 
-    Attributes:
-        shown: The input's name, for messages.
-        suffix: The extension of the files that it writes.
-        size: The bytes that one pass reports to ``advance``.
-        names: The columns that the files have.
-        encoding: That of their text.
-        xml: What Mulan needs beside them, if anything.
-        column: Set it to add that column to every file.
+    Attributes
+    ----------
+    shown
+        The input's name, for messages.
+    suffix
+        The extension of the files that it writes.
+    size
+        The bytes that one pass reports to ``advance``.
+    names
+        The columns that the files have.
+    encoding
+        That of their text.
+    xml
+        What Mulan needs beside them, if anything.
+    column
+        Set it to add that column to every file.
     """
 
     pairs_for_folds = False

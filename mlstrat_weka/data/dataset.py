@@ -25,8 +25,6 @@ from mlstrat_weka.pickling import Stored
 class Dataset(Stored):
     """What :func:`load` returns. Features stay in the files until they are needed.
 
-    Methods that this page does not list serve the package itself, and may change.
-
     Attributes
     ----------
     name : str
@@ -90,84 +88,70 @@ class Dataset(Stored):
         (values,) = self.columns([str(name)]).values()
         return values
 
+    # The rest serves the package itself. ``Source`` explains what is passed on to it.
+
     def columns(self, selection: Selection) -> dict[str, NDArray[Any]]:
-        """Several columns by name, in one pass."""
         return self._source.columns(selection)
 
     def complete_column(self, name: str) -> NDArray[Any]:
-        """A column in which no value may be missing."""
         values = self.column(name)
         if (missing := np.fromiter(map(is_null, values), bool)).any():
             raise InputError(f"{self.place_of(int(missing.argmax()))}: {shorten(name)} is missing")
         return values
 
     def column_names(self, selection: Selection) -> list[str]:
-        """The columns that some names, ranges and patterns stand for."""
         return self._source.resolve(selection)
 
     @property
     def label_column_names(self) -> list[str]:
-        """The columns that the labels were read from."""
-        return [self._source.names[column] for column in self._source.label_columns]
+        return self._source.label_names()
 
     def feature_names(self, without: Collection[str] = ()) -> list[str]:
-        """The columns that are features, but for those named exactly in ``without``."""
-        return self._source.feature_names(without)
+        return self._source.without(without).feature_names()
 
     def feature_blocks(self, without: Collection[str] = ()) -> Iterator[list[bytes]]:
-        """Streams a key for each row. Keys are equal exactly where those features are."""
         if not self.feature_names(without):
             raise InputError(f"{self.name} has no features to compare")
-        return self._source.feature_blocks(without)
-
-    def ignore(self, selection: Selection) -> None:
-        """Keep these columns too out of the features. Copies of the rows still have them."""
-        self._source.ignore(selection)
-        self._cached_table = None
+        return self._source.without(without).feature_blocks()
 
     def without(self, names: Collection[str]) -> "Dataset":
-        """The same data, in which the columns of exactly these names are no features."""
         features = set(self.feature_names()).intersection(names)
         return Dataset(self.name, self.labels, self._source.without(features)) if features else self
 
+    def ignore(self, selection: Selection) -> None:
+        self._source, self._cached_table = self._source.ignoring(selection), None
+
     def expect(self, features: Collection[str], texts: Collection[str]) -> None:
-        """Of files, read only a model's features. ``texts`` are categories, even if digits."""
         if isinstance(self._source, FileSource):
             self._source.expect(features, texts)
 
     @property
     def paths(self) -> list[Path]:
-        """The files or the folder that were loaded. Data in memory has none."""
         return self._source.paths
 
     def protected_paths(self) -> list[Path]:
-        """What no output may replace."""
         return self._source.protected_paths()
 
     def own_ids(self) -> NDArray[Any] | None:
-        """Each row's name, where the format gives it one."""
         return self._source.own_ids()
 
     def own_parts(self) -> OwnParts | None:
-        """The parts that the data comes in, if there are several."""
         return self._source.own_parts()
 
-    def place_of(self, row: int) -> str:
-        """Where a row is, for a message."""
-        return self._source.place_of(row)
-
     def own_copy(self) -> Copy:
-        """A writer of the rows, in the format that they came in."""
         return self._source.copy()
 
+    def place_of(self, row: int) -> str:
+        return self._source.place_of(row)
+
     def table(self) -> Table:
-        """Every cell, read once. It then travels in a pickle, so the receiver needs no files."""
+        # Read once. It then travels in a pickle, so the receiver needs no files.
         if self._cached_table is None:
             self._cached_table = self._source.table(self.labels)
         return self._cached_table
 
     def digest(self) -> str:
-        """A hash of features and labels, whatever the files' names, comments and line endings."""
+        # Of features and labels, whatever the files' names, comments and line endings.
         table = self.table()
         declared = [(a.name, a.kind, a.values, a.date_format) for a in table.attributes]
         layout = (declared, table.label_columns, sorted(table.label_parents.items()))
@@ -176,14 +160,7 @@ class Dataset(Stored):
             digest.update(array.astype(array.dtype.newbyteorder("<"), copy=False).data)
         return digest.hexdigest()
 
-    # Until their callers have switched.
-    _table, _columns, _column, _digest = table, columns, complete_column, digest
-
-    @property
-    def _files(self) -> FileSource:
-        if not isinstance(self._source, FileSource):
-            raise InputError(f"{self.name} is data in memory or some rows of other data, not files")
-        return self._source
+    _table, _digest = table, digest  # Until their callers have switched.
 
 
 @dataclass(frozen=True, eq=False)
@@ -203,14 +180,11 @@ class _Taken(Source):
     def resolve(self, selection: Selection) -> list[str]:
         return self.whole.column_names(selection)
 
-    def ignore(self, selection: Selection) -> None:
-        raise InputError("ignore applies to a whole data set, before rows are taken from it")
+    def feature_names(self) -> list[str]:
+        return self.whole.feature_names()
 
-    def feature_names(self, without: Collection[str] = ()) -> list[str]:
-        return self.whole.feature_names(without)
-
-    def feature_blocks(self, without: Collection[str]) -> Iterator[list[bytes]]:
-        keys = [key for block in self.whole.feature_blocks(without) for key in block]
+    def feature_blocks(self) -> Iterator[list[bytes]]:
+        keys = [key for block in self.whole.feature_blocks() for key in block]
         return in_blocks(map(keys.__getitem__, self.rows.tolist()))
 
     def own_ids(self) -> NDArray[Any] | None:

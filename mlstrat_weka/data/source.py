@@ -36,7 +36,7 @@ class OwnParts(NamedTuple):
 
 
 class Source(Stored, ABC):
-    """Where a data set's rows come from. ``Dataset`` explains the methods that it passes on."""
+    """Where a data set's rows come from."""
 
     names: Sequence[str] = ()
     label_columns: Sequence[int] = ()
@@ -50,12 +50,15 @@ class Source(Stored, ABC):
 
     @property
     def paths(self) -> list[Path]:
+        """The files or the folder that were loaded."""
         return []
 
     def protected_paths(self) -> list[Path]:
+        """What no output may replace."""
         return self.paths
 
     def own_ids(self) -> NDArray[Any] | None:
+        """Each row's name, where the format gives it one."""
         return None
 
     def own_parts(self) -> OwnParts | None:
@@ -65,6 +68,7 @@ class Source(Stored, ABC):
         raise InputError("the data is in memory or is some rows of other data, not files")
 
     def place_of(self, row: int) -> str:
+        """Where a row is, for a message."""
         return f"row {row} (from 0)"
 
     def column_names(self) -> ColumnNames:
@@ -77,34 +81,35 @@ class Source(Stored, ABC):
         return [self.names[column] for column in self.column_names().select(selection)]
 
     def columns(self, selection: Selection) -> dict[str, NDArray[Any]]:
+        """Each row's value in some columns, with None or NaN where it has none."""
         chosen = self.column_names().select(selection)
         return {self.names[c]: cells for c, cells in zip(chosen, self._cells(chosen), strict=True)}
 
-    def ignore(self, selection: Selection) -> None:
-        names = set(self.resolve(selection))
-        chosen = [column for column, name in enumerate(self.names) if name in names]
-        if both := sorted(set(chosen).intersection(self.label_columns)):
-            raise InputError(f"{shorten(self.names[both[0]])} is a label, so it cannot be ignored")
-        self.ignored = self.ignored.union(chosen)
-
     def without(self, names: Collection[str]) -> "Source":
-        other = copy(self)
-        other.ignored = self.ignored.union(c for c, name in enumerate(self.names) if name in names)
+        """The same, in which these columns are no features. Copies of the rows still have them."""
+        other, named = copy(self), {c for c, name in enumerate(self.names) if name in names}
+        other.ignored = self.ignored | named.difference(self.label_columns)
         return other
 
-    def feature_names(self, without: Collection[str] = ()) -> list[str]:
-        return [self.names[column] for column in self._feature_columns(without)]
+    def ignoring(self, selection: Selection) -> "Source":
+        names = set(self.resolve(selection))
+        if both := [name for name in self.label_names() if name in names]:
+            raise InputError(f"{shorten(both[0])} is a label, so it cannot be ignored")
+        return self.without(names)
 
-    def feature_blocks(self, without: Collection[str]) -> Iterator[list[bytes]]:
-        """Only asked of a source that has ``feature_names``."""
-        raise NotImplementedError
-
-    def _label_names(self) -> list[str]:
+    def label_names(self) -> list[str]:
         return [self.names[column] for column in self.label_columns]
 
-    def _feature_columns(self, without: Collection[str] = ()) -> list[int]:
+    def feature_names(self) -> list[str]:
+        return [self.names[column] for column in self._feature_columns()]
+
+    def feature_blocks(self) -> Iterator[list[bytes]]:
+        """Streams a key for each row. Keys are equal exactly where the rows' features are."""
+        raise NotImplementedError
+
+    def _feature_columns(self) -> list[int]:
         left_out = self.ignored.union(self.label_columns)
-        return [c for c, name in enumerate(self.names) if c not in left_out and name not in without]
+        return [column for column in range(len(self.names)) if column not in left_out]
 
     def _cells(self, columns: list[int]) -> Iterable[NDArray[Any]]:
         """The values in each of these columns. Only asked of a source that has ``names``."""
@@ -154,12 +159,6 @@ class FileSource(Source):
     def column_names(self) -> ColumnNames:
         return ColumnNames(self.names, self.files[0].shown)
 
-    # Until their callers have switched.
-    input_paths = protected_paths
-
-    def _column_names(self) -> ColumnNames:
-        return self.column_names()
-
     def table(self, labels: Labels) -> Table:
         import pandas as pd
 
@@ -171,6 +170,7 @@ class FileSource(Source):
         return table_of_columns(self.files[0].plain_name.stem, features, labels)
 
     def expect(self, features: Collection[str], texts: Collection[str]) -> None:
+        """Read only a model's features. ``texts`` are categories, even if they are digits."""
         # A column of vectors, v, gives the features v0, v1 and so on.
         wanted = {*features, *(name[:-1] for name in features if name.endswith("0"))}
         self.ignored = frozenset(c for c, name in enumerate(self.names) if name not in wanted)

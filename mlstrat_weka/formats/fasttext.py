@@ -1,7 +1,7 @@
 """fastText's lines: ``__label__cat __label__dog some words`` is a text with two labels."""
 
 import re
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing, suppress
 from dataclasses import replace
 from itertools import islice
@@ -40,7 +40,7 @@ class FastTextSource(TextSource):
     def copy(self) -> "FastTextCopy":
         return FastTextCopy(self)
 
-    def feature_blocks(self, without: Collection[str]) -> Iterator[list[bytes]]:
+    def feature_blocks(self) -> Iterator[list[bytes]]:
         return in_blocks(map(str.encode, self._words()))
 
     def _read_labels(self, reading: Reading, advance: Advance) -> Labels:

@@ -1,7 +1,7 @@
 """JSON Lines: one object on each line, whose keys are the columns."""
 
 import json
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 from numpy.typing import NDArray
@@ -38,8 +38,8 @@ class JsonLinesSource(TextSource):
     def copy(self) -> "JsonLinesCopy":
         return JsonLinesCopy(self)
 
-    def feature_blocks(self, without: Collection[str]) -> Iterator[list[bytes]]:
-        return in_blocks(map(key_of_values, self._values(self.feature_names(without), int)))
+    def feature_blocks(self) -> Iterator[list[bytes]]:
+        return in_blocks(map(key_of_values, self._values(self.feature_names(), int)))
 
     def records(self, advance: Advance) -> Iterator[tuple[str, dict[str, Any]]]:
         """Each row's text and its object."""
@@ -54,7 +54,7 @@ class JsonLinesSource(TextSource):
             if isinstance(self._selection, str) and self._selection in self._known:
                 break
         self.label_columns = self.column_names().select(self._selection)
-        names = self._label_names()
+        names = self.label_names()
         return from_rows(names, self._values(names, advance), reading)
 
     def _selected_labels(self, select: str, reading: Reading, advance: Advance) -> Labels:

@@ -78,11 +78,11 @@ class LibSvmSource(TextSource):
     def copy(self) -> "LibSvmCopy":
         return LibSvmCopy(self)
 
-    def feature_names(self, without: Collection[str] = ()) -> list[str]:
+    def feature_names(self) -> list[str]:
         """The file does not say which there are."""
         return ["the features"]
 
-    def feature_blocks(self, without: Collection[str]) -> Iterator[list[bytes]]:
+    def feature_blocks(self) -> Iterator[list[bytes]]:
         rows = (sorted(zip(*row, strict=True)) for row in self._features())
         return in_blocks(key_of_values(cell for cell in row if cell[1]) for row in rows)
 

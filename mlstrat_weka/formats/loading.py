@@ -3,6 +3,8 @@
 import os
 import re
 from collections.abc import Collection, Iterable, Sequence
+from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -17,6 +19,7 @@ from mlstrat_weka.errors import InputError
 from mlstrat_weka.formats.arff.header import KEEL
 from mlstrat_weka.formats.arff.reader import ArffSource
 from mlstrat_weka.formats.csv.reader import CsvSource, TableLayout
+from mlstrat_weka.formats.detection import read_detection
 from mlstrat_weka.formats.fasttext import FastTextSource, is_fasttext
 from mlstrat_weka.formats.json_array import JsonArraySource, is_json_array
 from mlstrat_weka.formats.json_lines import JsonLinesSource
@@ -33,7 +36,12 @@ _FORMATS = {
     **dict.fromkeys([".parquet", ".pq"], "Parquet"),
 }
 _JSON = {"JSON Lines": JsonLinesSource, "a JSON array": JsonArraySource}
-_FORMS = {"ARFF": ("binary", "classes", "numbers"), "LibSVM": ("tags",), "fastText": ("tags",)}
+_FORMS = {
+    "ARFF": ("binary", "classes", "numbers"),
+    "LibSVM": ("tags",),
+    "fastText": ("tags",),
+    "a detection set": (),
+}
 """The label formats of the files that cannot hold them all."""
 
 
@@ -60,13 +68,14 @@ def load(
     ----------
     source : path, list of paths, or X of shape (n_rows, n_features)
         An ARFF, CSV, TSV, JSON, LibSVM, fastText or Parquet file, or several with one header,
-        whose rows follow each other. X may be an array, a sparse matrix or a DataFrame.
+        whose rows follow each other. A detection set: a COCO file or several, a YOLO ``data.yaml``
+        or folder, or a VOC folder. X may be an array, a sparse matrix or a DataFrame.
     labels : path, int, str, list of str, or Y of n_rows rows, default None
         A Mulan XML file; a count, ``6`` for the first six columns and ``-6`` for the last six; a
         list of names; or one text of names, ranges (``"a:f"``, ``"3-8"``) and patterns
         (``"tag_*"``) with commas between. An ARFF file needs none if an XML file beside it fits,
-        or its relation name has MEKA's ``-C n``. LibSVM and fastText files take none. With X,
-        it may be Y itself.
+        or its relation name has MEKA's ``-C n``. LibSVM, fastText and detection sets take
+        none. With X, it may be Y itself.
     ignore : int, str or list of str, default None
         A file's columns that learners must not get as features, such as an identifier. They are
         written as for ``labels``.
@@ -129,15 +138,40 @@ def load(
         return Dataset("data", *read_memory("data", source, labels, reading))
     if not paths:
         raise InputError("no files were given")
-    files = [InputFile.at(path, encoding) for path in paths]
-    opened = _open(files, _choice(labels), reading, layout, select)
-    with progress("reading", sum(file.size for file in files), "B") as advance:
-        found = opened.read_labels(reading, advance)
-    if found.multiclass and not found.is_declared and not isinstance(opened, ArffSource):
-        _announce_classes(found, len(opened.label_columns))
+    given = [Path(path) for path in paths]
+    names_labels = select is not None or (labels is not None and labels is not NO_COLUMNS)
+    if not names_labels and (images := read_detection(given, encoding)):
+        _refuse_options("a detection set", reading, layout, select)
+        stems = [path.resolve().name if path.is_dir() else path.stem for path in given]
+        data = Dataset(_shared_name(stems), replace(images.labels, form="counts"), images)
+    else:
+        try:
+            files = [InputFile.at(path, encoding) for path in paths]
+            data = _read(_open(files, _choice(labels), reading, layout, select), reading)
+        except InputError:
+            if names_labels and _is_detection(given, encoding):
+                raise InputError(
+                    f"{given[0]} is a detection set, whose labels are its boxes. Leave out "
+                    "--labels and --select (labels= and select= in Python)"
+                ) from None
+            raise
     if ignore:
-        opened.ignore(ignore)
-    return Dataset(_shared_name(files), found, opened)
+        data.ignore(ignore)
+    return data
+
+
+def _read(source: FileSource, reading: Reading) -> Dataset:
+    with progress("reading", sum(file.size for file in source.files), "B") as advance:
+        labels = source.read_labels(reading, advance)
+    if labels.multiclass and not labels.is_declared and not isinstance(source, ArffSource):
+        _announce_classes(labels, len(source.label_columns))
+    return Dataset(_shared_name([file.plain_name.stem for file in source.files]), labels, source)
+
+
+def _is_detection(paths: Sequence[Path], encoding: str) -> bool:
+    with suppress(InputError):
+        return read_detection(paths, encoding) is not None
+    return False
 
 
 def load_features(
@@ -231,8 +265,7 @@ def _refuse_options(kind: str, reading: Reading, layout: TableLayout, select: st
     if kind in _FORMS and (reading.tag_separator, reading.tag_pattern) != (None, None):
         raise InputError(f"a tag separator or pattern applies to a table's column, not to {kind}")
     if kind in _FORMS and reading.label_format not in (None, *_FORMS[kind]):
-        forms = " or ".join(_FORMS[kind])
-        raise InputError(f"in {kind}, the label format is {forms}, not {reading.label_format}")
+        raise InputError(f"the label format {reading.label_format} does not apply to {kind}")
 
 
 def _format_of(file: InputFile, layout: TableLayout, labels: Selection | Path | None) -> str:
@@ -279,9 +312,8 @@ def _announce_classes(labels: Labels, n_columns: int) -> None:
     warn(message)
 
 
-def _shared_name(files: Sequence[InputFile]) -> str:
+def _shared_name(stems: Sequence[str]) -> str:
     """``scene`` for scene-train and scene-test."""
-    stems = [file.plain_name.stem for file in files]
     shared = os.path.commonprefix(stems)  # noqa: RUF071
     if shared in stems:
         return shared

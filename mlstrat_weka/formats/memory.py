@@ -1,6 +1,6 @@
 """Data that is in memory already: NumPy, SciPy sparse and pandas."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
 from itertools import compress
 from typing import Any
@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from mlstrat_weka.data.features import table_of_columns, table_of_matrix
 from mlstrat_weka.data.row_keys import BLOCK_ROWS, key_of_values, keys_of_entries
-from mlstrat_weka.data.selection import NO_COLUMNS, ColumnNames, Selection
+from mlstrat_weka.data.selection import NO_COLUMNS, ColumnNames
 from mlstrat_weka.data.source import Source
 from mlstrat_weka.data.table import Table
 from mlstrat_weka.errors import InputError
@@ -69,11 +69,8 @@ class MemorySource(Source):
             label_columns=tuple((stays.cumsum() - 1)[list(table.label_columns)].tolist()),
         )
 
-    def ignore(self, selection: Selection) -> None:
-        raise InputError("ignore applies to files. For data in memory, drop the columns from X")
-
-    def feature_blocks(self, without: Collection[str]) -> Iterator[list[bytes]]:
-        columns = self._feature_columns(without)
+    def feature_blocks(self) -> Iterator[list[bytes]]:
+        columns = self._feature_columns()
         kept = [self._kept[column] for column in columns if column in self._kept]
         numbers = self._numbers([column for column in columns if column not in self._kept])
         for block, keys in enumerate(feature_blocks_of(numbers)):

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
 from functools import cached_property
 from pathlib import Path
@@ -95,8 +95,8 @@ class ParquetSource(FileSource):
     def copy(self) -> "ParquetCopy":
         return ParquetCopy(self)
 
-    def feature_blocks(self, without: Collection[str]) -> Iterator[list[bytes]]:
-        names = self.feature_names(without)
+    def feature_blocks(self) -> Iterator[list[bytes]]:
+        names = self.feature_names()
         for batch in self.batches(int):
             for start in range(0, len(batch), BLOCK_ROWS):
                 columns = map(cells_of, batch.slice(start, BLOCK_ROWS).select(names).columns)
@@ -133,7 +133,7 @@ class ParquetSource(FileSource):
             advance(file.size)
 
     def _read_labels(self, reading: Reading, advance: Advance) -> Labels:
-        if not (names := self._label_names()):
+        if not (names := self.label_names()):
             return Labels.from_pairs([], [], sum(self.sizes), [])
         labels = from_columns(names, self._read(names), reading)
         try:

@@ -169,7 +169,8 @@ def question_slots(names: Sequence[str]) -> None:
 def question_tags(names: Sequence[str], separator: str | None, most_in_a_row: int) -> None:
     opened = [name for name in names if _depth(name) > 0]
     if separator and opened and any(_depth(name) < 0 for name in names):
-        pattern = rf"(?:\(.*?\)|\[.*?\]|[^{re.escape(separator.strip() or separator)}])+"
+        between = re.escape(separator)
+        pattern = rf"(?:^|{between})((?:\(.*?\)|\[.*?\]|(?!{between}).)+)"
         warn(
             f"the separator cuts through brackets, as in the tag {shorten(opened[0])}. To keep "
             f"them whole, pass --tag-pattern '{pattern}' (tag_pattern= in load)"

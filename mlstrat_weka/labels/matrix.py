@@ -19,14 +19,22 @@ class Labels(Stored):
 
     Row ``i`` has the labels ``indices[indptr[i]:indptr[i + 1]]``, in ascending order.
 
-    Attributes:
-        multiclass: The source columns that became one label per value, ``column=value``.
-        amounts: Beside ``indices``, how many of each label a row has. None unless read as counts.
-        unknown: The cells that were not measured, in the same shape. None if there are none.
-        hides_counts: Whether ``counts=True`` would have read the source differently.
-        hides_unknown: Whether the source had missing cells, which were read as negative.
-        form: How they were written: a label format, or ``counts``. Empty if that was not recorded.
-        is_declared: Whether that was said, and not guessed.
+    Attributes
+    ----------
+    multiclass
+        The source columns that became one label per value, ``column=value``.
+    amounts
+        Beside ``indices``, how many of each label a row has. None unless read as counts.
+    unknown
+        The cells that were not measured, in the same shape. None if there are none.
+    hides_counts
+        Whether ``counts=True`` would have read the source differently.
+    hides_unknown
+        Whether the source had missing cells, which were read as negative.
+    form
+        How they were written: a label format, or ``counts``. Empty if that was not recorded.
+    is_declared
+        Whether that was said, and not guessed.
     """
 
     indptr: NDArray[np.int64]

@@ -331,7 +331,7 @@ def test_what_does_not_fit_its_declaration_is_refused(write, cells, flags, probl
         ("x.jsonl", SPANS, "--select span", "no row has a tag"),
         ("x.jsonl", SPANS, "--select spans", "lists or mappings at .*line 1"),
         ("x.jsonl", SPANS, "--select spans --labels spans", "leave out --labels"),
-        ("x.arff", WEATHER, "--label-format slots", "binary or classes or numbers"),
+        ("x.arff", WEATHER, "--label-format slots", "slots does not apply to ARFF"),
         ("x.train", "__label__a b\n", "--labels 1", "Leave out --labels"),
         ("x.csv", "y,id\n1\n", "--labels y --label-format slots", "line 2: the row has 1 cell"),
     ],

@@ -1,6 +1,6 @@
 """ARFF files, as Mulan and MEKA use them."""
 
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import zip_longest
 from pathlib import Path
@@ -48,8 +48,8 @@ class ArffSource(TextSource):
     def copy(self) -> ArffCopy:
         return ArffCopy(self)
 
-    def feature_blocks(self, without: Collection[str]) -> Iterator[list[bytes]]:
-        columns = self._feature_columns(without)
+    def feature_blocks(self) -> Iterator[list[bytes]]:
+        columns = self._feature_columns()
         reader = RowReader(self.header.attributes, keep=columns)
         is_feature = np.isin(np.arange(len(self.names)), columns)
         is_text = np.array([a.kind in ("string", "date") for a in self.header.attributes])
@@ -122,9 +122,7 @@ class ArffSource(TextSource):
     def _read_labels(self, reading: Reading, advance: Advance) -> Labels:
         cells, vocabularies = self._stored(self.label_columns, advance)
         stored = cells.by_column(len(vocabularies))
-        return labels_of_attributes(
-            self._label_names(), vocabularies, stored, cells.n_rows, reading
-        )
+        return labels_of_attributes(self.label_names(), vocabularies, stored, cells.n_rows, reading)
 
     def _cells(self, columns: list[int]) -> Iterable[NDArray[Any]]:
         cells, vocabularies = self._stored(columns, int)
@@ -198,7 +196,7 @@ class ArffSource(TextSource):
         if not count or not self.label_columns:
             return
         by_count = self.names[:count] if count > 0 else self.names[count:]
-        if by_count == self._label_names():
+        if by_count == self.label_names():
             return
         file, xml = self.files[0], self.label_path
         doubt = (

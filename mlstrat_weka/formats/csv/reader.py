@@ -70,8 +70,8 @@ class CsvSource(TextSource):
     def copy(self) -> CsvCopy:
         return CsvCopy(self)
 
-    def feature_blocks(self, without: Collection[str]) -> Iterator[list[bytes]]:
-        columns = self._feature_columns(without)
+    def feature_blocks(self) -> Iterator[list[bytes]]:
+        columns = self._feature_columns()
         rows = (map(record.cells.__getitem__, columns) for record in self.records(int))
         return in_blocks(map(key_of_texts, rows))
 
@@ -134,7 +134,7 @@ class CsvSource(TextSource):
         further = slice(len(self.names), None) if self.dialect.is_ragged else slice(0)
         records = (record.cells for record in self.records(advance))
         rows = ([*map(cells.__getitem__, self.label_columns), *cells[further]] for cells in records)
-        labels = from_rows(self._label_names(), rows, replace(reading, has_nulls=False))
+        labels = from_rows(self.label_names(), rows, replace(reading, has_nulls=False))
         if not reading.label_format:
             doubts.refuse_stray_cells(labels, self.place_of)
         return labels
@@ -151,8 +151,9 @@ class CsvSource(TextSource):
             doubts.question_header(file, self.dialect, header, tag_separator)
         return header
 
-    def _feature_columns(self, without: Collection[str] = ()) -> list[int]:
-        return super()._feature_columns({*without, ""})  # pandas saves its index with no name.
+    def _feature_columns(self) -> list[int]:
+        # pandas saves its index with no name.
+        return [column for column in super()._feature_columns() if self.names[column]]
 
     def _cells(self, columns: list[int]) -> Iterable[NDArray[Any]]:
         shared: dict[str, str | None] = {"": None}  # One object for all cells of the same text.

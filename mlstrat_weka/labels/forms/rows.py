@@ -39,9 +39,12 @@ class _Codes(dict[Any, int]):
 class CodedRows:
     """Each value as a code, of which only those that are not 0 are stored.
 
-    Attributes:
-        cells: What each code stands for. The first is None if no value has that code.
-        lengths: The number of values in each row.
+    Attributes
+    ----------
+    cells
+        What each code stands for. The first is None if no value has that code.
+    lengths
+        The number of values in each row.
     """
 
     def __init__(self, rows: Iterable[Collection[Any]]) -> None:

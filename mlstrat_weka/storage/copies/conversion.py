@@ -1,5 +1,0 @@
-"""Until its callers have switched."""
-
-from mlstrat_weka.formats.conversion import Toolkit
-
-__all__ = ["Toolkit"]
