@@ -10,8 +10,9 @@ from mlstrat_weka.cli import study_options
 from mlstrat_weka.cli.learner_options import add_learner_options, learners_from
 from mlstrat_weka.errors import InputError
 from mlstrat_weka.splitting.methods import METHODS
-from mlstrat_weka.study.comparison import Design, compare_learners
-from mlstrat_weka.study.report.comparison import LAYOUT, comparison_report
+from mlstrat_weka.study.comparison.report import LAYOUT, comparison_report
+from mlstrat_weka.study.comparison.run import Design, compare_learners
+from mlstrat_weka.study.sets import check_names
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -35,7 +36,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    study_options.check_shared_options(args)
     learners, measures = _learners(args.learner or [], args.base), measure_names(args.measures)
     design = Design(learners, measures, args.method, args.folds, args.repeats, args.seed)
     datasets, store = study_options.open_sets(args.sets, LAYOUT, args)
@@ -50,5 +50,5 @@ def _learners(texts: Sequence[str], base: str | None) -> dict[str, Learner]:
     split = [text.split("=", 1) if re.match(r"[^\s=]+=", text) else ["", text] for text in texts]
     learners = learners_from([text for _, text in split], base)
     names = [name or str(learner) for (name, _), learner in zip(split, learners, strict=True)]
-    study_options.check_names(names, "learners", "NAME=LEARNER")
+    check_names(names, "learners", "NAME=LEARNER")
     return dict(zip(names, learners, strict=True))

@@ -1,18 +1,17 @@
 """``mlstrat study``: run the thesis's experiments, and write their tables and figures."""
 
 import argparse
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 
 from mlstrat_weka.bridge.learners import Learner
 from mlstrat_weka.cli import study_options
 from mlstrat_weka.datasets.known import SMALL_SETS
 from mlstrat_weka.datasets.locating import thesis_sets
 from mlstrat_weka.errors import InputError
-from mlstrat_weka.splitting.methods import METHODS
-from mlstrat_weka.study.protocol import BASELINE, EXPERIMENTS, STUDY_METHODS, Settings
-from mlstrat_weka.study.report.thesis import LAYOUT, study_report
-from mlstrat_weka.study.run import run_study
-from mlstrat_weka.study.subjects import make_subjects
+from mlstrat_weka.study.thesis.protocol import BASELINE, EXPERIMENTS, STUDY_METHODS, Settings
+from mlstrat_weka.study.thesis.report import LAYOUT, study_report
+from mlstrat_weka.study.thesis.run import run_study
+from mlstrat_weka.study.thesis.subjects import make_subjects
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -49,7 +48,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    study_options.check_shared_options(args)
     settings = _settings(args)
     datasets, store = study_options.open_sets(_set_words(args), LAYOUT, args)
     subjects = make_subjects(datasets, args.size, settings)
@@ -58,9 +56,6 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _settings(args: argparse.Namespace) -> Settings:
-    methods = _chosen("method", f"{args.methods},{BASELINE}", METHODS)
-    if len(methods) == 1:
-        raise InputError(f"--methods needs a method to compare with {BASELINE}")
     learner, *others = dict.fromkeys(map(Learner, args.learner or ["BR"]))
     if others:
         raise InputError(
@@ -68,8 +63,8 @@ def _settings(args: argparse.Namespace) -> Settings:
             "Run a study for each, with its own --out, or compare learners with `mlstrat rank`"
         )
     return Settings(
-        methods,
-        _chosen("experiment", args.experiments, EXPERIMENTS),
+        _names(f"{args.methods},{BASELINE}"),
+        _names(args.experiments),
         args.all_curves,
         args.folds,
         args.repeats,
@@ -78,12 +73,8 @@ def _settings(args: argparse.Namespace) -> Settings:
     )
 
 
-def _chosen(kind: str, text: str, known: Collection[str]) -> tuple[str, ...]:
-    names = tuple(dict.fromkeys(name.strip().lower() for name in text.split(",")))
-    for name in names:
-        if name not in known:
-            raise InputError(f"unknown {kind} {name!r}; known: {', '.join(known)}")
-    return names
+def _names(text: str) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(name.strip().lower() for name in text.split(",")))
 
 
 def _set_words(args: argparse.Namespace) -> Sequence[str]:

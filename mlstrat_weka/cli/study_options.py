@@ -2,19 +2,17 @@
 
 import argparse
 import sys
-import unicodedata
 from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 
 from mlstrat_weka._text import first_few
-from mlstrat_weka.bridge.instances import check_mulan_labels
-from mlstrat_weka.cli.data_options import add_ignore_option, add_reading_options, load_from
+from mlstrat_weka.cli.data_options import add_ignore_option, add_reading_options, layout_from
 from mlstrat_weka.data.dataset import Dataset
-from mlstrat_weka.datasets.locating import SetFiles, locate
-from mlstrat_weka.errors import InputError
+from mlstrat_weka.datasets.locating import locate
 from mlstrat_weka.evaluation.running.runner import run_tasks
 from mlstrat_weka.study.report.folder import Layout, Report, open_store, summary, write_report
+from mlstrat_weka.study.sets import load_sets
 from mlstrat_weka.study.store import Store
 from mlstrat_weka.study.trials import Runner
 
@@ -54,14 +52,6 @@ def add_shared_options(parser: argparse.ArgumentParser) -> None:
     running.add_argument("--scheduler", metavar="ADDRESS", help="run on this Dask cluster")
 
 
-def check_shared_options(args: argparse.Namespace) -> None:
-    for option, least in (("folds", 2), ("repeats", 1), ("seed", 0)):
-        if getattr(args, option) < least:
-            raise InputError(f"--{option} must be at least {least}, not {getattr(args, option)}")
-    if args.data and not args.data.is_dir():
-        raise InputError(f"--data {args.data} is not a folder")
-
-
 def open_sets(
     words: Sequence[str], layout: Layout, args: argparse.Namespace
 ) -> tuple[dict[str, Dataset], Store]:
@@ -69,19 +59,9 @@ def open_sets(
     located = [locate(word, args.data) for word in words]
     inputs = [file for found in located for file in found.files]
     store = open_store(layout, args.out, args.force, inputs)
-    named = [_load(found, args) for found in located]
-    check_names([name for name, _ in named], "data sets", "NAME=FILE")
-    return dict(named), store
-
-
-def check_names(names: Sequence[str], kind: str, form: str) -> None:
-    """Each must head a row or column of its own."""
-    lowered = [name.lower() for name in names]
-    for name in names:
-        if lowered.count(name.lower()) > 1:
-            raise InputError(f"two {kind} are named {name!r}. Drop one, or name it as {form}")
-        if any(unicodedata.category(character) in ("Cc", "Cs") for character in name):
-            raise InputError(f"the name {name!a} cannot be printed. Give another as {form}")
+    names = "labels", "ignore", "missing", "tag_separator", "counts"
+    reading = {name: getattr(args, name) for name in names} | layout_from(args)
+    return load_sets(located, reading), store
 
 
 def runner_from(args: argparse.Namespace) -> Runner:
@@ -107,16 +87,3 @@ def finish(report: Report, args: argparse.Namespace) -> int:
         file=sys.stderr,
     )
     return 1
-
-
-def _load(found: SetFiles, args: argparse.Namespace) -> tuple[str, Dataset]:
-    options = {**vars(args), "files": found.files}
-    if found.xml:  # These options are for the user's own files, which may be in the same run.
-        options.update(labels=found.xml, tag_separator=None, ignore=None)
-    data = load_from(argparse.Namespace(**options))
-    name = found.name or data.name
-    try:
-        check_mulan_labels(data.labels)
-    except InputError as error:
-        raise InputError(f"{name}: {error}") from None
-    return name, data

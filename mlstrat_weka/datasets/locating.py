@@ -23,6 +23,8 @@ def thesis_sets(folder: Path | None) -> list[str]:
 
 def locate(word: str, folder: Path | None) -> SetFiles:
     """``word`` is a name, a file, or ``NAME=FILE,FILE``. With no folder, names are fetched."""
+    if folder and not folder.is_dir():
+        raise InputError(f"--data {folder} is not a folder")
     if name := known_name(word):
         if folder is None:
             *files, xml = fetch(downloadable_name(name))

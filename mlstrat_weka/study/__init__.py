@@ -1,1 +1,1 @@
-"""The thesis's study: its data sets, experiments, stored results, tables and report."""
+"""Experiments over several data sets, and what they share: stored tasks, tests and reports."""

@@ -14,3 +14,8 @@ REPORTED = MEASURES | {
 def loss_sign(measure: str) -> int:
     """The factor that makes a lower score the better one."""
     return -1 if REPORTED[measure].higher_is_better else 1
+
+
+def measure_heading(name: str) -> str:
+    measure = REPORTED[name]
+    return f"{measure.title} ({'higher' if measure.higher_is_better else 'lower'} is better)"

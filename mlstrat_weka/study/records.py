@@ -13,9 +13,10 @@ Records = Iterator[dict[str, Any]]
 Tables = dict[str, pd.DataFrame]
 
 
-def as_tables(named: Mapping[str, Records | pd.DataFrame]) -> Tables:
-    """A table with no records is dropped."""
-    tables = {name: pd.DataFrame(records) for name, records in named.items()}
+def as_tables(failures: pd.DataFrame, named: Mapping[str, Records | pd.DataFrame]) -> Tables:
+    """The failures come first. A table with no records is dropped."""
+    listed = {"failures": _failure_records(failures), **named}
+    tables = {name: pd.DataFrame(records) for name, records in listed.items()}
     return {name: table for name, table in tables.items() if not table.empty}
 
 
@@ -35,9 +36,13 @@ def data_set_records(datasets: Mapping[str, Dataset]) -> Records:
         }
 
 
-def failure_records(failures: pd.DataFrame) -> Records:
+def _failure_records(failures: pd.DataFrame) -> Records:
     for _, failure in failures.iterrows():
         yield {str(column): None if pd.isna(value) else value for column, value in failure.items()}
+
+
+def by_measure(table: pd.DataFrame) -> list[tuple[str, pd.DataFrame]]:
+    return [(str(measure), rows) for measure, rows in table.groupby("measure", sort=False)]
 
 
 def count_failed(trials: pd.DataFrame) -> int:

@@ -4,7 +4,6 @@ import hashlib
 import json
 import math
 import uuid
-import warnings
 import zipfile
 import zlib
 from dataclasses import asdict, dataclass
@@ -15,7 +14,7 @@ from numpy.typing import ArrayLike
 
 from mlstrat_weka._text import to_json
 from mlstrat_weka.bridge.measures import MEASURES, OUTPUTS, Predictions
-from mlstrat_weka.errors import InputError
+from mlstrat_weka.errors import EvaluationWarning, InputError, InputWarning, warn
 from mlstrat_weka.evaluation.running.task import Task
 from mlstrat_weka.study.corrections import CORRECTIONS, corrections_in, missed_correction
 
@@ -81,7 +80,8 @@ class Store:
                 record = Record(scores=scores, **result)
                 unstated = corrections_in(record.versions.get("mlstrat-weka"))
                 if why := missed_correction(identity.learner, stored.get("corrections", unstated)):
-                    _warn(f"some stored tasks run again, since they are from a time when {why}")
+                    message = f"some stored tasks run again, since they are from a time when {why}"
+                    warn(message, EvaluationWarning)
                 return None if why else record
         except (ValueError, KeyError, TypeError, AttributeError):
             _warn_of_damage(path)
@@ -129,11 +129,7 @@ class Store:
 
 
 def _warn_of_damage(path: Path) -> None:
-    _warn(f"{path} is damaged, so its task runs again")
-
-
-def _warn(message: str) -> None:
-    warnings.warn(message, stacklevel=1)
+    warn(f"{path} is damaged, so its task runs again", InputWarning)
 
 
 def _rows_digest(rows: ArrayLike) -> str:

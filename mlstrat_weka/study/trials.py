@@ -2,7 +2,6 @@
 
 import math
 import sys
-import warnings
 from collections import defaultdict
 from collections.abc import Callable, Generator, Sequence
 from contextlib import closing
@@ -13,7 +12,7 @@ import pandas as pd
 
 from mlstrat_weka._progress import progress
 from mlstrat_weka.bridge.jars import library_versions
-from mlstrat_weka.errors import InputError, JavaError
+from mlstrat_weka.errors import EvaluationWarning, InputError, JavaError, warn
 from mlstrat_weka.evaluation.running.runner import Finished
 from mlstrat_weka.evaluation.running.task import Outcome, Task
 from mlstrat_weka.study.store import Identity, Record, Store
@@ -39,7 +38,7 @@ def run_trials(trials: Sequence[Trial], store: Store, runner: Runner) -> list[Re
     """A failure is not stored, so the next run tries it again."""
     if not trials:
         return []
-    digests = {data: data._digest() for data in {trial.task.data for trial in trials}}
+    digests = {data: data.digest() for data in {trial.task.data for trial in trials}}
     identities = [Identity.of(trial.task, digests[trial.task.data]) for trial in trials]
     tasks = {identity: trial.task for identity, trial in zip(identities, trials, strict=True)}
     found: dict[Identity, Record | JavaError] = {
@@ -95,10 +94,10 @@ def versions_behind(results: Sequence[Result]) -> dict[str, list[str]]:
         for library, version in record.versions.items():
             versions[library].add(version)
     if mixed := [library for library, used in versions.items() if len(used) > 1]:
-        warnings.warn(
+        warn(
             f"the stored results come from more than one version of {', '.join(mixed)}. "
             "Choose a new --out to compute them all with one",
-            stacklevel=1,
+            EvaluationWarning,
         )
     return {library: sorted(used) for library, used in versions.items()}
 

@@ -13,8 +13,8 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import hamming_loss
 
 from mlstrat_weka.cli.main import main
-from mlstrat_weka.study.protocol import Settings, sample_trials
-from mlstrat_weka.study.report.thesis import LAYOUT
+from mlstrat_weka.study.thesis.protocol import Settings, sample_trials
+from mlstrat_weka.study.thesis.report import LAYOUT
 from tests.study.made_up import arrays, subject, write_arff
 
 SHAPE = {"rows": 160, "rates": (0.5, 0.4, 0.3)}

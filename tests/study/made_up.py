@@ -5,7 +5,7 @@ import numpy as np
 from mlstrat_weka.errors import JavaError
 from mlstrat_weka.evaluation.running.task import Outcome
 from mlstrat_weka.formats.loading import load
-from mlstrat_weka.study.protocol import Subject
+from mlstrat_weka.study.thesis.protocol import Subject
 
 
 def arrays(seed, rows=120, rates=(0.5, 0.3, 0.2, 0.02)):

@@ -7,8 +7,8 @@ import pytest
 
 from mlstrat_weka.bridge.learners import Learner
 from mlstrat_weka.errors import InputError
-from mlstrat_weka.study.comparison import Design, compare_learners
-from mlstrat_weka.study.report.comparison import LAYOUT, comparison_report
+from mlstrat_weka.study.comparison.report import LAYOUT, comparison_report
+from mlstrat_weka.study.comparison.run import Design, compare_learners
 from mlstrat_weka.study.report.folder import summary, write_report
 from mlstrat_weka.study.store import Store
 from tests.study.made_up import StandIn, subject

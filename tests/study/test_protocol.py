@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from mlstrat_weka.study.inference import paired_interval
-from mlstrat_weka.study.protocol import Settings, curve_trials, fold_trials, sample_trials
+from mlstrat_weka.study.thesis.protocol import Settings, curve_trials, fold_trials, sample_trials
 from tests.study.made_up import arrays, subject
 
 SETTINGS = Settings(folds=4, repeats=2)

@@ -11,11 +11,11 @@ from xml.etree import ElementTree
 import pytest
 
 from mlstrat_weka.errors import InputError
-from mlstrat_weka.study.protocol import Settings
-from mlstrat_weka.study.report import comparison
+from mlstrat_weka.study.comparison import report as comparison
 from mlstrat_weka.study.report.folder import open_store, write_report
-from mlstrat_weka.study.report.thesis import LAYOUT, study_report
-from mlstrat_weka.study.run import run_study
+from mlstrat_weka.study.thesis.protocol import Settings
+from mlstrat_weka.study.thesis.report import LAYOUT, study_report
+from mlstrat_weka.study.thesis.run import run_study
 from tests.study.made_up import StandIn, subject
 
 NAMES = ['<b>R&D</b> "it\'s"', r"$5_a^b$ \x{%#~}", "=1+2", "[a]--*é"]

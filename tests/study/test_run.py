@@ -6,9 +6,9 @@ import pytest
 
 from mlstrat_weka.bridge.learners import Learner
 from mlstrat_weka.study import trials
-from mlstrat_weka.study.protocol import Settings
-from mlstrat_weka.study.run import run_study, size_from_curve
 from mlstrat_weka.study.store import Store
+from mlstrat_weka.study.thesis.protocol import Settings
+from mlstrat_weka.study.thesis.run import run_study, size_from_curve
 from tests.study.made_up import StandIn, subject
 
 SETTINGS = Settings(methods=("labelset", "random"), folds=3)

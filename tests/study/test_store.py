@@ -65,7 +65,7 @@ def test_a_result_lacks_its_predictions_unless_they_are_whole(tmp_path):
 
 def test_format_version_1_is_still_found_and_read():
     folder = Path(__file__).parent / "store-version-1"
-    identity = Identity.of(TASK, load(folder / "data.arff")._digest())
+    identity = Identity.of(TASK, load(folder / "data.arff").digest())
     record = Store(folder).read(identity)
     assert record.scores["map"] == 1
     assert math.isnan(record.scores["macro_auc"])

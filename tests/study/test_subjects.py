@@ -1,8 +1,8 @@
 import pytest
 
 from mlstrat_weka.errors import InputError
-from mlstrat_weka.study.protocol import Settings
-from mlstrat_weka.study.subjects import make_subjects
+from mlstrat_weka.study.thesis.protocol import Settings
+from mlstrat_weka.study.thesis.subjects import make_subjects
 from tests.study.made_up import subject
 
 

@@ -4,10 +4,10 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from mlstrat_weka.study.protocol import Settings
-from mlstrat_weka.study.run import run_study
 from mlstrat_weka.study.store import Store
-from mlstrat_weka.study.tables import make_tables
+from mlstrat_weka.study.thesis.protocol import Settings
+from mlstrat_weka.study.thesis.run import run_study
+from mlstrat_weka.study.thesis.tables import make_tables
 from tests.study.made_up import StandIn, arrays, subject
 
 METHODS = ("labelset", "random", "optimized")

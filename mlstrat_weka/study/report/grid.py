@@ -7,8 +7,6 @@ from typing import Any, NamedTuple
 
 import pandas as pd
 
-from mlstrat_weka.study.measures import REPORTED
-
 LEFT_OUT = "left out"
 
 
@@ -81,15 +79,6 @@ def best_marked(
         return [Cell(text) for text in texts]
     best = (max if higher_is_better else min)(rivals, key=rivals.__getitem__)
     return [Cell(text, text == best) for text in texts]
-
-
-def by_measure(table: pd.DataFrame) -> list[tuple[str, pd.DataFrame]]:
-    return [(str(measure), rows) for measure, rows in table.groupby("measure", sort=False)]
-
-
-def measure_heading(name: str) -> str:
-    measure = REPORTED[name]
-    return f"{measure.title} ({'higher' if measure.higher_is_better else 'lower'} is better)"
 
 
 def each(records: pd.DataFrame) -> list[dict[Any, Any]]:

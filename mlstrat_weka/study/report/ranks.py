@@ -8,9 +8,9 @@ import pandas as pd
 
 from mlstrat_weka.study.inference import LEVEL, MOST_METHODS_FOR_EXACT_P, beats, datasets_needed
 from mlstrat_weka.study.measures import REPORTED
-from mlstrat_weka.study.records import ranking_of
+from mlstrat_weka.study.records import by_measure, ranking_of
 from mlstrat_weka.study.report.common import listed
-from mlstrat_weka.study.report.grid import LEFT_OUT, Cell, best_marked, by_measure, number
+from mlstrat_weka.study.report.grid import LEFT_OUT, Cell, best_marked, number
 from mlstrat_weka.study.report.rank_diagram import Ranked
 
 TEST_COLUMNS = ("Data sets", "Friedman p", "CD")

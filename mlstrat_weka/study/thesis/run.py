@@ -1,12 +1,13 @@
 """Runs the thesis's experiments, and picks a sample size where none is given."""
 
-import warnings
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import pandas as pd
 
-from mlstrat_weka.study.protocol import (
+from mlstrat_weka.errors import EvaluationWarning, warn
+from mlstrat_weka.study.store import Store
+from mlstrat_weka.study.thesis.protocol import (
     BASELINE,
     SPLIT_MEASURES,
     STUDY_MEASURES,
@@ -17,7 +18,6 @@ from mlstrat_weka.study.protocol import (
     fold_trials,
     sample_trials,
 )
-from mlstrat_weka.study.store import Store
 from mlstrat_weka.study.trials import (
     Result,
     Runner,
@@ -101,7 +101,7 @@ def _sized(subject: Subject, settings: Settings, trials: pd.DataFrame) -> Subjec
     size = size_from_curve(subject, settings, trials)
     if size is None:
         message = f"{subject.name}: no samples are drawn, since its curve lacks a MAP. Give --size"
-        warnings.warn(message, stacklevel=1)
+        warn(message, EvaluationWarning)
     return replace(subject, size=size)
 
 

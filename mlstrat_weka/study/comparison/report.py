@@ -6,10 +6,10 @@ from functools import partial
 
 import pandas as pd
 
-from mlstrat_weka.study.comparison import Comparison
-from mlstrat_weka.study.comparison_tables import make_tables
-from mlstrat_weka.study.measures import POOLED, REPORTED
-from mlstrat_weka.study.records import Tables
+from mlstrat_weka.study.comparison.run import Comparison
+from mlstrat_weka.study.comparison.tables import make_tables
+from mlstrat_weka.study.measures import POOLED, REPORTED, measure_heading
+from mlstrat_weka.study.records import Tables, by_measure
 from mlstrat_weka.study.report.common import (
     DATA_SETS,
     FAILURES,
@@ -26,9 +26,7 @@ from mlstrat_weka.study.report.grid import (
     Grid,
     across_methods,
     best_marked,
-    by_measure,
     each,
-    measure_heading,
     number,
 )
 from mlstrat_weka.study.report.rank_diagram import diagrams

@@ -5,14 +5,14 @@ from collections.abc import Iterator
 import pandas as pd
 
 from mlstrat_weka.study.inference import LEVEL
-from mlstrat_weka.study.protocol import BASELINE
 from mlstrat_weka.study.records import Tables
 from mlstrat_weka.study.report.common import failure_findings, folds_made, listed, run_facts
 from mlstrat_weka.study.report.folder import Layout, Report
 from mlstrat_weka.study.report.ranks import rank_findings
-from mlstrat_weka.study.report.sections import SECTIONS, overall
-from mlstrat_weka.study.run import Study
-from mlstrat_weka.study.tables import make_tables
+from mlstrat_weka.study.thesis.protocol import BASELINE
+from mlstrat_weka.study.thesis.run import Study
+from mlstrat_weka.study.thesis.sections import SECTIONS, overall
+from mlstrat_weka.study.thesis.tables import make_tables
 
 LAYOUT = Layout("study", "Sampling study", SECTIONS, ("ranks", "differences", "fold-ranks"))
 

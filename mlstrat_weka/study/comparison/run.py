@@ -15,7 +15,7 @@ from mlstrat_weka.errors import InputError
 from mlstrat_weka.evaluation.running.task import Task
 from mlstrat_weka.splitting.stratify import Splitter
 from mlstrat_weka.study.measures import POOLED
-from mlstrat_weka.study.protocol import splitting
+from mlstrat_weka.study.sets import check_folds, working_on
 from mlstrat_weka.study.store import Record, Store
 from mlstrat_weka.study.trials import (
     Facts,
@@ -40,6 +40,9 @@ class Design:
     repeats: int = 1
     seed: int = 0
 
+    def __post_init__(self) -> None:
+        check_folds(self.folds, self.repeats, self.seed)
+
 
 @dataclass(frozen=True)
 class Comparison:
@@ -60,7 +63,7 @@ def compare_learners(
 ) -> Comparison:
     """Measures over labels are also pooled, if a label is absent from any test fold."""
     _refuse_twins("learners", {name: one.description for name, one in design.learners.items()})
-    _refuse_twins("data sets", {name: data._digest() for name, data in datasets.items()})
+    _refuse_twins("data sets", {name: data.digest() for name, data in datasets.items()})
     trials = [trial for name, data in datasets.items() for trial in _trials(name, data, design)]
     lacking = any(not t.task.data.labels.take(t.task.test).counts.all() for t in trials)
     to_pool = [name for name in design.measures if lacking and name in POOLED]
@@ -93,7 +96,7 @@ def _refuse_twins(kind: str, contents: Mapping[str, str]) -> None:
 def _trials(name: str, data: Dataset, design: Design) -> Iterator[Trial]:
     """The folds and seeds of ``cross_validate``."""
     seeds = range(design.seed, design.seed + design.repeats)
-    with splitting(name):
+    with working_on(name):
         splits = list(Splitter(data.labels, design.folds, method=design.method).repeats(seeds))
     for repeat, (seed, split) in enumerate(zip(seeds, splits, strict=True)):
         for fold, (train, test) in enumerate(split.folds()):

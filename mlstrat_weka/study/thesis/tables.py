@@ -12,17 +12,16 @@ import pandas as pd
 from mlstrat_weka.bridge.measures import DEFAULT_MEASURES, MEASURES
 from mlstrat_weka.study.inference import paired_interval
 from mlstrat_weka.study.measures import POOLED, loss_sign
-from mlstrat_weka.study.protocol import BASELINE, SPLIT_MEASURES, STUDY_MEASURES
 from mlstrat_weka.study.records import (
     Records,
     Tables,
     as_tables,
     count_failed,
     data_set_records,
-    failure_records,
     rank_records,
 )
-from mlstrat_weka.study.run import Study, size_from_curve
+from mlstrat_weka.study.thesis.protocol import BASELINE, SPLIT_MEASURES, STUDY_MEASURES
+from mlstrat_weka.study.thesis.run import Study, size_from_curve
 
 # The thesis groups its data sets by the labelsets per row of their samples.
 THRESHOLD = 0.36
@@ -31,7 +30,7 @@ LOW, HIGH, ALL = f"below {THRESHOLD}", f"{THRESHOLD} or above", "all"
 
 def make_tables(study: Study) -> Tables:
     """Each table that has rows, by the name of its files."""
-    return as_tables({name: records(study) for name, records in TABLES.items()})
+    return as_tables(study.failures, {name: records(study) for name, records in TABLES.items()})
 
 
 def _data_sets(study: Study) -> Records:
@@ -158,7 +157,6 @@ def _fold_ranks(study: Study) -> Records:
 
 
 TABLES: dict[str, Callable[[Study], Records]] = {
-    "failures": lambda study: failure_records(study.failures),
     "table-3.1": _data_sets,
     "curves": _curves,
     "table-4.1": _measures,

@@ -1,8 +1,6 @@
 """The experiments: which rows each trial trains on, and which it tests on."""
 
-import warnings
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -10,12 +8,14 @@ import numpy as np
 from mlstrat_weka.bridge.learners import Learner
 from mlstrat_weka.bridge.measures import DEFAULT_MEASURES
 from mlstrat_weka.data.dataset import Dataset
-from mlstrat_weka.errors import InputError, RareLabelWarning
+from mlstrat_weka.errors import InputError
 from mlstrat_weka.evaluation.running.task import Task
 from mlstrat_weka.labels import Labels
 from mlstrat_weka.labels.statistics import describe
+from mlstrat_weka.splitting.methods import METHODS
 from mlstrat_weka.splitting.split import Split
 from mlstrat_weka.splitting.stratify import stratify
+from mlstrat_weka.study.sets import check_folds, working_on
 from mlstrat_weka.study.trials import Facts, Trial
 
 EXPERIMENTS = ("samples", "curves", "folds")
@@ -36,6 +36,15 @@ class Settings:
     repeats: int = 1
     seed: int = 0
     learner: Learner = field(default_factory=Learner)
+
+    def __post_init__(self) -> None:
+        check_folds(self.folds, self.repeats, self.seed)
+        asked = ("method", self.methods, METHODS), ("experiment", self.experiments, EXPERIMENTS)
+        for kind, names, known in asked:
+            if unknown := [name for name in names if name not in known]:
+                raise InputError(f"unknown {kind} {unknown[0]!r}; known: {', '.join(known)}")
+        if set(self.methods) == {BASELINE}:
+            raise InputError(f"--methods needs a method to compare with {BASELINE}")
 
     def training_rows(self, data: Dataset) -> float:
         """The mean size of a training fold."""
@@ -115,20 +124,10 @@ def _sampled(
                     yield Trial(task, facts)
 
 
-@contextmanager
-def splitting(dataset: str) -> Iterator[None]:
-    """An error names the data set. Rare labels get no warning, since the tables count them."""
-    try:
-        with warnings.catch_warnings(action="ignore", category=RareLabelWarning):
-            yield
-    except InputError as error:
-        raise InputError(f"{dataset}: {error}") from error
-
-
 def _split(
     subject: Subject, labels: Labels, parts: int | tuple[int, int], method: str, seed: int
 ) -> Split:
-    with splitting(subject.name):
+    with working_on(subject.name):
         return stratify(labels, parts, method=method, seed=seed)
 
 

@@ -8,16 +8,16 @@ from itertools import combinations, product
 import numpy as np
 import pandas as pd
 
-from mlstrat_weka.study.comparison import PLACE, Comparison
+from mlstrat_weka.study.comparison.run import PLACE, Comparison
 from mlstrat_weka.study.inference import beats, nemenyi_p, shared_ranks
 from mlstrat_weka.study.measures import POOLED, loss_sign
 from mlstrat_weka.study.records import (
     Records,
     Tables,
     as_tables,
+    by_measure,
     count_failed,
     data_set_records,
-    failure_records,
     rank_records,
     ranking_of,
 )
@@ -29,13 +29,13 @@ def make_tables(comparison: Comparison) -> Tables:
     scores = pd.DataFrame(_scores(comparison))
     ranks = pd.DataFrame(_ranks(scores))
     return as_tables(
+        failures(comparison.trials, PLACE),
         {
-            "failures": failure_records(failures(comparison.trials, PLACE)),
             "ranks": ranks,
             "scores": scores.assign(rank=_places(scores)),
             "pairs": _pairs(ranks),
             "datasets": data_set_records(comparison.datasets),
-        }
+        },
     )
 
 
@@ -69,13 +69,13 @@ def _losses(scores: pd.DataFrame) -> dict[str, pd.DataFrame]:
     A learner that cannot give the measure has no column, or it would rule out every data set.
     """
     losses = {}
-    for measure, rows in scores.groupby("measure", sort=False):
+    for measure, rows in by_measure(scores):
         unable = set(rows.loc[rows["left_out"] != "", "learner"])
         unable -= set(rows.loc[(rows["left_out"] == "") & (rows["failed"] == 0), "learner"])
         able = [name for name in rows["learner"].unique() if name not in unable]
         if len(able) > 1:
             means = rows.pivot(index="dataset", columns="learner", values="mean")
-            losses[str(measure)] = loss_sign(str(measure)) * means[able]
+            losses[measure] = loss_sign(measure) * means[able]
     return losses
 
 
@@ -100,7 +100,7 @@ def _ranks(scores: pd.DataFrame) -> Records:
 
 def _pairs(ranks: pd.DataFrame) -> Records:
     """Two learners need none, since Friedman's test is then about that pair, and is exact."""
-    for measure, records in () if ranks.empty else ranks.groupby("measure", sort=False):
+    for measure, records in () if ranks.empty else by_measure(ranks):
         ranking, names = ranking_of(records), list(records["learner"])
         if len(names) > 2 and not np.isnan(ranking.p_value):
             shown = beats(ranking)

@@ -8,9 +8,8 @@ import pandas as pd
 
 from mlstrat_weka.bridge.measures import DEFAULT_MEASURES, MEASURES
 from mlstrat_weka.study.inference import CONFIDENCE
-from mlstrat_weka.study.protocol import STUDY_MEASURES
-from mlstrat_weka.study.records import Tables
-from mlstrat_weka.study.report import plots
+from mlstrat_weka.study.measures import measure_heading
+from mlstrat_weka.study.records import Tables, by_measure
 from mlstrat_weka.study.report.common import DATA_SETS, FAILURES
 from mlstrat_weka.study.report.figures import Figures
 from mlstrat_weka.study.report.folder import Section
@@ -20,10 +19,8 @@ from mlstrat_weka.study.report.grid import (
     Grid,
     across_methods,
     best_marked,
-    by_measure,
     each,
     listing,
-    measure_heading,
     number,
 )
 from mlstrat_weka.study.report.rank_diagram import diagrams
@@ -34,8 +31,10 @@ from mlstrat_weka.study.report.ranks import (
     ranks_note,
     tested,
 )
-from mlstrat_weka.study.run import ENOUGH_OF_BEST_MAP
-from mlstrat_weka.study.tables import ALL, HIGH, LOW, THRESHOLD
+from mlstrat_weka.study.thesis import plots
+from mlstrat_weka.study.thesis.protocol import STUDY_MEASURES
+from mlstrat_weka.study.thesis.run import ENOUGH_OF_BEST_MAP
+from mlstrat_weka.study.thesis.tables import ALL, HIGH, LOW, THRESHOLD
 
 
 def _curves(table: pd.DataFrame, _: Tables) -> Iterator[Grid]:

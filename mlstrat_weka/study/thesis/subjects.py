@@ -7,7 +7,7 @@ from collections.abc import Mapping, Sequence
 from mlstrat_weka.data.dataset import Dataset
 from mlstrat_weka.datasets.known import THESIS_SIZES, known_name
 from mlstrat_weka.errors import InputError
-from mlstrat_weka.study.protocol import Settings, Subject
+from mlstrat_weka.study.thesis.protocol import Settings, Subject
 
 
 def make_subjects(

@@ -1,0 +1,1 @@
+"""A comparison of learners over several data sets: its trials, tables and report."""

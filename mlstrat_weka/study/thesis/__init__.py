@@ -1,0 +1,1 @@
+"""The thesis's study of sampling methods: its experiments, tables and report."""
