@@ -14,8 +14,10 @@ from sklearn.utils import _safe_indexing, check_random_state
 
 from mlstrat_weka.data.dataset import Dataset
 from mlstrat_weka.errors import InputError
-from mlstrat_weka.labels import Labels, Missing
+from mlstrat_weka.labels import LabelFormat, Labels, Missing
 from mlstrat_weka.pickling import State, Stored
+from mlstrat_weka.splitting.constraints.columns import with_columns
+from mlstrat_weka.splitting.cover import Cover
 from mlstrat_weka.splitting.methods import method_for
 from mlstrat_weka.splitting.methods.kernels import generator, permutation
 from mlstrat_weka.splitting.options import DEFAULTS, as_options, read_labels, split_options
@@ -52,8 +54,8 @@ class _StratifiedSplitter(Stored, model_selection.BaseCrossValidator):  # type: 
             Only its length is used, as a check.
         y : array-like of shape (rows, labels), default None
             The labels, in any form that ``stratify`` takes. None is refused.
-        groups : array-like of shape (rows,), default None
-            A name or number for each row. No group is divided.
+        groups : array-like of shape (rows,) or (rows, columns), default None
+            No group is divided. Rows that share a value in any column stay together.
         balance : array-like of shape (rows, columns), default None
             Further columns to balance, if the constructor got none.
 
@@ -69,6 +71,7 @@ class _StratifiedSplitter(Stored, model_selection.BaseCrossValidator):  # type: 
             if self.balance is not None:
                 raise InputError("balance was given both to the splitter and to split. Give one")
             options["balance"] = balance
+        options = with_columns(y, options)
         labels = read_labels(y, as_options(options))
         if X is not None:
             _check_length("X", X, labels.n_rows)
@@ -109,8 +112,10 @@ class MultilabelStratifiedKFold(_StratifiedSplitter):
     random_state : int, RandomState, Generator or None, default None
         An integer gives the folds of ``stratify(y, n_splits, seed=random_state)``, and a generator
         advances.
-    method, effort, cover, pairs, missing, counts, tag_separator, fixed, balance
+    method, effort, cover, pairs, equal_chance, missing, counts, tag_separator, label_format
         As for ``stratify``, with the same defaults.
+    fixed, balance : default None
+        As for ``stratify``.
     """
 
     def __init__(
@@ -121,11 +126,13 @@ class MultilabelStratifiedKFold(_StratifiedSplitter):
         random_state: Any = None,
         method: str = "optimized",
         effort: float = 1.0,
-        cover: bool = False,
+        cover: Cover = False,
         pairs: bool = False,
+        equal_chance: bool = False,
         missing: Missing = "error",
         counts: bool = False,
         tag_separator: str | None = None,
+        label_format: LabelFormat | None = None,
         fixed: Any = None,
         balance: Any = None,
     ) -> None:
@@ -147,8 +154,10 @@ class RepeatedMultilabelStratifiedKFold(_StratifiedSplitter):
         How many times the rows are split.
     random_state : int, RandomState, Generator or None, default None
         An integer repeats, a generator advances, and None draws from NumPy's global generator.
-    method, effort, cover, pairs, missing, counts, tag_separator, fixed, balance
+    method, effort, cover, pairs, equal_chance, missing, counts, tag_separator, label_format
         As for ``stratify``, with the same defaults.
+    fixed, balance : default None
+        As for ``stratify``.
     """
 
     def __init__(
@@ -159,11 +168,13 @@ class RepeatedMultilabelStratifiedKFold(_StratifiedSplitter):
         random_state: Any = None,
         method: str = "optimized",
         effort: float = 1.0,
-        cover: bool = False,
+        cover: Cover = False,
         pairs: bool = False,
+        equal_chance: bool = False,
         missing: Missing = "error",
         counts: bool = False,
         tag_separator: str | None = None,
+        label_format: LabelFormat | None = None,
         fixed: Any = None,
         balance: Any = None,
     ) -> None:
@@ -188,8 +199,10 @@ class MultilabelStratifiedShuffleSplit(_StratifiedSplitter):
         size asks for are left out.
     random_state : int, RandomState, Generator or None, default None
         An integer repeats, a generator advances, and None draws from NumPy's global generator.
-    method, effort, cover, pairs, missing, counts, tag_separator, fixed, balance
-        As for ``stratify``, with the same defaults. The parts are "train" or 0, and "test" or 1.
+    method, effort, cover, pairs, equal_chance, missing, counts, tag_separator, label_format
+        As for ``stratify``, with the same defaults.
+    fixed, balance : default None
+        As for ``stratify``. The parts are "train" or 0, and "test" or 1.
     """
 
     def __init__(
@@ -201,11 +214,13 @@ class MultilabelStratifiedShuffleSplit(_StratifiedSplitter):
         random_state: Any = None,
         method: str = "optimized",
         effort: float = 1.0,
-        cover: bool = False,
+        cover: Cover = False,
         pairs: bool = False,
+        equal_chance: bool = False,
         missing: Missing = "error",
         counts: bool = False,
         tag_separator: str | None = None,
+        label_format: LabelFormat | None = None,
         fixed: Any = None,
         balance: Any = None,
     ) -> None:
@@ -233,11 +248,13 @@ def train_test_split(
     groups: Any = None,
     method: str = "optimized",
     effort: float = 1.0,
-    cover: bool = False,
+    cover: Cover = False,
     pairs: bool = False,
+    equal_chance: bool = False,
     missing: Missing = "error",
     counts: bool = False,
     tag_separator: str | None = None,
+    label_format: LabelFormat | None = None,
     fixed: Any = None,
     balance: Any = None,
 ) -> list[Any]:
@@ -261,10 +278,12 @@ def train_test_split(
         False keeps the rows of each part in their original order.
     stratify : array-like of shape (rows, labels), default None
         The labels to balance.
-    groups : array-like of shape (rows,), default None
-        A name or number for each row. No group is divided.
-    method, effort, cover, pairs, missing, counts, tag_separator, fixed, balance
-        As for ``stratify``, with the same defaults. The parts are "train" or 0, and "test" or 1.
+    groups : array-like of shape (rows,) or (rows, columns), default None
+        No group is divided. Rows that share a value in any column stay together.
+    method, effort, cover, pairs, equal_chance, missing, counts, tag_separator, label_format
+        As for ``stratify``, with the same defaults.
+    fixed, balance : default None
+        As for ``stratify``. The parts are "train" or 0, and "test" or 1.
 
     Returns
     -------
@@ -296,6 +315,7 @@ def train_test_split(
         pairs_of_sides = zip((one for one in arrays for _ in range(2)), sides, strict=True)
         return [_take(one, side) if _takes_its_rows(one) else side for one, side in pairs_of_sides]
     Y = [set()] * _length(arrays[0]) if stratify is None else stratify
+    options = with_columns(Y, options)
     labels = read_labels(Y, as_options(options))
     for number, array in enumerate(arrays):
         _check_length(f"array {number}", array, labels.n_rows)

@@ -3,11 +3,11 @@ import warnings
 from pathlib import Path
 
 import mlstrat_weka as ms
-from benchmarks.splitters import groups, peers, scale, start_up
+from benchmarks.splitters import chances, groups, peers, scale, scores, start_up
 from benchmarks.splitters.contenders import CONTENDERS
 from benchmarks.splitters.data import dense_labels, folder_sets
 
-SECTIONS = ("peers", "groups", "scale", "start-up")
+SECTIONS = ("peers", "groups", "chances", "scores", "scale", "start-up")
 
 
 def main():
@@ -19,6 +19,7 @@ def main():
     parser.add_argument("--contenders", nargs="+", choices=CONTENDERS, default=list(CONTENDERS))
     parser.add_argument("--sections", nargs="+", choices=SECTIONS, default=SECTIONS)
     parser.add_argument("--seeds", type=int, default=5)
+    parser.add_argument("--many-seeds", type=int, default=2000, help="for the chances")
     parser.add_argument("--plot", type=Path, metavar="IMAGE")
     args = parser.parse_args()
     warnings.simplefilter("ignore", ms.RareLabelWarning)
@@ -32,6 +33,10 @@ def main():
             peers.plot(means, args.plot)
     if "groups" in args.sections and (args.folder / "grouped").is_dir():
         groups.compare(args.folder / "grouped", sets, 4 * args.seeds)
+    if "chances" in args.sections:
+        chances.measure(sets, args.folder / "grouped", args.many_seeds)
+    if "scores" in args.sections:
+        scores.measure(args.folder, args.many_seeds // 10)
     if "scale" in args.sections:
         scale.measure(args.seeds)
     if "start-up" in args.sections:

@@ -15,7 +15,7 @@ from mlstrat_weka._text import table
 HOLD_OUT = (0.8, 0.1, 0.1)
 
 
-def _patients(path):
+def patients(path):
     frame = pd.read_csv(path, keep_default_na=False)
     labels = ms.load(frame, "findings", tag_separator="|").labels
     return labels.toarray(), frame["patient"].to_numpy()
@@ -26,7 +26,7 @@ def _cases(folder, sets):
     yield "tox21", HOLD_OUT, tox21.iloc[:, 1:].fillna(0).to_numpy(int), tox21["scaffold"].to_numpy()
     for name, file in ("nih-1000", "nih-1000.csv"), ("nih", "nih.csv.gz"):
         for parts in HOLD_OUT, 5:
-            yield name, parts, *_patients(folder / file)
+            yield name, parts, *patients(folder / file)
     for name in (name for name in ("bibtex", "delicious") if name in sets):
         yield name, 5, sets[name], pd.read_csv(folder / f"{name}-groups.csv")["group"].to_numpy()
 

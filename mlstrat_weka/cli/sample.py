@@ -1,14 +1,14 @@
 """``mlstrat sample``."""
 
 import argparse
+import re
 
 from mlstrat_weka.cli.data_options import add_data_options, load_from
 from mlstrat_weka.cli.output_options import add_output_options, write_and_tell
 from mlstrat_weka.cli.split_options import add_constraint_options, add_method_options, options_from
 from mlstrat_weka.errors import InputError
 from mlstrat_weka.splitting.parts import row_count
-from mlstrat_weka.splitting.sample import require_exact_sizes
-from mlstrat_weka.splitting.stratify import stratify
+from mlstrat_weka.splitting.sample import as_layers, layer_sizes, require_exact_sizes, sample_splits
 from mlstrat_weka.writing.parts import PartWriter
 
 
@@ -17,27 +17,39 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--size",
         required=True,
-        type=float,
+        type=sizes,
         metavar="N",
-        help="a number of rows, or a fraction of them, rounded up",
+        help="a number of rows, or a fraction of them, rounded up; several, such as 100,400,1600, "
+        "give nested samples",
     )
     add_method_options(parser)
     add_constraint_options(parser)
     add_output_options(
         parser,
-        "a file with the input's extension; or a folder, for the sample, assignment.csv and "
+        "a file with the input's extension; or a folder, for the samples, assignment.csv and "
         "report.json",
     )
+
+
+def sizes(text: str) -> list[float]:
+    if re.search(r",0\d", text):  # As in 1,000
+        raise argparse.ArgumentTypeError("commas part the sizes, so write a thousand as 1000")
+    return [int(size) if size.is_integer() else size for size in map(float, text.split(","))]
 
 
 def run(args: argparse.Namespace) -> None:
     require_exact_sizes(args.method)
     data = load_from(args)
     n_rows = data.labels.n_rows
-    size = int(args.size) if args.size.is_integer() else args.size
-    count = row_count("--size", size, n_rows, round_up=True)
-    if count == n_rows:
-        raise InputError(f"--size {size} takes all {n_rows} rows, which is no sample")
-    parts = count, n_rows - count
-    writer = PartWriter(data, parts, args.out, files={"sample": [0]}, force=args.force)
-    write_and_tell(args, data, writer, stratify(data.labels, parts, **options_from(args, data)))
+    counts = sorted({row_count("--size", size, n_rows, round_up=True) for size in args.size})
+    if counts[-1] == n_rows:
+        raise InputError(f"--size {max(args.size)} takes all {n_rows} rows, which is no sample")
+    files = {f"sample{count}": range(place + 1) for place, count in enumerate(counts)}
+    files = files if counts[1:] else {"sample": range(1)}
+    writer = PartWriter(data, layer_sizes(counts, n_rows), args.out, files=files, force=args.force)
+    splits = sample_splits(data.labels, counts, **options_from(args, data))
+    if len(splits) == 1:
+        return write_and_tell(args, data, writer, splits[0])
+    samples = [{"size": split.sizes[0], "quality": split.quality.to_dict()} for split in splits]
+    shown = "\n\n".join(map(str, splits))
+    return write_and_tell(args, data, writer, as_layers(splits), shown=shown, samples=samples)

@@ -8,8 +8,9 @@ from typing import Any
 import numpy as np
 
 from mlstrat_weka.errors import InputError
-from mlstrat_weka.labels import Labels, Missing, as_labels
+from mlstrat_weka.labels import LabelFormat, Labels, Missing, as_labels
 from mlstrat_weka.splitting.constraints import Constraints
+from mlstrat_weka.splitting.cover import Cover, as_cover
 
 _MOST_EFFORT = 10**6
 
@@ -20,23 +21,26 @@ class Options:
 
     method: str = "optimized"
     effort: float = 1.0
-    cover: bool = False
+    cover: Cover = False
     pairs: bool = False
+    equal_chance: bool = False
     missing: Missing = "error"
     counts: bool = False
     tag_separator: str | None = None
+    label_format: LabelFormat | None = None
 
     def __post_init__(self) -> None:
         effort = self.effort
         if not isinstance(effort, numbers.Real) or not 0 < effort <= _MOST_EFFORT:
             raise InputError(f"effort must be a number above 0, up to a million, not {effort!r}")
         object.__setattr__(self, "effort", float(effort))
+        object.__setattr__(self, "cover", as_cover(self.cover))
         for name in _SWITCHES:
             object.__setattr__(self, name, _switch(name, getattr(self, name)))
 
 
 _OPTIONS = {field.name: field.default for field in fields(Options)}
-_SWITCHES = [name for name, default in _OPTIONS.items() if isinstance(default, bool)]
+_SWITCHES = [field.name for field in fields(Options) if field.type is bool]
 DEFAULTS = _OPTIONS | {field.name: None for field in fields(Constraints)}
 
 
@@ -70,4 +74,10 @@ def _switch(name: str, value: Any) -> bool:
 
 def read_labels(Y: Any, options: Options) -> Labels:
     """Y as the options say to read it."""
-    return as_labels(Y, options.missing, counts=options.counts, tag_separator=options.tag_separator)
+    return as_labels(
+        Y,
+        options.missing,
+        counts=options.counts,
+        tag_separator=options.tag_separator,
+        label_format=options.label_format,
+    )

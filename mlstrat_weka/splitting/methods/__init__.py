@@ -31,7 +31,9 @@ METHODS = {
         optimized,
         keeps_sizes=True,
         weighs_parts=True,
-        options=frozenset({"groups", "fixed", "balance", "counts", "effort", "cover", "pairs"}),
+        options=frozenset(
+            {"groups", "fixed", "balance", "counts", "effort", "cover", "pairs", "equal_chance"}
+        ),
     ),
     "iterative": Method(iterative, keeps_sizes=False, weighs_parts=True),
     "hybrid": Method(hybrid, keeps_sizes=False, weighs_parts=True),

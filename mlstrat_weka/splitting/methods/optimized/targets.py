@@ -29,14 +29,14 @@ def rounded(columns: Columns, parts: Parts, rng: Generator) -> Targets:
     preference = np.zeros(low.shape, np.int8)
     labels, rest = slice(columns.n_labels), slice(columns.n_asked, None)
     if not parts.equal:
-        preference = _random_rounding(remainders, parts, rng)
+        preference = random_rounding(remainders, parts, rng)
         preference[:, columns.n_labels : columns.n_asked] = 0
     elif parts.sizes[0] > parts.sizes[-1] and not columns.are_counts:
         for some in labels, rest:
             preference[:, some] = _for_lowest_ld(columns.totals[some], parts)
         mark = slice(columns.n_asked, columns.first_pair)
         if mark.stop > mark.start:
-            preference[:, mark] = _random_rounding(remainders[:, mark], parts, rng)
+            preference[:, mark] = random_rounding(remainders[:, mark], parts, rng)
     return Targets(low, low + (remainders > 0), preference)
 
 
@@ -56,7 +56,7 @@ def _for_lowest_ld(totals: Counts, parts: Parts) -> NDArray[np.int8]:
     return preference
 
 
-def _random_rounding(remainders: Counts, parts: Parts, rng: Generator) -> NDArray[np.int8]:
+def random_rounding(remainders: Counts, parts: Parts, rng: Generator) -> NDArray[np.int8]:
     """Each share rounds up as often as its fraction says, by systematic sampling."""
     # One draw per column, from evenly spaced ones, so that their errors cancel in each part.
     n_columns = remainders.shape[1]
@@ -69,15 +69,14 @@ def _random_rounding(remainders: Counts, parts: Parts, rng: Generator) -> NDArra
     ).astype(np.int8)
 
 
-def covering(targets: Targets, columns: Columns, counts: Counts) -> Targets:
-    """Every part gets each label that has enough positives, and keeps the others that it has."""
-    totals = columns.totals
-    is_wanted = (totals >= len(counts)) | (counts > 0)
-    is_wanted[:, columns.n_positives :] = False
-    low = np.maximum(targets.low, is_wanted)
+def covering(targets: Targets, totals: Counts, least: Counts) -> Targets:
+    """Every part gets at least so much, from the parts that can spare most."""
+    low = np.maximum(targets.low, least)
     is_raised = (low > targets.low).any(axis=0)
-    while len(short := np.flatnonzero(low.sum(axis=0) > totals)):
-        low[(low - is_wanted)[:, short].argmax(axis=0), short] -= 1
+    while len(short := np.flatnonzero((lack := low.sum(axis=0) - totals) > 0)):
+        spare = (low - least)[:, short]
+        step = np.minimum(spare.max(axis=0), -(-lack[short] // len(low)))
+        low[spare.argmax(axis=0), short] -= step
     return Targets(low, np.maximum(targets.high, low), targets.preference * ~is_raised)
 
 

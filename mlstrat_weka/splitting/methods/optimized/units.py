@@ -1,5 +1,8 @@
 """Which rows move together, and which do not move at all."""
 
+from collections.abc import Sequence
+from fractions import Fraction
+from itertools import accumulate
 from typing import NamedTuple
 
 import numpy as np
@@ -8,7 +11,8 @@ from numpy.typing import NDArray
 from mlstrat_weka.errors import InputError
 from mlstrat_weka.splitting.constraints import Constraints
 from mlstrat_weka.splitting.constraints.fixed import FREE
-from mlstrat_weka.splitting.methods.kernels import Generator, permutation
+from mlstrat_weka.splitting.methods.kernels import Generator, generator, permutation
+from mlstrat_weka.splitting.options import Options
 from mlstrat_weka.splitting.parts import Parts
 
 
@@ -21,7 +25,13 @@ class Layout(NamedTuple):
     """The rows in each unit. Units are numbered from the largest down, at random among equals."""
 
 
-def layout(n_rows: int, parts: Parts, constraints: Constraints, rng: Generator) -> Layout | None:
+def layout(
+    n_rows: int,
+    parts: Parts,
+    constraints: Constraints,
+    rng: Generator,
+    options: Options | None = None,
+) -> Layout | None:
     """None where every row is a unit of its own."""
     groups, placed = constraints.groups, constraints.fixed
     if placed is None and (groups is None or len(groups.names) == n_rows):
@@ -39,7 +49,9 @@ def layout(n_rows: int, parts: Parts, constraints: Constraints, rng: Generator) 
             f"{np.count_nonzero(held == 0)} of the {len(parts)} parts have no fixed row, but only "
             f"{len(order)} {kind} are free to fill them"
         )
-    oversized = _places_of_oversized(sizes[order], held, parts, rng)
+    is_cut = options and options.equal_chance and (constraints.fixed is not None or not parts.equal)
+    places = _places_of_too_large if is_cut else _places_of_oversized
+    oversized = places(sizes[order], held, parts, rng)
     unit_of, part_of = np.full((2, len(sizes)), FREE, np.int64)
     part_of[order[: len(oversized)]] = oversized
     order = order[len(oversized) :]
@@ -62,3 +74,29 @@ def _places_of_oversized(
         places.append(first)
         held[first] += size
     return places
+
+
+def _places_of_too_large(
+    sizes: NDArray[np.intp], held: NDArray[np.intp], parts: Parts, rng: Generator
+) -> list[int]:
+    """For equal chances, only a group that is larger than some part is placed beforehand."""
+    ceilings = parts.rounding(parts.sizes.sum())[1]
+    if sizes[-1] > ceilings.min():
+        raise InputError(
+            f"equal_chance needs groups that fit every part, but the smallest has {sizes[-1]:,} "
+            f"rows, and a part only {ceilings.min():,}. Use equal folds, or larger parts"
+        )
+    room, places = ceilings - held, []
+    for size in sizes[sizes > ceilings.min()]:
+        odds = [Fraction(int(rows)) for rows in room * (room >= size)]
+        places.append(lottery(rng, odds) if any(odds) else int(room.argmax()))
+        room[places[-1]] -= size
+    return places
+
+
+def lottery(rng: Generator, odds: Sequence[Fraction]) -> int:
+    """The number of one outcome, drawn in proportion to the odds."""
+    # Hashing the state cuts the draw off from all that the search did with it.
+    rng[:] = generator(int(rng[0]))
+    drawn = Fraction(int(rng[0]), 2**64) * sum(odds)
+    return sum(end <= drawn for end in accumulate(odds))
