@@ -30,9 +30,10 @@ class CocoSet(ImageSet):
         self._shown, self._sizes = list(map(str, paths)), [len(d["images"]) for d in documents]
         self.document, *others = documents
         self.rows, classes = _references(paths[0], self.document)
+        self._renumbered: set[str] = set()
         for path, other in zip(paths[1:], others, strict=True):
             _references(path, other)  # Each file must make sense alone.
-            _append(self.document, other, path)
+            self._renumbered.update(_append(self.document, other))
         if others:
             self.rows, classes = _references(paths[0], self.document)
         images = self.document["images"]
@@ -45,6 +46,12 @@ class CocoSet(ImageSet):
         return OwnParts(self._shown, assignment) if len(self._sizes) > 1 else None
 
     def copy(self) -> Copy:
+        if self._renumbered:
+            warn(
+                f"the files use the same ids for different {first_few(sorted(self._renumbered))}, "
+                "so those of the later files get new ids",
+                InputWarning,
+            )
         return _CocoCopy(self)
 
 
@@ -157,8 +164,8 @@ def _further_lists(document: Document) -> list[str]:
     ]
 
 
-def _append(whole: Document, other: Document, path: Path) -> None:
-    """Add another file. An id is changed only where it means something else in ``whole``."""
+def _append(whole: Document, other: Document) -> Iterator[str]:
+    """Add another file, and name the lists in which ids that ``whole`` uses had to change."""
     known, own = _by_name(whole["categories"]), _by_name(other["categories"])
     category_ids = {one["id"]: known[name]["id"] for name, one in own.items() if name in known}
     other["categories"] = [one for name, one in own.items() if name not in known]
@@ -179,12 +186,7 @@ def _append(whole: Document, other: Document, path: Path) -> None:
             whole.setdefault(key, []).extend(value)
         elif isinstance(whole.setdefault(key, value), list) and isinstance(value, list):
             whole[key] += [entry for entry in value if entry not in whole[key]]
-    if changed := list(compress(changes, changes.values())):
-        warn(
-            f"{path} uses ids of an earlier file for other {first_few(changed)}, so those get new "
-            "ids in any part that is written",
-            InputWarning,
-        )
+    return compress(changes, changes.values())
 
 
 def _by_name(categories: list[Document]) -> dict[tuple[str, int], Document]:

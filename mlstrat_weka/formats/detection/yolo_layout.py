@@ -123,11 +123,13 @@ class Layout:
             labels = [file for file in labels if not self._is_list(file)]
             labels = [file for file in labels if file.parent != folder] or labels
         found, folders = set(map(label_file, images)), {image.parent for image in images}
+        if unlabelled := folders - {file.parent for file in images if label_file(file).exists()}:
+            warn(f"{min(unlabelled)} has no label files, so its images have no boxes", InputWarning)
         for file in apart or labels:
             if file in found or file.name == "classes.txt" or file.name.startswith("README"):
                 continue
             image = (_swapped(file, "labels", "images") if apart else file).with_suffix(".jpg")
-            if image.parent in folders or (images and not apart):
+            if image.parent in folders or (folders and not apart):
                 raise InputError(f"{file} is the label file of no image in {image.parent}")
             self._assumed = True
             images.append(image)
