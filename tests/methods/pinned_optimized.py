@@ -23,7 +23,7 @@ _LABELS = {
 _PARTS = {"3 folds": 3, "10 folds": 10, "80/20": (0.8, 0.2), "70/15/15": (0.7, 0.15, 0.15)}
 
 
-def _requests(Y):
+def requests(Y):
     rng = np.random.default_rng(0)
     groups = random_groups(len(Y), largest=5)
     boxes = Y * rng.integers(1, 6, Y.shape)
@@ -52,7 +52,7 @@ def digests():
         ).hexdigest()[:12]
         for labels, binary in _LABELS.items()
         for parts, asked in _PARTS.items()
-        for name, (Y, options) in _requests(binary).items()
+        for name, (Y, options) in requests(binary).items()
     }
 
 

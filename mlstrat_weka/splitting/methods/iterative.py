@@ -13,7 +13,6 @@ from mlstrat_weka._progress import progress
 from mlstrat_weka.labels import Labels
 from mlstrat_weka.splitting.methods.compiling import helper, kernel, prefetch, signed
 from mlstrat_weka.splitting.methods.kernels import (
-    SLICE_WORK,
     Assignment,
     Generator,
     below,
@@ -86,7 +85,9 @@ def place_rows(
     )
     wants = _Wants(parts.weights, parts.total, sizes, *np.empty((3, len(parts)), np.int64))
     with progress("placing", labels.n_rows, "row") as advance:
-        while n_placed := _place(rows, queue, wants, unlabelled_too, rng, assignment):
+        while n_placed := _place(
+            rows, queue, wants, unlabelled_too, _place.slice_work, rng, assignment
+        ):
             advance(n_placed)
 
 
@@ -96,6 +97,7 @@ def _place(
     queue: _Queue,
     wants: _Wants,
     unlabelled_too: bool,
+    most_work: int,
     rng: Generator,
     assignment: Assignment,
 ) -> int:
@@ -109,7 +111,7 @@ def _place(
         empty_parts += sizes[part] == 0
 
     n_placed = work = 0
-    while unplaced and work < SLICE_WORK:
+    while unplaced and work < most_work:
         length = 0
         has_label = queue.first_with[1] < len(queue.labels)
         if has_label:

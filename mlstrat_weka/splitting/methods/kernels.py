@@ -5,28 +5,39 @@ The generator is our own, so that a seed keeps its split whatever NumPy does.
 
 import hashlib
 from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from mlstrat_weka._progress import progress
-from mlstrat_weka.splitting.methods.compiling import helper, kernel, prefetch, signed
+from mlstrat_weka.splitting.methods.compiling import (
+    Kernel,
+    helper,
+    kernel,
+    prefetch,
+    signed,
+    unsigned,
+)
 
 Generator = NDArray[np.uint64]
 Assignment = NDArray[np.int32]
 
 _ENTRIES_AHEAD = 64
-SLICE_WORK = 10_000_000
-"""Python sees Ctrl-C only between calls to kernels, so none does more steps than about this."""
+_STEP, _MASK = 0x9E3779B97F4A7C15, 2**64 - 1
+_FIRST_MIX, _SECOND_MIX = 0xBF58476D1CE4E5B9, 0x94D049BB133111EB
 
 
-def slices(count: int, work_each: int, description: str) -> Iterator[tuple[int, int]]:
-    """The first and the end of each range of items that one call to a kernel should take."""
-    step = max(1, SLICE_WORK // work_each)
+def slices(
+    kernel: Kernel[..., Any], count: int, work_each: int, description: str
+) -> Iterator[tuple[int, int]]:
+    """The first and the end of each range of items that one call to the kernel should take."""
     with progress(description, count, "row") as advance:
-        for first in range(0, count, step):
-            yield first, min(first + step, count)
-            advance(min(step, count - first))
+        end = 0
+        while end < count:
+            first, end = end, min(end + max(1, kernel.slice_work // work_each), count)
+            yield first, end
+            advance(end - first)
 
 
 def generator(seed: int) -> Generator:
@@ -38,11 +49,24 @@ def generator(seed: int) -> Generator:
 @helper
 def below(rng: Generator, bound: int) -> int:
     """A number from 0 up to but excluding ``bound``, which is under 2**32, by SplitMix64."""
-    rng[0] += np.uint64(0x9E3779B97F4A7C15)
-    bits = rng[0]
-    bits = (bits ^ (bits >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
-    bits = (bits ^ (bits >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
-    return signed(((bits >> np.uint64(32)) * np.uint64(bound)) >> np.uint64(32))
+    rng[0] = bits = (rng[0] + _STEP) & _MASK
+    bits = ((bits ^ (bits >> 30)) * _FIRST_MIX) & _MASK
+    bits = ((bits ^ (bits >> 27)) * _SECOND_MIX) & _MASK
+    return signed(((bits >> 32) * unsigned(bound)) >> 32)
+
+
+def uniform(rng: Generator, length: int) -> NDArray[np.float64]:
+    """Numbers from 0 up to but excluding 1, from the same stream as ``below``."""
+    states = rng + np.arange(length + 1, dtype=np.uint64) * np.uint64(_STEP)
+    rng[0] = states[-1]
+    return (mixed(states[1:]) >> np.uint64(11)) / 2.0**53
+
+
+def mixed(bits: NDArray[np.uint64]) -> NDArray[np.uint64]:
+    """A hash of each number."""
+    bits = (bits ^ (bits >> np.uint64(30))) * np.uint64(_FIRST_MIX)
+    bits = (bits ^ (bits >> np.uint64(27))) * np.uint64(_SECOND_MIX)
+    return bits ^ (bits >> np.uint64(31))
 
 
 @kernel

@@ -1,41 +1,82 @@
-"""How the hot loops become machine code.
+"""Runs the hot loops as plain Python at first, and as machine code once compiling pays.
 
-A *kernel* is a loop over plain arrays that Python calls, and a *helper* is a function that only
-kernels call. Neither allocates. A kernel may also serve as a helper.
+A *kernel* is a loop over arrays that Python calls, and a *helper* is a function that only kernels
+call. Neither allocates. A kernel may also serve as a helper.
+
+Both ways must give the same result, which these rules ensure:
+
+- Interpreted code sees only Python's own numbers (see ``views``). These compute as numba's 64-bit
+  ones do, so no whole number may overflow without a mask.
+- Numba adds two float32 in 32 bits. Store such a sum at once, or else make one term a ``double``.
+- The result does not depend on how the work is cut into slices.
 """
 
-from collections.abc import Callable
+import math
+import time
+from collections.abc import Callable, Sequence
 from functools import update_wrapper
-from typing import Any, Generic, ParamSpec, TypeVar, cast
+from typing import Any, ClassVar, Generic, ParamSpec, TypeVar
 
-import numpy as np
 from numpy.typing import NDArray
+
+from mlstrat_weka.splitting.methods.compiling.views import largest_size, viewed
 
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
 Function = TypeVar("Function", bound=Callable[..., Any])
 
-# Numba keeps an unsigned number unsigned under int(), and mixing the two kinds gives a float.
-signed = cast(Callable[[Any], int], np.int64)
+SLICE_WORK, _INTERPRETED_SLICE_WORK = 10_000_000, 20_000
+_SECONDS_BEFORE_LOADING, _SECONDS_BEFORE_COMPILING = 0.3, 2.0
+"""After so much interpreting, it pays to import numba and load what it has cached, or to compile.
+Each is somewhat less than that takes, so a process never loses more than twice that."""
+_MOST_INTERPRETED_SIZE = 300_000
+
+# Casts, which only numba needs. It gets the NumPy types in ``machine_code.CASTS`` by these names.
+signed = unsigned = int32 = int
+double = float
 
 
 class Kernel(Generic[Arguments, Result]):
-    """Compiled on first use, and cached wherever a folder is writable."""
+    seconds_interpreted: ClassVar[float] = 0
+    """By all kernels of this process."""
 
     def __init__(self, function: Callable[Arguments, Result]) -> None:
         update_wrapper(self, helper(function))
-        self._function = function
+        self._function: Callable[..., Result] = function
         self._compiled: Callable[..., Result] | None = None
+        self._may_be_cached = True
+
+    @property
+    def slice_work(self) -> int:
+        """The steps for one call. Only between calls can Python see Ctrl-C, or start compiling."""
+        return SLICE_WORK if self._compiled else _INTERPRETED_SLICE_WORK
 
     def __call__(self, *arguments: Arguments.args, **_: Arguments.kwargs) -> Result:
-        if self._compiled is None:
-            from mlstrat_weka.splitting.methods.compiling.machine_code import compiled
+        self._compiled = self._compiled or self._compiled_if_it_pays(arguments)
+        if self._compiled:
+            return self._compiled(*arguments)
+        started = time.thread_time()
+        result = self._function(*map(viewed, arguments))
+        Kernel.seconds_interpreted += time.thread_time() - started
+        return result
 
-            self._compiled = compiled(self._function, arguments)
-        return self._compiled(*arguments)
+    def _compiled_if_it_pays(self, arguments: Sequence[Any]) -> Callable[..., Result] | None:
+        seconds, size = Kernel.seconds_interpreted, largest_size(arguments)
+        pays = seconds > _SECONDS_BEFORE_COMPILING or size > _MOST_INTERPRETED_SIZE
+        if not (pays or (seconds > _SECONDS_BEFORE_LOADING and self._may_be_cached)):
+            return None
+        from mlstrat_weka.splitting.methods.compiling.machine_code import compiled
+
+        self._may_be_cached = False
+        return compiled(self._function, arguments, only_from_cache=not pays)
 
 
 kernel = Kernel
+
+
+def always_compile() -> None:
+    """From now on, this process runs as one that has split often."""
+    Kernel.seconds_interpreted = math.inf
 
 
 def helper(function: Function) -> Function:
@@ -46,4 +87,4 @@ def helper(function: Function) -> Function:
 
 @helper
 def prefetch(array: NDArray[Any], position: Any) -> None:
-    """Start loading ``array.flat[position]``, without waiting. Any position is harmless."""
+    """Start loading ``array[position]``, without waiting. Any position is harmless."""

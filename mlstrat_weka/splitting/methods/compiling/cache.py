@@ -2,7 +2,6 @@
 
 import hashlib
 import pickle
-import sys
 from collections.abc import Callable
 from contextlib import suppress
 from functools import cache
@@ -12,17 +11,18 @@ from typing import Any
 from numba.core.caching import FunctionCache, IndexDataCacheFile, NullCache
 
 
-def cache_for(kernel: Callable[..., Any]) -> Any:
+def cache_for(kernel: Callable[..., Any], on_miss: Callable[[], None]) -> Any:
+    """It calls ``on_miss`` just before numba would compile."""
     try:
-        return _Cache(kernel)
+        found: Any = _Cache(kernel)
     except (RuntimeError, OSError):
-        return _NoCache()
+        found = _NoCache()
+    found.on_miss = on_miss
+    return found
 
 
 class _Cache(FunctionCache):  # type: ignore[misc]
-    """Numba's own cache notices a change only in the file that defines a kernel, and fails the
-    call if it is damaged or cannot be written. This one does neither.
-    """
+    """Unlike numba's, it notices changes to helpers, and survives damage and a full disk."""
 
     def __init__(self, function: Callable[..., Any]) -> None:
         super().__init__(function)
@@ -38,7 +38,7 @@ class _Cache(FunctionCache):  # type: ignore[misc]
             with suppress(OSError):
                 self.flush()
         if loaded is None:
-            _announce()
+            self.on_miss()
         return loaded
 
     def save_overload(self, signature: Any, result: Any) -> None:
@@ -50,7 +50,7 @@ class _NoCache(NullCache):  # type: ignore[misc]
     """For where no folder is writable."""
 
     def load_overload(self, signature: Any, context: Any) -> None:
-        _announce()
+        self.on_miss()
 
 
 class _CheckedFiles(IndexDataCacheFile):  # type: ignore[misc]
@@ -71,9 +71,3 @@ def _sources() -> bytes:
     """A digest of every file that a kernel takes code or constants from."""
     paths = sorted(Path(__file__).parents[1].rglob("*.py"))
     return hashlib.sha256(b"".join(path.read_bytes() for path in paths)).digest()
-
-
-@cache
-def _announce() -> None:
-    if sys.stderr and sys.stderr.isatty():
-        print("mlstrat: compiling the splitter for its first use (a few seconds)", file=sys.stderr)

@@ -36,6 +36,12 @@ class Columns(NamedTuple):
     """What one misplaced positive costs the swaps. Rare labels weigh more."""
     are_counts: bool
 
+    def only(self, keep: NDArray[np.bool_]) -> "Columns":
+        ends = self.n_positives, self.n_labels, self.n_asked, self.first_pair
+        positives, labels, asked, first_pair = (int(keep[:end].sum()) for end in ends)
+        kept = self.totals[keep], self.resolutions[keep], self.weights[keep]
+        return Columns(positives, labels, asked, first_pair, *kept, self.are_counts)
+
 
 def columns_of(
     labels: Labels, parts: Parts, options: Options, constraints: Constraints

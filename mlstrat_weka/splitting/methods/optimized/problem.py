@@ -1,6 +1,6 @@
 """What the search balances, and how it judges a split."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,13 +16,15 @@ from mlstrat_weka.splitting.options import Options
 from mlstrat_weka.splitting.parts import Parts
 from mlstrat_weka.splitting.shares import outside, per_part, summed
 
+_FINE = 2**20
+
 
 class Score(NamedTuple):
     """Lower is better, and each field comes before the next."""
 
     size_error: int
-    empty_cells: int
-    """Counted only under ``cover``."""
+    shortfall: int
+    """The positives that parts lack of what ``cover`` demands."""
     misplaced: float
     """Large counts are divided by their resolution and squared, so that none is left far off."""
     further_misplaced: int
@@ -42,6 +44,8 @@ class Problem(NamedTuple):
     targets: Targets
     least: NDArray[np.int64] | None = None
     """What ``cover`` demands of each cell. The targets' lower bounds are no lower."""
+    urgency: NDArray[np.int64] | int = 1
+    """From 1 to 30: how many times each cell's shortfall from ``least`` counts."""
 
     @property
     def covers(self) -> bool:
@@ -77,16 +81,44 @@ class Problem(NamedTuple):
     def size_error(self, part_of: Assignment) -> int:
         return int(outside(self.part_sizes(part_of), *self.size_bounds(self.held_rows)).sum())
 
+    def least_counts(self, low: NDArray[np.int64]) -> NDArray[np.int64]:
+        """Without ``cover``, a part should at least not lack a label that it has a share of."""
+        if self.least is not None:
+            return np.minimum(self.least, low)
+        return low.clip(max=1) * (np.arange(low.shape[1]) < self.columns.n_positives)
+
     def score(self, part_of: Assignment) -> Score:
-        columns, counts = self.columns, self.counts(part_of)
-        labels = slice(columns.n_labels)
-        off = outside(counts, self.targets.low, self.targets.high)
-        misplaced = np.where(columns.resolutions > 1, (off / columns.resolutions) ** 2, off)
-        return Score(
-            self.size_error(part_of),
-            int(np.count_nonzero(counts[:, labels] == 0)) if self.covers else 0,
-            float(misplaced[:, labels].sum()),
-            int(off[:, columns.n_labels : columns.n_asked].sum()),
+        scores = self.count_scores(self.counts(part_of))
+        return Score(self.size_error(part_of), *(score.item() for score in scores))
+
+    def count_scores(self, counts: NDArray[np.int64], to_come: Any = 0) -> list[NDArray[Any]]:
+        """The fields of ``Score`` after the first, for tables of shape (..., parts, columns).
+
+        With amounts ``to_come`` in each column, no way of placing those gives lower ones.
+        """
+        columns, cell_axes = self.columns, (-2, -1)
+        off = outside(counts, self.targets.low - to_come, self.targets.high)
+        short = counts[..., :0]
+        if self.least is not None:
+            short = (self.least - to_come - counts).clip(min=0) * self.urgency
+        resolutions = columns.resolutions[: columns.n_labels]
+        misplaced: NDArray[Any] = off[..., : columns.n_labels]
+        if (resolutions > 1).any():
+            # Rounded terms have the same sum in any order, so no order of the parts is favoured.
+            squared = np.ceil((misplaced / resolutions) ** 2 * _FINE) / _FINE
+            misplaced = np.where(resolutions > 1, squared, misplaced)
+        further = off[..., columns.n_labels : columns.n_asked]
+        return [table.sum(axis=cell_axes) for table in (short, misplaced, further)]
+
+    def only(self, keep: NDArray[np.bool_]) -> "Problem":
+        """The same units, with the columns that the mask marks."""
+        return self._replace(
+            columns=self.columns.only(keep),
+            units=self.units.only(keep),
+            held=self.held[:, keep],
+            targets=Targets(*(table[:, keep] for table in self.targets)),
+            least=None if self.least is None else self.least[:, keep],
+            urgency=np.broadcast_to(self.urgency, self.held.shape)[:, keep],
         )
 
     def is_solved(self, part_of: Assignment) -> bool:

@@ -1,8 +1,10 @@
 """Improves a first split, in these steps.
 
 1. ``swaps`` mends the counts by swapping units of one size. Most data is exact after this.
-2. ``annealing`` also trades units of unlike sizes, and ``swaps`` then mends its result.
-3. The better of the two gets the rest of the budget.
+2. ``enumeration`` solves a problem of few units outright.
+3. ``annealing`` also trades units of unlike sizes, and ``swaps`` then mends its result.
+4. The better of the two gets the rest of the budget.
+5. If the sizes are still off, ``enumeration`` looks for better ones, and the search starts there.
 """
 
 from collections.abc import Sequence
@@ -12,23 +14,48 @@ import numpy as np
 from mlstrat_weka.splitting.methods.kernels import Assignment, Generator
 from mlstrat_weka.splitting.methods.optimized.problem import Problem
 from mlstrat_weka.splitting.methods.optimized.search.annealing import anneal, is_worth_annealing
+from mlstrat_weka.splitting.methods.optimized.search.enumeration import enumerated
 from mlstrat_weka.splitting.methods.optimized.search.signatures import Signatures
 from mlstrat_weka.splitting.methods.optimized.search.swaps import Swaps
 from mlstrat_weka.splitting.methods.optimized.targets import with_labels_accepted
 
+_MOST_UNITS_TO_ENUMERATE, _MOST_UNITS_FOR_SIZES = 48, 500
 _SPARE_SIZE = 0.1
 """To differ from the earlier repeats, a part may miss its size by this much more of its share."""
 
 
-def search(problem: Problem, first: Assignment, rng: Generator, effort: float) -> Assignment:
-    """The best split found, which is never worse than ``first``."""
+def search(
+    problem: Problem, first: Assignment, rng: Generator, effort: float, *, briefly: bool = False
+) -> Assignment:
+    """The best split found, which is never worse than ``first``.
+
+    ``briefly`` leaves out the long search by swaps.
+    """
+    best = _improved(problem, first, rng, effort, briefly)
+    if problem.size_error(best) and len(best) <= _MOST_UNITS_FOR_SIZES:
+        sizes_alone = problem.only(np.zeros(problem.units.n_labels, bool))
+        found = enumerated(sizes_alone, rng, effort)
+        if found and problem.size_error(found[0]) < problem.size_error(best):
+            best = _improved(problem, found[0], rng, effort, briefly)
+    return best
+
+
+def _improved(
+    problem: Problem, first: Assignment, rng: Generator, effort: float, briefly: bool
+) -> Assignment:
     swaps = Swaps(problem, first, rng, effort)
     if problem.layout is None or not problem.size_error(first):
         swaps.run(briefly=True)
     if problem.layout is None and problem.is_uniform and swaps.is_mended:
         return swaps.best
     # The swaps judge by what they can reach, so an earlier split may still be the best.
-    best, is_annealed = min(swaps.best, first, key=problem.score), False
+    best, is_annealed, found = min(swaps.best, first, key=problem.score), False, None
+    if len(best) <= _MOST_UNITS_TO_ENUMERATE and not problem.is_solved(best):
+        found = enumerated(problem, rng, effort)
+        if found and found[1]:
+            return found[0]
+    if briefly and problem.layout is None and problem.is_uniform:
+        return best
     if problem.size_error(best) or (is_worth_annealing(problem) and not problem.is_solved(best)):
         annealed = anneal(problem, best, rng, effort)
         if is_annealed := problem.score(annealed) < problem.score(best):
@@ -36,7 +63,7 @@ def search(problem: Problem, first: Assignment, rng: Generator, effort: float) -
             swaps.run(briefly=True)
             best = min(swaps.best, annealed, key=problem.score)
     # Swaps of like groups add little to annealing, but single rows are all alike.
-    if (problem.sizes[0] == 1 or not is_annealed) and not problem.is_solved(best):
+    if (problem.sizes[0] == 1 or not is_annealed) and not (briefly or problem.is_solved(best)):
         swaps.run(briefly=False)
         best = min(swaps.best, best, key=problem.score)
 
@@ -46,7 +73,8 @@ def search(problem: Problem, first: Assignment, rng: Generator, effort: float) -
         swaps = Swaps(problem._replace(targets=targets), best, rng, effort)
         swaps.run(briefly=True)
         best = min(swaps.best, best, key=problem.score)
-    return best
+    # A list that was cut short is no fair draw, so it must be better to be taken.
+    return min(best, found[0], key=problem.score) if found else best
 
 
 def unlike(
@@ -63,5 +91,5 @@ def unlike(
     other = anneal(problem, part_of, rng, effort, seen=seen)
     shares = problem.parts.sizes
     old, new = (np.abs(problem.part_sizes(one) - shares) / shares for one in (part_of, other))
-    keeps_cover = problem.score(other).empty_cells <= problem.score(part_of).empty_cells
+    keeps_cover = problem.score(other).shortfall <= problem.score(part_of).shortfall
     return other if new.max() <= old.max() + _SPARE_SIZE and keeps_cover else part_of

@@ -17,7 +17,7 @@ from numpy.typing import NDArray
 
 from mlstrat_weka._progress import progress
 from mlstrat_weka.splitting.methods.compiling import kernel, signed
-from mlstrat_weka.splitting.methods.kernels import SLICE_WORK, Assignment, Generator, below
+from mlstrat_weka.splitting.methods.kernels import Assignment, Generator, below
 from mlstrat_weka.splitting.methods.optimized.problem import Problem
 from mlstrat_weka.splitting.methods.optimized.search.best import Best, best_from, keep, note_move
 from mlstrat_weka.splitting.methods.optimized.search.signatures import Signatures
@@ -100,18 +100,18 @@ def anneal(
     work = np.clip(_WORK_PER_ENTRY * len(problem.units.indices), _LEAST_WORK, _MOST_WORK)
     work = _WORK_FOR_PLAIN_ROWS if problem.is_uniform else work
     n_tries = effort * max(work / try_work, _LEAST_TRIES_PER_UNIT * len(part_of))
-    stage_tries, slice_tries = int(n_tries / _STAGES) + 1, SLICE_WORK // try_work
+    stage_tries = int(n_tries / _STAGES) + 1
     with progress("annealing", _STAGES * stage_tries, "step") as advance:
         for temperature, row_cost, focus in _schedule(vectors, scale):
             allowances = (_EXPONENTIAL_DRAWS * temperature).astype(np.int64)
             stage = _Stage(temperature, allowances, row_cost, min(len(part_of), _FEW + focus))
             done = 0
             while done < stage_tries and least.any():
-                tries = min(slice_tries, stage_tries - done)
+                tries = min(_try.slice_work // try_work, stage_tries - done)
                 _try(vectors, stage, tries, part_of, now, best, least, rng)
                 done += tries
                 advance(tries)
-    return _larger_first(problem, best.part_of)
+    return best.part_of
 
 
 def _try_work(n_columns: int) -> int:
@@ -136,14 +136,6 @@ def _schedule(vectors: Vectors, scale: float) -> list[list[int]]:
     values = np.exp([np.interp(when, _WHEN, np.log(points)) for points in schedules])
     # Rounding twice keeps a last digit, in which machines may differ, from deciding anything.
     return list(np.ceil(values.round(3)).astype(np.int64).T.tolist())
-
-
-def _larger_first(problem: Problem, part_of: Assignment) -> Assignment:
-    """Equal folds of the right sizes have the larger ones first, as without groups."""
-    if not problem.parts.equal or problem.held_rows.any() or problem.size_error(part_of):
-        return part_of
-    order = np.argsort(-problem.part_sizes(part_of), kind="stable")
-    return order.argsort().astype(np.int32)[part_of]
 
 
 @kernel
@@ -200,3 +192,5 @@ def _try(
         if is_better and not is_seen(vectors):
             least[0], least[1] = now[0], now[1]
             keep(best, part_of)
+            if now[0] + now[1] == 0:
+                return

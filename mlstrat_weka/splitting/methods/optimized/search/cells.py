@@ -21,7 +21,7 @@ from mlstrat_weka.splitting.methods.optimized.targets import (
 
 LABELS, FURTHER, PREFERENCES = 0, 1, 2
 COVER_COST = 1000
-"""Under ``cover``, a part that lacks a label costs as much as this many misplaced positives."""
+"""Under ``cover``, a positive that a part is short of costs as much as this many misplaced."""
 
 _CELL = np.dtype(
     [
@@ -31,7 +31,8 @@ _CELL = np.dtype(
         ("price", np.float32),  # of the first misplaced positive
         ("preference_price", np.float32),  # of a step from low to high
         ("scale", np.float32),  # 1 / the column's resolution
-        ("empty_penalty", np.int16),  # for having no positive, in misplaced ones
+        ("least", np.int32),  # the count below which the cell is short
+        ("short_penalty", np.int16),  # for each positive that it is short, in misplaced ones
         ("preference", np.int8),
         ("priority", np.uint8),  # of being outside rounding
         ("is_pair", np.bool_),
@@ -47,12 +48,15 @@ _PREFERENCE_PRICE = 0.4
 class Table(NamedTuple):
     """A violated cell is on its priority's list. A list may also hold cells mended by now."""
 
+    n_parts: int
+    n_columns: int
     cells: NDArray[Any]
+    """A cell is at part × columns + column, here and in the other arrays."""
     add_cost: NDArray[np.float32]
     """What one more would cost, per cell."""
     drop_cost: NDArray[np.float32]
     violated: NDArray[np.int32]
-    """For each priority, a list of cells, each as part × columns + column."""
+    """For each priority, a list of cells."""
     n_violated: NDArray[np.int64]
     violations: NDArray[np.int64]
     """For each priority, the sum over all cells."""
@@ -67,15 +71,16 @@ def table_for(problem: Problem, part_of: Assignment) -> Table:
     strength = np.sqrt(np.abs(preference) / np.float32(STRONGEST_PREFERENCE)) * np.sign(preference)
     strongest = columns.weights / columns.resolutions * -_PREFERENCE_PRICE
     cells["preference"], cells["preference_price"] = preference, strength * strongest
-    positives = np.s_[:, : columns.n_positives]
-    cells["empty_penalty"][positives] = (low[positives] > 0) * (COVER_COST if problem.covers else 1)
+    cells["least"] = problem.least_counts(low).clip(max=_MOST_SQUARED)
+    cells["short_penalty"] = COVER_COST * problem.urgency if problem.covers else 1
     cells["priority"][:, columns.n_labels :] = FURTHER
     cells["priority"][:, columns.n_asked :] = PREFERENCES
     cells["is_pair"][:, columns.first_pair :] = True
     return Table(
-        cells,
-        add_cost=np.empty(cells.shape, np.float32),
-        drop_cost=np.empty(cells.shape, np.float32),
+        *cells.shape,
+        cells.ravel(),
+        add_cost=np.empty(cells.size, np.float32),
+        drop_cost=np.empty(cells.size, np.float32),
         violated=np.empty((3, cells.size), np.int32),
         n_violated=np.zeros(3, np.int64),
         violations=np.zeros(3, np.int64),
@@ -95,8 +100,8 @@ def _reachable(problem: Problem, part_of: Assignment) -> Targets:
     low, high = reachable_bounds(
         targets.low, targets.high, held, problem.columns.totals, problem.parts
     )
-    if problem.covers:
-        low = np.maximum(low, targets.low > 0)
+    if problem.least is not None:
+        low = np.maximum(low, np.minimum(problem.least, targets.low))
     is_unchanged = ((low == targets.low) & (high == targets.high)).all(axis=0)
     return Targets(low, np.maximum(low, high), targets.preference * is_unchanged)
 
@@ -104,44 +109,44 @@ def _reachable(problem: Problem, part_of: Assignment) -> Targets:
 @helper
 def violation_of(cell: Any) -> tuple[int, int]:
     """The priority of the cell's violation, and its size, which is 0 for none."""
-    count, low, high = cell["count"], cell["low"], cell["high"]
-    preference = signed(cell["preference"])
+    count, low, high = cell.count, cell.low, cell.high
+    preference = signed(cell.preference)
     outside = max(low - count, count - high)
     if outside <= 0:
         return PREFERENCES, abs(preference) * (count == (low if preference > 0 else high))
-    if cell["priority"] == PREFERENCES:
+    if cell.priority == PREFERENCES:
         return PREFERENCES, outside * 2 * STRONGEST_PREFERENCE
-    steps = 1 + signed((outside - 1) * cell["scale"])
-    steps *= min(steps, _MOST_SQUARED) if cell["scale"] < 1 else 1
-    return signed(cell["priority"]), steps + cell["empty_penalty"] * (count == 0)
+    steps = 1 + signed((outside - 1) * cell.scale)
+    steps *= min(steps, _MOST_SQUARED) if cell.scale < 1 else 1
+    return signed(cell.priority), steps + cell.short_penalty * max(cell.least - count, 0)
 
 
 @helper
-def enter(table: Table, part: int, column: int) -> None:
+def enter(table: Table, at: int) -> None:
     """Add the cell's violation to the sums and the lists, and price its next steps."""
-    cell = table.cells[part, column]
-    reprice(table, part, column)
+    cell = table.cells[at]
+    reprice(table, at)
     priority, size = violation_of(cell)
     table.violations[priority] += size
-    if size and not cell["listed"] >> priority & 1:
-        cell["listed"] |= 1 << priority
-        table.violated[priority, table.n_violated[priority]] = part * table.cells.shape[1] + column
+    if size and not cell.listed >> priority & 1:
+        cell.listed |= 1 << priority
+        table.violated[priority][table.n_violated[priority]] = at
         table.n_violated[priority] += 1
 
 
 @helper
-def reprice(table: Table, part: int, column: int) -> None:
-    cell = table.cells[part, column]
-    now = cost_at(cell, cell["count"] + 0)
-    table.add_cost[part, column] = cost_at(cell, cell["count"] + 1) - now
-    table.drop_cost[part, column] = cost_at(cell, cell["count"] - 1) - now
+def reprice(table: Table, at: int) -> None:
+    cell = table.cells[at]
+    now = cost_at(cell, cell.count + 0)
+    table.add_cost[at] = cost_at(cell, cell.count + 1) - now
+    table.drop_cost[at] = cost_at(cell, cell.count - 1) - now
 
 
 @helper
 def cost_at(cell: Any, count: int) -> float:
     """What the cell would cost with that count. Each step outside costs more than the last."""
-    within = min(max(count, cell["low"]), cell["high"])
-    steps = abs(count - within) * cell["scale"]
-    misplaced = steps * (steps + 3) / 4 + cell["empty_penalty"] * (count == 0)
-    cost: float = cell["price"] * misplaced + cell["preference_price"] * (within - cell["low"])
+    within = min(max(count, cell.low), cell.high)
+    steps = abs(count - within) * cell.scale
+    misplaced = steps * (steps + 3) / 4 + cell.short_penalty * max(cell.least - count, 0)
+    cost: float = cell.price * misplaced + cell.preference_price * (within - cell.low)
     return cost

@@ -5,8 +5,11 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from mlstrat_weka.splitting.methods.kernels import Assignment
+from mlstrat_weka.splitting.methods.kernels import Assignment, mixed
 from mlstrat_weka.splitting.methods.optimized.problem import Problem
+
+KEY_MASK, KEY_SHIFT = 2**31 - 1, 20
+"""These keep the squares of keys, and their sum, within 64 bits."""
 
 
 class Signatures:
@@ -15,12 +18,11 @@ class Signatures:
     def __init__(self, problem: Problem, earlier: Sequence[Assignment]) -> None:
         self._problem = problem
         rows = np.arange(1, problem.parts.sizes.sum() + 1, dtype=np.uint64)
-        keys = rows * np.uint64(0x9E3779B97F4A7C15)
-        self._row_keys = ((keys ^ keys >> np.uint64(29)) * keys >> np.uint64(1)).view(np.int64)
-        self.seen = np.array([(self.part_keys(one) ** 2).sum() for one in earlier], np.int64)
+        self._row_keys = mixed(rows).view(np.int64) & KEY_MASK
+        self.seen = np.array([self._signature(one) for one in earlier], np.int64)
 
     def part_keys(self, assignment: Assignment) -> NDArray[np.int64]:
-        """A split's signature is the sum of the squares of these, which may overflow."""
+        """A split's signature is the sum of the squares of these."""
         keys = self._problem.parts.weights.copy()
         np.add.at(keys, assignment, self._row_keys)
         return keys
@@ -35,4 +37,7 @@ class Signatures:
         return keys
 
     def __contains__(self, part_of: Assignment) -> bool:
-        return (self.part_keys(self._problem.assignment(part_of)) ** 2).sum() in self.seen
+        return self._signature(self._problem.assignment(part_of)) in self.seen
+
+    def _signature(self, assignment: Assignment) -> int:
+        return int(((self.part_keys(assignment) & KEY_MASK) ** 2 >> KEY_SHIFT).sum())

@@ -8,7 +8,7 @@ instead; with unequal parts, that would keep some rows out of the small ones on 
 import numpy as np
 from numpy.typing import NDArray
 
-from mlstrat_weka.splitting.methods.compiling import kernel, prefetch, signed
+from mlstrat_weka.splitting.methods.compiling import kernel, prefetch, signed, unsigned
 from mlstrat_weka.splitting.methods.kernels import (
     Assignment,
     Generator,
@@ -66,7 +66,7 @@ def _deal_groups(problem: Problem, part_of: Assignment, n_groups: int, rng: Gene
     draws = (permutation(rng, _DRAWS)[0] + np.arange(n_groups) * float(_GOLDEN_STRIDE)) % _DRAWS
     draws = (draws + 0.5) / _DRAWS
     room, is_empty = _room(problem, problem.held_rows), problem.held_rows == 0
-    for first, end in slices(n_groups, 2 * len(room), "dealing"):
+    for first, end in slices(_deal, n_groups, 2 * len(room), "dealing"):
         _deal(problem.sizes, draws, first, end, room, is_empty, part_of)
 
 
@@ -103,12 +103,14 @@ def _fill_greedily(
 ) -> None:
     """Each single row goes where its labels are least ahead."""
     units, columns = problem.units, problem.columns
-    weights = (columns.weights / np.sqrt(columns.totals.astype(np.float32))).astype(np.float32)
+    weights = (columns.weights / np.sqrt(columns.totals.clip(min=1).astype(np.float32))).astype(
+        np.float32
+    )
     # A part that prefers a label's extra positive starts a little behind on that label.
     ahead = np.multiply(np.sign(problem.targets.preference).T, weights[:, None] / -4, order="C")
     if problem.layout is not None:
         mean_amounts = columns.totals / units.counts.clip(min=1) if columns.are_counts else 1
-        ahead += (problem.counts(part_of) * (weights / mean_amounts)).T
+        ahead += (problem.counts(part_of) * (weights / np.maximum(mean_amounts, 1))).T
 
     # Rows with many and rare labels go first, and leave the easy rows to even things out. The
     # upper half of a float32 sorts like the number, and NumPy sorts 16 bits in linear time.
@@ -123,8 +125,8 @@ def _fill_greedily(
     full[room == 0] = np.inf
     tied = np.zeros(len(room), np.uint32)
     row_work = len(room) * (1 + len(units.indices) // units.n_rows)
-    for first, end in slices(len(order), row_work, "dealing"):
-        _fill(*rows, order[first:end], weights, ahead, cost, full, tied, room, rng, part_of)
+    for first, end in slices(_fill, len(order), row_work, "dealing"):
+        _fill(*rows, order[first:end], weights, ahead.ravel(), cost, full, tied, room, rng, part_of)
 
 
 @kernel
@@ -155,7 +157,7 @@ def _fill(
     rng: Generator,
     assignment: Assignment,
 ) -> None:
-    n_parts = np.uint64(len(room))
+    n_parts = unsigned(len(room))
     for turn in range(len(order)):
         # Each look-up is asked for a few rows before the one that needs its result.
         if turn + 3 * _ROWS_AHEAD < len(order):
@@ -173,20 +175,20 @@ def _fill(
         for part in range(n_parts):
             cost[part] = full[part]
         for entry in range(start, end):
-            label = indices[entry]
+            first = indices[entry] * n_parts
             for part in range(n_parts):
-                cost[part] += ahead[label, part]
+                cost[part] += ahead[first + part]
         # Ties go to a random part, and not to the roomiest: rare labels must favour none.
-        least, n_tied = cost[0], np.uint64(0)
+        least, n_tied = cost[0], unsigned(0)
         for part in range(n_parts):
-            n_tied = np.uint64(0) if cost[part] < least else n_tied
+            n_tied = unsigned(0) if cost[part] < least else n_tied
             least = min(least, cost[part])
             tied[n_tied] = part
-            n_tied += np.uint64(cost[part] == least)
+            n_tied += unsigned(cost[part] == least)
         best = tied[below(rng, signed(n_tied))]
         assignment[row] = best
         room[best] -= 1
         if room[best] == 0:
             full[best] = np.inf
         for entry in range(start, end):
-            ahead[indices[entry], best] += weights[indices[entry]]
+            ahead[indices[entry] * n_parts + best] += weights[indices[entry]]

@@ -1,4 +1,4 @@
-"""The kernels of the swaps. Each round has these steps:
+"""The kernels of the swaps, which play rounds of these steps.
 
 1. Draw a violated cell of the highest priority that is left (see ``cells``).
 2. Find its counterpart: the part that takes its surplus, or gives what it lacks, most cheaply.
@@ -15,7 +15,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from mlstrat_weka.splitting.methods.compiling import helper, kernel, signed
+from mlstrat_weka.splitting.methods.compiling import double, helper, kernel, signed, unsigned
 from mlstrat_weka.splitting.methods.kernels import Assignment, Generator, below
 from mlstrat_weka.splitting.methods.optimized.search.best import Best, keep, note_move
 from mlstrat_weka.splitting.methods.optimized.search.cells import (
@@ -68,7 +68,7 @@ class Units(NamedTuple):
 @kernel
 def fill_table(units: Units, table: Table, next_place: NDArray[np.int64]) -> None:
     """List each part's members, and fill in the table."""
-    n_parts, n_columns = table.cells.shape
+    n_parts, n_columns = table.n_parts, table.n_columns
     for unit in range(len(units.part_of)):
         part = units.part_of[unit]
         run = units.size_class[unit] * n_parts + part
@@ -76,10 +76,9 @@ def fill_table(units: Units, table: Table, next_place: NDArray[np.int64]) -> Non
         next_place[run] += 1
         for entry in range(units.indptr[unit], units.indptr[unit + 1]):
             amount = units.amounts[entry] if len(units.amounts) else 1
-            table.cells[part, units.indices[entry]]["count"] += amount
-    for part in range(n_parts):
-        for column in range(n_columns):
-            enter(table, part, column)
+            table.cells[part * n_columns + units.indices[entry]].count += amount
+    for at in range(len(table.cells)):
+        enter(table, at)
 
 
 @kernel
@@ -98,12 +97,12 @@ def play_rounds(
 
     ``least`` is the violations of ``best``. Returns the work so far, and that at the last gain.
     """
-    violations, (n_parts, n_columns) = table.violations, table.cells.shape
+    violations, n_parts, n_columns = table.violations, table.n_parts, table.n_columns
     while work < limit:
         priority = LABELS if violations[LABELS] else FURTHER if violations[FURTHER] else PREFERENCES
-        part, column = divmod(_draw_violated(table, priority, rng), n_columns)
-        cell = table.cells[part, column]
-        has_surplus = cell["count"] > cell["low"]
+        at = _draw_violated(table, priority, rng)
+        cell, (part, column) = table.cells[at], divmod(at, n_columns)
+        has_surplus = cell.count > cell.low
         other = _counterpart(units, table, part, column, has_surplus, rng)
         source, target = (part, other) if has_surplus else (other, part)
         first_fit = work - improved_at < first_fit_work
@@ -113,7 +112,7 @@ def play_rounds(
         work += spent + n_parts + _ROUND_WORK
         if change > -_TOLERANCE:
             _raise_price(cell, priority, rng)
-            reprice(table, part, column)
+            reprice(table, at)
         if change > _TOLERANCE:
             continue
         work += _swap(units, table, best, mover, partner)
@@ -130,16 +129,17 @@ def play_rounds(
 @helper
 def _draw_violated(table: Table, priority: int, rng: Generator) -> int:
     """A random cell with a violation of that priority. Mended ones leave the list when drawn."""
+    violated = table.violated[priority]
     while True:
         slot = below(rng, table.n_violated[priority])
-        drawn = signed(table.violated[priority, slot])
-        cell = table.cells[divmod(drawn, table.cells.shape[1])]
+        drawn = signed(violated[slot])
+        cell = table.cells[drawn]
         its_priority, size = violation_of(cell)
         if size and its_priority == priority:
             return drawn
         table.n_violated[priority] -= 1
-        table.violated[priority, slot] = table.violated[priority, table.n_violated[priority]]
-        cell["listed"] ^= 1 << priority
+        violated[slot] = violated[table.n_violated[priority]]
+        cell.listed ^= 1 << priority
 
 
 @helper
@@ -147,16 +147,17 @@ def _counterpart(
     units: Units, table: Table, part: int, column: int, has_surplus: bool, rng: Generator
 ) -> int:
     """The other part that takes the surplus, or gives what is lacking, most cheaply."""
-    n_parts = len(table.cells)
+    n_parts = table.n_parts
     are_rows = len(units.amounts) == 0 and len(units.starts) == n_parts + 1
-    chosen, least = (part + 1) % n_parts, np.float32(np.inf)
+    chosen, least = (part + 1) % n_parts, np.inf
     other = below(rng, n_parts)
     for _ in range(n_parts):
         other = other + 1 if other + 1 < n_parts else 0
-        count = table.cells[other, column]["count"]
-        cost = table.add_cost[other, column] if has_surplus else table.drop_cost[other, column]
+        at = other * table.n_columns + column
+        count = table.cells[at].count
+        cost = double(table.add_cost[at] if has_surplus else table.drop_cost[at])
         if has_surplus and are_rows and count == units.starts[other + 1] - units.starts[other]:
-            cost = np.float32(_NO_ROOM)
+            cost = _NO_ROOM
         if other != part and (has_surplus or count > 0) and cost < least:
             chosen, least = other, cost
     return chosen
@@ -178,7 +179,7 @@ def _find_swap(
     """
     # The cheapest mover alone is not always the best once its partner is counted.
     n_movers = 1 if first_fit or below(rng, signed(_ONE_MOVER_ODDS)) == 0 else _MOVERS
-    n_movers = min(n_movers, table.cells[source, column]["count"])
+    n_movers = min(n_movers, table.cells[source * table.n_columns + column].count)
     pool = units.holders[units.holder_starts[column] : units.holder_starts[column + 1]]
     mover, change, work = _cheapest(
         units, table, pool, n_movers, signed(_ANY_SIZE), source, target, -np.inf, rng
@@ -189,13 +190,13 @@ def _find_swap(
     # The partner is priced as if the mover had gone, so that what both hold costs nothing.
     costliest = _move_counts(units, table, mover, source, target, column)
     size_class = signed(units.size_class[mover])
-    run = size_class * len(table.cells) + target
+    run = size_class * table.n_parts + target
     pool = units.members[units.starts[run] : units.starts[run + 1]]
     n_partners = len(pool)
     # A partner that shares the mover's costliest column undoes the worst of its harm.
     if costliest >= 0 and n_partners > _PARTNERS and below(rng, signed(_ANY_PARTNER_ODDS)):
         pool = units.holders[units.holder_starts[costliest] : units.holder_starts[costliest + 1]]
-        n_partners = table.cells[target, costliest]["count"]
+        n_partners = table.cells[target * table.n_columns + costliest].count
     enough = -change - _TOLERANCE if first_fit else -np.inf
     partner, change_back, more_work = _cheapest(
         units, table, pool, min(n_partners, _PARTNERS), size_class, target, source, enough, rng
@@ -222,41 +223,42 @@ def _cheapest(
     Returns it or -1, its cost and the work done. Stops at the first that costs less than
     ``enough``.
     """
-    drop, add = table.drop_cost[source], table.add_cost[target]
+    drop = table.drop_cost[source * table.n_columns :]
+    add = table.add_cost[target * table.n_columns :]
     chosen, least, work, n_left = -1, np.inf, 0, len(pool)
     at = below(rng, len(pool))
     while n_candidates and n_left and least >= enough:
         at = at + 1 if at + 1 < len(pool) else 0
-        unit = np.uint32(pool[np.uint64(at)])
+        unit = unsigned(pool[unsigned(at)])
         n_left, work = n_left - 1, work + 1
-        if units.part_of[unit] != source or (
-            size_class != _ANY_SIZE and units.size_class[unit] != size_class
-        ):
+        if units.part_of[unit] != source:
+            continue
+        if size_class != _ANY_SIZE and units.size_class[unit] != size_class:
             continue
         n_candidates, work = n_candidates - 1, work + _CANDIDATE_WORK
-        cost = np.float32(0)
-        for entry in range(units.indptr[unit], units.indptr[unit + np.uint32(1)]):
+        cost = 0.0
+        for entry in range(units.indptr[unit], units.indptr[unit + unsigned(1)]):
             column = units.indices[entry]
             work += 1
             if len(units.amounts) and units.amounts[entry] > 1:
                 cost += _cost_of_many(table, signed(column), units.amounts[entry], source, target)
                 work += _AMOUNT_WORK
             else:
-                cost += drop[column] + add[column]
+                cost += double(drop[column]) + add[column]
         if cost < least:
-            chosen, least = signed(unit), float(cost)
+            chosen, least = signed(unit), cost
     return chosen, least, work
 
 
 @helper
-def _cost_of_many(table: Table, column: int, amount: int, source: int, target: int) -> np.float32:
+def _cost_of_many(table: Table, column: int, amount: int, source: int, target: int) -> float:
     """The cost of moving an amount above 1, which the table does not hold."""
     cost = 0.0
     for side in range(2):
-        cell = table.cells[target if side else source, column]
-        cost += cost_at(cell, cell["count"] + (amount if side else -amount))
-        cost -= cost_at(cell, cell["count"] + 0)
-    return np.float32(cost)
+        cell = table.cells[(target if side else source) * table.n_columns + column]
+        cost += cost_at(cell, cell.count + (amount if side else -amount))
+        cost -= cost_at(cell, cell.count + 0)
+    return cost
 
 
 @helper
@@ -266,21 +268,22 @@ def _move_counts(units: Units, table: Table, unit: int, source: int, target: int
     A partner may not simply bring ``aim`` back. Returns the column that this costs most, of
     those that the target had, or -1.
     """
-    costliest, highest = -1, np.float32(0)
+    costliest, highest = -1, 0.0
     for entry in range(units.indptr[unit], units.indptr[unit + 1]):
         column = signed(units.indices[entry])
         amount = units.amounts[entry] if len(units.amounts) else 1
-        cost = table.drop_cost[source, column] + table.add_cost[target, column]
+        giver, taker = source * table.n_columns + column, target * table.n_columns + column
+        cost = double(table.drop_cost[giver]) + table.add_cost[taker]
         if amount > 1:
             cost = _cost_of_many(table, column, amount, source, target)
-        if cost > highest and table.cells[target, column]["count"]:
+        if cost > highest and table.cells[taker].count:
             costliest, highest = column, cost
         for side in range(2):
-            part = target if side else source
-            table.cells[part, column]["count"] += amount if side else -amount
-            reprice(table, part, column)
+            at = taker if side else giver
+            table.cells[at].count += amount if side else -amount
+            reprice(table, at)
         if column == aim and amount == 1:
-            table.add_cost[source, column] = np.inf
+            table.add_cost[giver] = np.inf
     return costliest
 
 
@@ -289,13 +292,11 @@ def _raise_price(cell: Any, priority: int, rng: Generator) -> None:
     odds = _PREFERENCE_RISE_ODDS if priority == PREFERENCES else _PRICE_RISE_ODDS
     rise = _PREFERENCE_RISE if priority == PREFERENCES else _PRICE_RISE
     # Pairs keep their prices: most of them cannot be mended.
-    if not cell["is_pair"] and below(rng, odds) == 0:
-        if cell["low"] <= cell["count"] <= cell["high"]:
-            cell["preference_price"] *= (
-                rise if abs(cell["preference_price"]) < _HIGHEST_PRICE else 1.0
-            )
-        elif cell["price"] < _HIGHEST_PRICE:
-            cell["price"] *= rise
+    if not cell.is_pair and below(rng, odds) == 0:
+        if cell.low <= cell.count <= cell.high:
+            cell.preference_price *= rise if abs(cell.preference_price) < _HIGHEST_PRICE else 1.0
+        elif cell.price < _HIGHEST_PRICE:
+            cell.price *= rise
 
 
 @helper
@@ -308,11 +309,11 @@ def _swap(units: Units, table: Table, best: Best, mover: int, partner: int) -> i
             column = signed(units.indices[entry])
             amount = units.amounts[entry] if len(units.amounts) else 1
             for side in range(2):
-                part = signed(units.part_of[other if side else unit])
-                priority, size = violation_of(table.cells[part, column])
+                at = units.part_of[other if side else unit] * table.n_columns + column
+                priority, size = violation_of(table.cells[at])
                 table.violations[priority] -= size
-                table.cells[part, column]["count"] += amount if side else -amount
-                enter(table, part, column)
+                table.cells[at].count += amount if side else -amount
+                enter(table, at)
             work += _UPDATE_WORK
         note_move(best, unit)
         units.members[units.place[other]] = unit

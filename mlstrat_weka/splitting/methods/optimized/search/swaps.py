@@ -7,7 +7,7 @@ entries visited, and never in time, so that a seed repeats on every machine.
 import numpy as np
 
 from mlstrat_weka._progress import progress
-from mlstrat_weka.splitting.methods.kernels import SLICE_WORK, Assignment, Generator, rows_by_label
+from mlstrat_weka.splitting.methods.kernels import Assignment, Generator, rows_by_label
 from mlstrat_weka.splitting.methods.optimized.problem import Problem
 from mlstrat_weka.splitting.methods.optimized.search.best import best_from
 from mlstrat_weka.splitting.methods.optimized.search.cells import (
@@ -24,7 +24,7 @@ from mlstrat_weka.splitting.methods.optimized.search.swap_rounds import (
 
 # The budget for counts outside rounding: a share for each row, and a least sum for a full search.
 _WORK_PER_ROW, _BRIEF_WORK, _FULL_WORK = 2000, 10_000_000, 100_000_000
-_MOST_ROWS_PER_UNIT = 8
+_MOST_ROWS_PER_UNIT, _WORK_PER_PAIR_OF_UNITS = 8, 1000
 # Preferences are given up after so much work without a gain.
 _PATIENCE_PER_ENTRY, _LEAST_PATIENCE, _MOST_PATIENCE, _MOST_POLISH = 150, 300_000, 5_000_000, 30
 _FIRST_FIT_WORK = 20_000
@@ -73,7 +73,8 @@ class Swaps:
         # On large data each step waits for memory, so the rows beyond a full search get less.
         per_row = _WORK_PER_ROW * self._n_rows
         per_row = min(per_row, _FULL_WORK + per_row // 3)
-        budget = int(self._effort * max(per_row, _BRIEF_WORK if briefly else _FULL_WORK))
+        brief = min(_BRIEF_WORK, _WORK_PER_PAIR_OF_UNITS * len(self._units.part_of) ** 2)
+        budget = int(self._effort * max(per_row, brief if briefly else _FULL_WORK))
         with progress("swapping", budget, "step") as advance:
             while not self.is_mended and self._work < budget:
                 advance(self._run_slice(budget))
@@ -87,9 +88,9 @@ class Swaps:
                 advance(self._run_slice(limit))
 
     def _run_slice(self, limit: int) -> int:
-        before = self._work
+        before, limit = self._work, min(limit, self._work + play_rounds.slice_work)
         self._work, self._improved_at = play_rounds(
             *(self._units, self._table, self._best, self._least, self._rng),
-            *(before, min(limit, before + SLICE_WORK), self._improved_at, self._first_fit_work),
+            *(before, limit, self._improved_at, self._first_fit_work),
         )
         return self._work - before

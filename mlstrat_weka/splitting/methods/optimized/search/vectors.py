@@ -9,11 +9,15 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from mlstrat_weka.splitting.methods.compiling import helper, signed
+from mlstrat_weka.splitting.methods.compiling import helper, int32, signed, unsigned
 from mlstrat_weka.splitting.methods.kernels import Assignment
 from mlstrat_weka.splitting.methods.optimized.columns import FURTHER_WEIGHT, PAIR_WEIGHT
 from mlstrat_weka.splitting.methods.optimized.problem import Problem
-from mlstrat_weka.splitting.methods.optimized.search.signatures import Signatures
+from mlstrat_weka.splitting.methods.optimized.search.signatures import (
+    KEY_MASK,
+    KEY_SHIFT,
+    Signatures,
+)
 from mlstrat_weka.splitting.shares import amounts_of
 
 MOST_COLUMNS, _LEAST_COLUMNS, _MOST_CELLS = 1024, 16, 2**24
@@ -37,9 +41,10 @@ class Vectors(NamedTuple):
     excess: NDArray[np.int32]
     """Parts × columns: the count less its floor. It is free of cost from 0 to ``slack``."""
     slack: NDArray[np.int32]
-    empty_at: NDArray[np.int32]
-    """Parts × rare columns: the excess of a cell that has no positive and should."""
-    empty_cost: int
+    short_below: NDArray[np.int32]
+    """Parts × rare columns: the excess below which a cell is empty, or short under ``cover``."""
+    short_costs: NDArray[np.int64]
+    """What such a cell costs in each part."""
     part_costs: NDArray[np.int64]
     rows: NDArray[np.int64]
     least_rows: NDArray[np.int64]
@@ -87,12 +92,15 @@ def vectors_for(problem: Problem, part_of: Assignment, seen: Signatures) -> tupl
     excess, slack = scaled(problem.held) - low, scaled(problem.targets.high) - low
     np.add.at(excess, part_of, amounts[:-1])
     rare = np.s_[:, np.count_nonzero(~is_rare) :]
-    empty_at = np.ascontiguousarray(np.where(low[rare] > 0, -low[rare], np.int32(-(2**31))))
-    empty_cost = int(scale * (_COVER_COST if problem.covers else _EMPTY_COST))
+    least = problem.least_counts(problem.targets.low)
+    least = np.maximum(scaled(least), least[:, chosen] > 0)
+    short_below = np.ascontiguousarray((least - low)[rare])
+    urgency = np.broadcast_to(problem.urgency, problem.held.shape).max(axis=1)
+    short_costs = urgency * np.int64(scale * (_COVER_COST if problem.covers else _EMPTY_COST))
     costs = np.maximum(np.maximum(-excess, excess - slack), 0).sum(axis=1, dtype=np.int64)
-    costs += empty_cost * (excess[rare] == empty_at).sum(axis=1)
+    costs += short_costs * (excess[rare] < short_below).sum(axis=1)
     vectors = Vectors(
-        *(amounts, np.append(problem.sizes, 0), excess, slack, empty_at, empty_cost, costs),
+        *(amounts, np.append(problem.sizes, 0), excess, slack, short_below, short_costs, costs),
         problem.part_sizes(part_of),
         *problem.size_bounds(problem.held_rows),
         np.arange(len(parts), dtype=np.int32).repeat(parts.sizes),
@@ -130,7 +138,7 @@ def costs_after(
     vectors: Vectors, source: int, target: int, unit: int, partner: int
 ) -> tuple[int, int]:
     """What the two parts would cost. Every step is cast, or numba would widen it to 64 bits."""
-    i32, zero = np.int32, np.int32(0)
+    i32, zero = int32, int32(0)
     out, back = vectors.amounts[unit], vectors.amounts[partner]
     source_excess, source_slack = vectors.excess[source], vectors.slack[source]
     target_excess, target_slack = vectors.excess[target], vectors.slack[target]
@@ -141,16 +149,17 @@ def costs_after(
         source_cost = i32(source_cost + max(i32(-left), i32(left - source_slack[column]), zero))
         target_cost = i32(target_cost + max(i32(-got), i32(got - target_slack[column]), zero))
     source_empty = target_empty = zero
-    first_rare = np.uint64(len(out) - vectors.empty_at.shape[1])
-    for rare in range(np.uint64(vectors.empty_at.shape[1])):
+    source_short, target_short = vectors.short_below[source], vectors.short_below[target]
+    first_rare = unsigned(len(out) - len(source_short))
+    for rare in range(unsigned(len(source_short))):
         at = first_rare + rare
         flow = i32(out[at] - back[at])
         left, got = i32(source_excess[at] - flow), i32(target_excess[at] + flow)
-        source_empty = i32(source_empty + (left == vectors.empty_at[source, rare]))
-        target_empty = i32(target_empty + (got == vectors.empty_at[target, rare]))
+        source_empty = i32(source_empty + (left < source_short[rare]))
+        target_empty = i32(target_empty + (got < target_short[rare]))
     return (
-        signed(source_cost + vectors.empty_cost * source_empty),
-        signed(target_cost + vectors.empty_cost * target_empty),
+        signed(source_cost + vectors.short_costs[source] * source_empty),
+        signed(target_cost + vectors.short_costs[target] * target_empty),
     )
 
 
@@ -172,7 +181,8 @@ def is_seen(vectors: Vectors) -> bool:
     if len(vectors.seen):
         signature = 0
         for part in range(len(vectors.part_keys)):
-            signature += vectors.part_keys[part] * vectors.part_keys[part]
+            key = vectors.part_keys[part] & KEY_MASK
+            signature += (key * key) >> KEY_SHIFT
         for place in range(len(vectors.seen)):
             found |= vectors.seen[place] == signature
     return found

@@ -1,0 +1,32 @@
+"""What an interpreted kernel gets in place of arrays: views that hold Python's own numbers.
+
+NumPy's scalars are several times slower, and they overflow and round by their own narrow types, by
+rules that differ between its versions. A view has only ``len`` and ``[]``, with one index at a
+time, and a record's fields are attributes.
+"""
+
+from functools import cache
+from typing import Any
+
+import numpy as np
+
+_ctype = cache(np.ctypeslib.as_ctypes_type)
+
+
+def viewed(value: Any) -> Any:
+    """For a number, an array or a named tuple of them. A view shares its array's memory."""
+    if isinstance(value, tuple):
+        return type(value)(*map(viewed, value))
+    if not isinstance(value, np.ndarray):
+        return value.item() if isinstance(value, np.generic) else value
+    if value.ndim == 1 and not value.dtype.names:
+        return value.data
+    kind: Any = _ctype(value.dtype)
+    for length in reversed(value.shape):
+        kind *= length
+    return kind.from_buffer(value)
+
+
+def largest_size(value: Any) -> int:
+    """The elements in the largest array among nested tuples."""
+    return max(map(largest_size, value)) if isinstance(value, tuple) else int(np.size(value))
