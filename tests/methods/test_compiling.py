@@ -54,7 +54,7 @@ def test_a_seed_gives_the_same_split_however_the_code_ran(monkeypatch):
     Y = long_tailed(70, 12, top=2)
     asked = [(labels, options | {"effort": 2e-4}) for labels, options in requests(Y).values()]
     asked += [(Y, {"method": method}) for method in METHODS if method != "optimized"]
-    asked += [(Y[:, :4], {"effort": 0.02}), (Y, {"effort": 2e-4})]
+    asked += [(Y[:, :4], {"effort": 0.02}), (Y, {"effort": 2e-4, "equal_chance": True})]
     pairs = np.arange(12) // 2
 
     def splits():

@@ -85,7 +85,7 @@ class Problem(NamedTuple):
         """Without ``cover``, a part should at least not lack a label that it has a share of."""
         if self.least is not None:
             return np.minimum(self.least, low)
-        return low.clip(max=1) * (np.arange(low.shape[1]) < self.columns.n_positives)
+        return np.where(np.arange(low.shape[1]) < self.columns.n_positives, low.clip(max=1), 0)
 
     def score(self, part_of: Assignment) -> Score:
         scores = self.count_scores(self.counts(part_of))
@@ -112,11 +112,12 @@ class Problem(NamedTuple):
 
     def only(self, keep: NDArray[np.bool_]) -> "Problem":
         """The same units, with the columns that the mask marks."""
+        low, high, preference = self.targets
         return self._replace(
             columns=self.columns.only(keep),
             units=self.units.only(keep),
             held=self.held[:, keep],
-            targets=Targets(*(table[:, keep] for table in self.targets)),
+            targets=Targets(low[:, keep], high[:, keep], preference[:, keep]),
             least=None if self.least is None else self.least[:, keep],
             urgency=np.broadcast_to(self.urgency, self.held.shape)[:, keep],
         )
@@ -138,7 +139,7 @@ def as_problem(
 ) -> Problem:
     rows, columns = columns_of(labels, parts, options, constraints)
     targets = rounded(columns, parts, rng)
-    found = layout(labels.n_rows, parts, constraints, rng)
+    found = layout(labels.n_rows, parts, constraints, rng, options)
     if found is None:
         sizes, held_rows = np.ones(rows.n_rows, np.int64), np.zeros(len(parts), np.int64)
         held = np.broadcast_to(np.int64(0), targets.low.shape)

@@ -77,7 +77,8 @@ def table_for(problem: Problem, part_of: Assignment) -> Table:
     cells["priority"][:, columns.n_asked :] = PREFERENCES
     cells["is_pair"][:, columns.first_pair :] = True
     return Table(
-        *cells.shape,
+        len(cells),
+        cells.shape[1],
         cells.ravel(),
         add_cost=np.empty(cells.size, np.float32),
         drop_cost=np.empty(cells.size, np.float32),

@@ -94,10 +94,10 @@ def _merged(
     return order[drawn], (totals / totals.max()).clip(min=1e-300)
 
 
-def _unmet_preferences(problem: Problem, counts: NDArray[np.int64]) -> NDArray[Any]:
+def _unmet_preferences(problem: Problem, counts: NDArray[np.int64]) -> Any:
     """As the swaps weigh them."""
     low, high, preference = problem.targets
     is_unmet = np.where(preference > 0, counts <= low, counts >= high)
     pairs_off = outside(counts, low, high)[..., problem.columns.n_asked :].sum(axis=(1, 2))
-    unmet: NDArray[Any] = (is_unmet * np.abs(preference)).sum(axis=(1, 2), dtype=np.int64)
+    unmet = (is_unmet * np.abs(preference)).sum(axis=(1, 2), dtype=np.int64)
     return unmet + 2 * STRONGEST_PREFERENCE * pairs_off
