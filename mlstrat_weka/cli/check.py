@@ -1,15 +1,24 @@
 """``mlstrat check``."""
 
 import argparse
+from dataclasses import replace
 from pathlib import Path
 
-from mlstrat_weka._text import to_json
-from mlstrat_weka.cli.data_options import add_data_options, load_from
+from mlstrat_weka._text import first_few, to_json
+from mlstrat_weka.cli.clean_command import clean_command
+from mlstrat_weka.cli.data_options import add_data_options, add_ignore_option, load_from
 from mlstrat_weka.cli.parts_options import asked_parts, proportions_of
-from mlstrat_weka.cli.split_options import add_constraint_options, options_from, require_no_label
+from mlstrat_weka.cli.split_options import (
+    add_constraint_options,
+    columns_named,
+    options_from,
+    require_no_label,
+)
 from mlstrat_weka.errors import InputError
-from mlstrat_weka.splitting.review.check import check
+from mlstrat_weka.splitting.review.check import check, own_split
 from mlstrat_weka.storage.stored_split import ASSIGNMENT
+
+LEAKED = 3
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -19,7 +28,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--assignment",
         metavar="PATH",
         help="a CSV file with the columns row and part, or a folder that split wrote "
-        "(default: each FILE is one part, as in a published train and test pair)",
+        "(default: the data's own parts, such as a train and a test FILE, or those of a data.yaml)",
     )
     place.add_argument(
         "--assignment-column", metavar="NAME", help="a column with the name or number of each part"
@@ -32,10 +41,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="the split aimed at these (default: those in its report.json, or else its sizes)",
     )
     add_constraint_options(parser)
+    add_ignore_option(parser)
+    parser.add_argument(
+        "--strict", action="store_true", help=f"exit with {LEAKED} if the split leaks"
+    )
     parser.add_argument("--json", action="store_true", help="print the result as JSON")
 
 
-def run(args: argparse.Namespace) -> None:
+def run(args: argparse.Namespace) -> int:
     if args.assignment is None and Path(args.files[-1]).name == ASSIGNMENT:
         args.assignment = args.files.pop()
     if not args.files:
@@ -46,15 +59,34 @@ def run(args: argparse.Namespace) -> None:
         require_no_label(args, data, column, "--assignment-column")
         # The column names the parts, so proportions with no names get none.
         parts = parts if args.proportions is None else proportions_of(args.proportions)
-    split = check(data, args.assignment, parts, column=column, **options_from(args, data))
-    result: dict[str, object] = {
-        "names": split.names,
-        "proportions": split.proportions,
-        "sizes": split.sizes,
-        "quality": split.quality.to_dict(),
-    }
-    if args.groups is not None:
-        result["divided_groups"] = split.quality.divided_groups
-    print(to_json(result) if args.json else split)
-    if args.groups is not None and not args.json and not split.quality.divided_groups:
-        print("Groups that are in more than one part: 0.")
+    rows, assignment, files = data, args.assignment, ()
+    if assignment is None and column is None:
+        rows, assignment, parts = own_split(data, parts)
+        files = args.files if args.files[1:] else ()
+    ignore, options = columns_named(args, data), options_from(args, rows, auditing=True)
+    split = check(rows, assignment, parts, column=column, ignore=ignore, **options)
+
+    quality = split.quality
+    if args.json:
+        result: dict[str, object] = {
+            "names": split.names,
+            "proportions": split.proportions,
+            "sizes": split.sizes,
+            "quality": quality.to_dict(),
+            "leaks": quality.leaks,
+        }
+        if quality.divided_groups is not None:
+            result["divided_groups"] = quality.divided_groups
+        print(to_json(result))
+    else:
+        report = split.report()
+        audit = replace(report.audit(), titles=files, place_of=rows.place_of)
+        verdict = audit.verdict()
+        if split.constraints.duplicates is not None:
+            features = rows.feature_names([*ignore, *split.constraints.column_names])
+            verdict += (
+                f"\nDuplicates are rows that are equal in {first_few(features, 3)}. "
+                "Leave out what is no feature with --id or --ignore."
+            )
+        print(report.text(verdict, audit.closing(clean_command(args, data, audit))))
+    return LEAKED if args.strict and any(quality.leaks.values()) else 0

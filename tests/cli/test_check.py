@@ -50,6 +50,7 @@ def test_our_own_output_scores_as_it_was_reported(mlstrat, check, tmp_path, suff
         [out / name for name in report["files"]],
     ]:
         result = check(*arguments, "--labels", -3)
+        assert not any(result.pop("leaks").values())
         assert result == {
             name: report[name] for name in ("names", "proportions", "sizes", "quality")
         }

@@ -18,7 +18,10 @@ def rows_of(split):
 
 def test_it_starts_with_what_was_read_and_counts_each_part():
     split = ms.stratify(PETS, {"train": 0.5, "test": 0.5})
-    assert str(split).startswith("Read 2 labels: cat, <dog>.\n8 rows in 2 parts by optimized")
+    assert str(split).splitlines()[:2] == [
+        "Read 2 labels: cat, <dog>. Form: binary (guessed).",
+        "8 rows in 2 parts by optimized, seed 0.",
+    ]
     assert ["part", "all", "train", "test"] in rows_of(split)
     assert ["cat", "4", "2", "2"] in rows_of(split)
     assert split.table.to_dict() == {name: {"cat": 2, "<dog>": 1} for name in ("train", "test")}
@@ -69,6 +72,22 @@ def test_counts_read_as_classes_name_the_option():
     boxes = pd.DataFrame({"car": [0, 3, 1, 2] * 2, "bus": [2, 0, 0, 5] * 2})
     assert "counts=True" in str(ms.stratify(boxes, 2))
     assert "counts=True" not in str(ms.stratify(boxes, 2, counts=True))
+
+
+def test_counts_are_reported_beside_the_rows_that_hold_them():
+    boxes = pd.DataFrame({"car": [3, 0, 0, 1, 1, 1]})
+    split = ms.Split.from_assignment(boxes, [0, 0, 0, 1, 1, 1], counts=True)
+    quality = split.quality
+    assert (quality.misplaced, quality.misplaced_rows, quality.off_rows) == (0, 2, {"car": 2})
+    rows = rows_of(split)
+    assert rows[rows.index(["car", "6", "3", "3"]) + 1] == ["in", "rows", "4", "1", "3"]
+    assert ["misplaced", "rows", "2"] in [row[:3] for row in rows]
+
+
+def test_the_report_carries_the_remarks_on_groups_and_cover():
+    chained = {"patient": [0, 0, 1, 1, 2, 2, 3, 4], "device": [0, 1, 1, 2, 2, 3, 4, 5]}
+    assert "make one giant group" in str(ms.stratify(PETS, 2, groups=chained))
+    assert "too rare for all that cover asks: <dog>" in str(ms.stratify(PETS, 2, cover=2))
 
 
 def test_unmeasured_cells_are_left_out_of_the_rates():

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
@@ -25,6 +26,7 @@ MEANINGS = {
     "FLZ": "pairs of a part and a label with no positive",
     "misplaced": "positives that parts have too many or too few, beyond rounding",
 }
+LEAKS = {"groups": "Groups", "ids": "Ids", "duplicates": "Sets of duplicates"}
 
 
 class Quality(Stored):
@@ -60,6 +62,13 @@ class Quality(Stored):
         Each label that is not within rounding, with its part of ``misplaced``.
     empty_labels : list of str
         The labels with no positive row.
+    misplaced_rows : int or None
+        With counts, ``misplaced`` for the rows that have each label, such as images and not boxes.
+    off_rows : dict of str to int, or None
+        With counts, each label's part of ``misplaced_rows``.
+    leaks : dict of str to int
+        How many ``groups``, ``ids`` and sets of ``duplicates`` are in more than one part. What was
+        not given counts 0.
     balance_misplaced : int or None
         ``misplaced`` for the columns of ``balance``, or None without them.
     divided_groups : int or None
@@ -68,12 +77,16 @@ class Quality(Stored):
         The fixed rows that are in another part, or None without fixed rows.
     """
 
-    # A pickle from 0.1.0 has none of these.
+    # Earlier pickles lack these.
     misplaced_floor = 0
     causes: Sequence[str] = ()
     balance_misplaced: int | None = None
     divided_groups: int | None = None
     moved_rows: int | None = None
+    misplaced_rows: int | None = None
+    off_rows: dict[str, int] | None = None
+
+    _version = 2
 
     def __init__(
         self,
@@ -98,11 +111,10 @@ class Quality(Stored):
 
         shared = shared_out(labels)
         off = (cells if shared is labels else _Cells(shared, assignment, sizes)).misplaced(parts)
-        self.misplaced = int(off.sum())
-        self.off_labels: dict[str, int] = {}
-        for label in map(int, np.argsort(-off, kind="stable")[: np.count_nonzero(off)]):
-            name = shared.names[label]
-            self.off_labels[name] = self.off_labels.get(name, 0) + int(off[label])
+        self.misplaced, self.off_labels = int(off.sum()), _by_name(shared, off)
+        if labels.amounts is not None:
+            rows = misplaced_in(replace(labels, amounts=None, unknown=None), assignment, parts)
+            self.misplaced_rows, self.off_rows = int(rows.sum()), _by_name(labels, rows)
         self._sizes_hold = not outside(sizes, *parts.rounding(labels.n_rows)).any()
         self.exact = self._sizes_hold and self.misplaced == 0
 
@@ -114,17 +126,19 @@ class Quality(Stored):
 
     @classmethod
     def _upgraded(cls, state: State, version: int) -> State:
-        return {"causes": []} | state
+        leaks = dict.fromkeys(LEAKS, 0) | {"groups": state.get("divided_groups") or 0}
+        return {"causes": [], "leaks": leaks} | state
 
     def _check(self, constraints: Constraints, parts: Parts) -> Constraints:
         """Score the constraints, and return those that this split keeps: only they bind it."""
         groups, fixed, balance = constraints.groups, constraints.fixed, constraints.balance
         if balance is not None:
-            off = _Cells(balance, self._assignment, self._sizes).misplaced(parts)
-            self.balance_misplaced = int(off.sum())
+            self.balance_misplaced = int(misplaced_in(balance, self._assignment, parts).sum())
+        self.leaks = dict.fromkeys(LEAKS, 0)
+        for kind, codes in sharers(constraints).items():
+            self.leaks[kind] = len(divided(codes, self._assignment))
         if groups is not None:
-            places = np.unique(groups.ids * len(parts) + self._assignment)
-            self.divided_groups = int(np.count_nonzero(np.bincount(places // len(parts)) > 1))
+            self.divided_groups = self.leaks["groups"]
         if fixed is not None:
             self.moved_rows = int(np.count_nonzero((fixed >= 0) & (fixed != self._assignment)))
         return Constraints(
@@ -139,39 +153,94 @@ class Quality(Stored):
         return _Cells(label_pairs(self._labels), self._assignment, self._sizes).ld()
 
     def to_dict(self) -> dict[str, Any]:
-        """Every attribute that has a value, but for ``lpd``, which can cost far more."""
+        """Every attribute that has a value, but for ``leaks`` and the costly ``lpd``."""
         names = (
             *("ld", "ed", "fz", "flz", "flz_floor", "rld", "misplaced", "exact", "off_labels"),
-            *("empty_labels", "misplaced_floor", "causes"),
+            *("empty_labels", "misplaced_floor", "causes", "misplaced_rows", "off_rows"),
             *("balance_misplaced", "divided_groups", "moved_rows"),
         )
         return {name: value for name in names if (value := getattr(self, name)) is not None}
 
     def __repr__(self) -> str:
-        values = [self.ld, self.rld, self.ed, self.fz, self.flz, self.misplaced]
-        figures = table(["", ""], zip(MEANINGS, values, strict=True)).splitlines()[1:]
-        floors = {"FLZ": self.flz_floor, "misplaced": self.misplaced_floor}
-        lines = [
-            f"{line}  {meaning}" + (f" (floor {floors[name]})" if floors.get(name) else "")
-            for line, (name, meaning) in zip(figures, MEANINGS.items(), strict=True)
+        leaks = [
+            f"{LEAKS[kind]} that are in more than one part: {count:,}."
+            for kind, count in self.leaks.items()
+            if count
         ]
-        if self.exact:
+        moved = [f"Fixed rows that are in another part: {self.moved_rows}."] * bool(self.moved_rows)
+        return "\n".join([*leaks, *moved, self.balance_text()])
+
+    def balance_text(self) -> str:
+        values = [self.ld, self.rld, self.ed, self.fz, self.flz, self.misplaced]
+        rows = list(zip(MEANINGS, values, MEANINGS.values(), strict=True))
+        if self.misplaced_rows is not None:
+            rows[-1:] = [
+                (
+                    "misplaced",
+                    self.misplaced,
+                    "counts, such as boxes, that parts have too many or too few",
+                ),
+                (
+                    "misplaced rows",
+                    self.misplaced_rows,
+                    "the same for each label's rows, such as images",
+                ),
+            ]
+        floors = {"FLZ": self.flz_floor, "misplaced": self.misplaced_floor}
+        figures = table(["", ""], (row[:2] for row in rows)).splitlines()[1:]
+        lines = [
+            f"{figure}  {meaning}" + (f" (floor {floors[name]})" if floors.get(name) else "")
+            for figure, (name, _, meaning) in zip(figures, rows, strict=True)
+        ]
+        if self.exact and not any(self.leaks.values()):
             lines.append("Exact: every size and every label's count is within rounding.")
         if not self._sizes_hold:
             lines.append("Not exact: the sizes are not within rounding.")
         if self.off_labels:
-            off = [f"{name} by {distance}" for name, distance in self.off_labels.items()]
-            lines.append(f"Not exact: labels are off, {first_few(off)}.")
+            lines.append(f"Not exact: labels are off, {_listed(self.off_labels)}.")
+        if self.off_rows:
+            lines.append(f"Labels that are off in rows: {_listed(self.off_rows)}.")
         lines += self.causes
         if self.balance_misplaced is not None:
             lines.append(f"Misplaced in the further columns to balance: {self.balance_misplaced}.")
-        if self.divided_groups:
-            lines.append(f"Groups that are in more than one part: {self.divided_groups}.")
-        if self.moved_rows:
-            lines.append(f"Fixed rows that are in another part: {self.moved_rows}.")
         if self.empty_labels:
             lines.append(f"Left out, with no positive row: {first_few(self.empty_labels)}.")
         return "\n".join(lines)
+
+
+def sharers(constraints: Constraints) -> dict[str, NDArray[np.int64]]:
+    """For each kind of leak that can be checked, a number that the rows of one thing share."""
+    groups, ids, duplicates = constraints.groups, constraints.ids, constraints.duplicates
+    found = groups and groups.ids, None if ids is None else ids.codes, duplicates and duplicates.ids
+    return {kind: codes for kind, codes in zip(LEAKS, found, strict=True) if codes is not None}
+
+
+def divided(codes: NDArray[np.int64], assignment: NDArray[np.integer]) -> NDArray[np.int64]:
+    """The codes that are in more than one part."""
+    one_part_of = np.empty(codes.max() + 1, assignment.dtype)
+    one_part_of[codes] = assignment
+    return np.unique(codes[one_part_of[codes] != assignment])
+
+
+def misplaced_in(
+    labels: Labels, assignment: NDArray[np.integer], parts: Parts
+) -> NDArray[np.int64]:
+    """For each label."""
+    return _Cells(labels, assignment, np.bincount(assignment, minlength=len(parts))).misplaced(
+        parts
+    )
+
+
+def _by_name(labels: Labels, off: NDArray[np.int64]) -> dict[str, int]:
+    """The labels that are off, the worst first."""
+    named: dict[str, int] = {}
+    for label in map(int, np.argsort(-off, kind="stable")[: np.count_nonzero(off)]):
+        named[labels.names[label]] = named.get(labels.names[label], 0) + int(off[label])
+    return named
+
+
+def _listed(off: dict[str, int]) -> str:
+    return first_few([f"{name} by {distance}" for name, distance in off.items()])
 
 
 class _Cells:

@@ -1,7 +1,9 @@
 """A split's report for people: what was read, what each part got, and what to try."""
 
 import html
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,7 +12,9 @@ from mlstrat_weka._text import first_few, table
 from mlstrat_weka.labels import Labels
 from mlstrat_weka.splitting.constraints import Constraints
 from mlstrat_weka.splitting.parts import Parts
+from mlstrat_weka.splitting.quality.audit import Audit
 from mlstrat_weka.splitting.quality.measures import Quality
+from mlstrat_weka.splitting.remarks import remarks, uncovered_labels
 from mlstrat_weka.splitting.shares import per_part, shared_out
 
 _MOST_PARTS, _ALL_LABELS, _SOME_LABELS, _LONGEST_NAME = 10, 12, 5, 40
@@ -25,9 +29,24 @@ class Summary:
     quality: Quality
     method: str | None
     seed: int | None
+    options: Mapping[str, Any] = field(default_factory=dict)
 
-    def text(self) -> str:
-        return "\n\n".join([self._opening(), table(*self._counts()), self._closing()])
+    def audit(self) -> Audit:
+        return Audit(self.labels, self.assignment, self.parts, self.constraints, self.quality)
+
+    def notes(self) -> dict[str, list[str]]:
+        """What the report says beside its figures, for JSON."""
+        made = self.labels, self.assignment, self.parts
+        notes = {
+            "remarks": self._remarks(),
+            "uncovered_labels": uncovered_labels(*made, self.options),
+        }
+        return {key: lines for key, lines in notes.items() if lines}
+
+    def text(self, verdict: str | None = None, closing: str | None = None) -> str:
+        """A command may word the verdict and the closing of an audit in its own way."""
+        before, after = self._around_table(verdict, closing)
+        return "\n\n".join([before, table(*self._counts()), after])
 
     def html(self) -> str:
         def row(tag: str, cells: list[str]) -> str:
@@ -36,16 +55,34 @@ class Summary:
         header, rows = self._counts()
         opening, closing = (
             f'<pre style="white-space: pre-wrap">{html.escape(text)}</pre>'
-            for text in (self._opening(), self._closing())
+            for text in self._around_table()
         )
         body = "".join(row("td", cells) for cells in rows)
         return f"{opening}<table>{row('th', header)}{body}</table>{closing}"
+
+    def _around_table(
+        self, verdict: str | None = None, closing: str | None = None
+    ) -> tuple[str, str]:
+        measures = "\n".join([self.quality.balance_text(), *self._remarks()])
+        if self.method is not None:
+            return self._opening(), "\n".join([measures, *self._advice()])
+        audit = self.audit()
+        verdict, closing = verdict or audit.verdict(), closing or audit.closing()
+        return f"{verdict}\n\n{self._opening()}", f"{measures}\n\n{closing}"
+
+    def _remarks(self) -> list[str]:
+        groups = self.constraints.groups
+        giant = groups.giant(self.parts) if groups else None
+        made = self.labels, self.assignment, self.parts, self.constraints
+        return [*filter(None, [giant]), *remarks(*made, self.options)]
 
     def _opening(self) -> str:
         labels, count = self.labels, self.labels.n_labels
         kind = "label" if labels.amounts is None else "counted label"
         names = f": {first_few([_short(name) for name in labels.names])}" if count else ""
         lines = [f"Read {count:,} {kind}{'s' * (count != 1)}{names}."]
+        if labels.form:
+            lines[0] += f" Form: {labels.form}{'' if labels.is_declared else ' (guessed)'}."
         if labels.multiclass:
             lines.append(f"Each value is a label of its own in: {first_few(labels.multiclass)}.")
         if labels.hides_counts:
@@ -84,6 +121,10 @@ class Summary:
             counts = per_part(some, self.assignment, n_parts).T[np.argsort(np.argsort(chosen))]
             for label, values in zip(chosen, counts, strict=True):
                 rows.append(row(f"  {_short(shared.names[label])}", values.sum(), values))
+                if self.labels.amounts is not None and label < self.labels.n_labels:
+                    holders = self.labels.entry_rows()[self.labels.indices == label]
+                    held = np.bincount(self.assignment[holders], minlength=n_parts)
+                    rows.append(row("    in rows", len(holders), held))
         corner = "part" if shown == n_parts else f"first {shown} parts"
         return [corner, "all", *map(str, (self.parts.names or range(n_parts))[:shown])], rows
 
@@ -97,19 +138,19 @@ class Summary:
         worst = [label for label in map(shared.names.index, off) if label not in rarest]
         return [one for one in ((title, rarest), ("worst labels", worst)) if one[1]]
 
-    def _closing(self) -> str:
+    def _advice(self) -> list[str]:
         quality = self.quality
-        if quality.exact:
-            return str(quality)
+        if quality.exact or self.options.get("cover"):  # Cover gives up balance on purpose.
+            return []
         remedies = ["fewer parts" if len(self.parts) > 2 else "other proportions"]
         if self.constraints.groups is not None:
             remedies.append("smaller groups")
         if self.constraints.fixed is not None:
             remedies.append("fewer fixed rows")
         if quality.misplaced and quality.misplaced == quality.misplaced_floor:
-            return f"{quality}\nNo split misplaces fewer. What may help: {', '.join(remedies)}."
+            return [f"No split misplaces fewer. What may help: {', '.join(remedies)}."]
         first = "more effort (--effort)" if self.method == "optimized" else "the method optimized"
-        return f"{quality}\nWhat may help: {', '.join([first, *remedies])}."
+        return [f"What may help: {', '.join([first, *remedies])}."]
 
 
 def _short(name: str) -> str:

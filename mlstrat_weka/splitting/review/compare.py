@@ -6,6 +6,7 @@ from typing import Any
 from mlstrat_weka._progress import progress
 from mlstrat_weka.errors import InputError, SplitWarning, warn
 from mlstrat_weka.labels import Labels
+from mlstrat_weka.splitting.constraints.columns import with_columns
 from mlstrat_weka.splitting.methods import METHODS
 from mlstrat_weka.splitting.options import as_options, read_labels
 from mlstrat_weka.splitting.parts import PartsRequest
@@ -42,6 +43,7 @@ def compare(
     """
     if "method" in options:
         raise InputError("compare runs every method, so it takes no method")
+    options = with_columns(Y, options)
     labels = read_labels(Y, as_options(options))
     splits, refusals = {}, {}
     with progress("splitting", len(METHODS), "method") as advance:

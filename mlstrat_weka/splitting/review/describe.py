@@ -6,13 +6,18 @@ from typing import Any
 import numpy as np
 
 from mlstrat_weka.data.dataset import Dataset
-from mlstrat_weka.labels import Missing, as_labels, statistics
+from mlstrat_weka.labels import LabelFormat, Missing, as_labels, statistics
 from mlstrat_weka.labels.statistics import Statistics
 from mlstrat_weka.splitting.review.duplicates import duplicates_if_any
 
 
 def describe(
-    Y: Any, *, missing: Missing = "error", counts: bool = False, tag_separator: str | None = None
+    Y: Any,
+    *,
+    missing: Missing = "error",
+    counts: bool = False,
+    tag_separator: str | None = None,
+    label_format: LabelFormat | None = None,
 ) -> Statistics:
     """The statistics of Y, such as its cardinality and its number of labelsets.
 
@@ -28,13 +33,17 @@ def describe(
         Read Y as whole counts. A row has a label if its count is above 0.
     tag_separator : str, default None
         Read one column of texts as tags with this between them.
+    label_format : str, default None
+        What Y holds, as for ``stratify``. By default, the values decide.
 
     Returns
     -------
     Statistics
         They print as a table, and ``to_dict()`` gives them by name.
     """
-    labels = as_labels(Y, missing, counts=counts, tag_separator=tag_separator)
+    labels = as_labels(
+        Y, missing, counts=counts, tag_separator=tag_separator, label_format=label_format
+    )
     found = statistics.describe(labels)
     if not isinstance(Y, Dataset) or (numbers := duplicates_if_any(Y)) is None:
         return found

@@ -1,0 +1,73 @@
+"""The ``mlstrat split`` command with which ``check`` ends."""
+
+import argparse
+import os
+import shlex
+import subprocess
+from contextlib import suppress
+from itertools import count
+from pathlib import Path
+
+from mlstrat_weka.cli.data_options import add_reading_options
+from mlstrat_weka.data.dataset import Dataset
+from mlstrat_weka.errors import InputError
+from mlstrat_weka.splitting.quality.audit import Audit
+from mlstrat_weka.writing.names import require_part_names
+
+
+def clean_command(args: argparse.Namespace, data: Dataset, audit: Audit) -> str:
+    """It reads the same data in the same way, and keeps together whatever could leak."""
+    reading = argparse.ArgumentParser()
+    add_reading_options(reading)
+    defaults = vars(reading.parse_args([]))
+    flags = {name: vars(args)[name] for name in defaults if vars(args)[name] != defaults[name]}
+    flags |= _parts_flag(audit, data.labels.n_rows) | _leak_flags(args, data, audit)
+    folders = (f"clean-{number}" if number > 1 else "clean" for number in count(1))
+    flags |= {"balance": args.balance, "out": next(f for f in folders if not Path(f).exists())}
+
+    words = ["mlstrat", "split", *(f"./{f}" if f.startswith("-") else f for f in args.files)]
+    for name, value in flags.items():
+        flag = f"--{name.replace('_', '-')}"
+        if isinstance(value, bool) or value is None:
+            words += [flag] if value else []
+        else:
+            words += [f"{flag}={value}"] if str(value).startswith("-") else [flag, str(value)]
+    if os.name == "nt":  # Double quotes alone protect | and & there.
+        return " ".join(w if shlex.quote(w) == w else _double_quoted(w) for w in words)
+    return shlex.join(words)
+
+
+def _double_quoted(word: str) -> str:
+    return f'"{subprocess.list2cmdline([f" {word}"])[2:]}'
+
+
+def _parts_flag(audit: Audit, n_rows: int) -> dict[str, object]:
+    request = audit.request(n_rows)
+    if isinstance(request, dict):
+        with suppress(InputError):  # Not every name can be in a file's name.
+            require_part_names(list(request))
+            return {"proportions": ",".join(f"{name}={share}" for name, share in request.items())}
+        request = len(request) if audit.parts.equal else list(request.values())
+    if isinstance(request, int):
+        return {"folds": request}
+    return {"proportions": ",".join(map(str, request))}
+
+
+def _leak_flags(args: argparse.Namespace, data: Dataset, audit: Audit) -> dict[str, object]:
+    ids, pattern = audit.constraints.ids, args.group_pattern
+    id_column = ids and ids.name
+    groups = [name for name in audit.constraints.column_names if name != id_column]
+    # A split refuses ids that repeat, so they become groups.
+    if id_column and "ids" in audit.repeating and pattern is None:
+        groups, id_column = [*groups, id_column], None
+    elif (own := data.own_ids()) is not None and len(set(own)) < len(own):
+        pattern = pattern or "(.*)"
+    has_duplicates = "duplicates" in audit.repeating
+    ignored = [args.ignore, args.assignment_column, args.fixed] * has_duplicates
+    return {
+        "id": id_column,
+        "groups": ",".join(groups) or None,
+        "group_pattern": pattern,
+        "group_duplicates": has_duplicates,
+        "ignore": ",".join(filter(None, ignored)) or None,
+    }

@@ -1,0 +1,206 @@
+"""The verdict on a split made elsewhere: its leaks, the labels that a side lacks, its balance."""
+
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+from mlstrat_weka._text import first_few
+from mlstrat_weka.errors import InputError
+from mlstrat_weka.labels import Labels
+from mlstrat_weka.splitting.constraints import Constraints
+from mlstrat_weka.splitting.constraints.groups import DUPLICATES, Groups, named_groups
+from mlstrat_weka.splitting.methods import METHODS
+from mlstrat_weka.splitting.methods.kernels import generator
+from mlstrat_weka.splitting.options import Options
+from mlstrat_weka.splitting.parts import Parts
+from mlstrat_weka.splitting.quality.measures import LEAKS, Quality, divided, misplaced_in, sharers
+from mlstrat_weka.splitting.shares import shared_out
+from mlstrat_weka.storage.memory import Column
+
+# A further random split lies between the least and the most of 39 others 19 times in 20.
+_DRAWS, _FEWEST_DRAWS, _DRAWN_CELLS = 39, 5, 20_000_000
+_MOST_ROWS_TIMES_PARTS = 10**8
+_NAMED_LEAKS = 3
+
+
+@dataclass(frozen=True)
+class Audit:
+    labels: Labels
+    assignment: NDArray[np.intp]
+    parts: Parts
+    constraints: Constraints
+    quality: Quality
+    titles: Sequence[str] = ()
+    """What to call the parts, such as their files."""
+    place_of: Callable[[int], str] = "row {}".format
+
+    def verdict(self) -> str:
+        leaks, lacks, quality = self._leak_lines(), self._lack_lines(), self.quality
+        unchecked = [kind for kind in LEAKS if kind not in sharers(self.constraints)]
+        if leaks:
+            lines = ["Verdict: this split leaks, so scores on it may be too good.", *leaks]
+        elif checked := list(sharers(self.constraints)):
+            lines = [f"Verdict: no leak of {', '.join(checked)}."]
+        else:
+            lines = ["Verdict: on labels and balance alone."]
+        if unchecked:
+            lines.append(f"Not checked for leaks: {', '.join(unchecked)}.")
+        if quality.moved_rows:
+            lines.append(f"Fixed rows that are in another part: {quality.moved_rows:,}.")
+        lines += lacks or ["Every part has every label that occurs."]
+        return "\n".join([*lines, self._balance_line()])
+
+    @cached_property
+    def repeating(self) -> dict[str, NDArray[np.int64]]:
+        """The groups, ids and duplicates that tie some rows together."""
+        found = sharers(self.constraints)
+        return {kind: codes for kind, codes in found.items() if np.bincount(codes).max() > 1}
+
+    @cached_property
+    def ties(self) -> Groups | None:
+        """The groups that a clean split keeps whole."""
+        columns = list(self.constraints.group_columns)
+        for kind, codes in self.repeating.items():
+            if kind != "groups":
+                name = DUPLICATES if kind == "duplicates" else kind
+                columns.append(Column(name, codes, list(range(codes.max() + 1))))
+        return named_groups(columns, self.labels.n_rows, 1) if columns else None
+
+    def closing(self, remedy: str | None = None) -> str:
+        """Ends with ``remedy``, a command, or else with a call."""
+        if not self._can_be_clean:
+            return f"No split into {len(self.parts)} parts is clean: too many rows belong together."
+        if remedy is None:
+            ties = [f"{kind!r}: {kind}" for kind in self.repeating]
+            groups = f"{{{', '.join(ties)}}}" if ties[1:] else "".join(self.repeating)
+            options = {
+                f"groups={groups}": bool(groups),
+                "balance=balance": self.constraints.balance is not None,
+                "counts=True": self.labels.amounts is not None,
+                'missing="unknown"': self.labels.unknown is not None,
+            }
+            given = "".join(f", {option}" for option, applies in options.items() if applies)
+            remedy = f"ms.stratify(Y, {self.request(self.labels.n_rows)}{given})"
+        return f"To make a clean split with these proportions:\n{remedy}"
+
+    def request(self, n_rows: int) -> int | list[float] | dict[str, float]:
+        """The parts as a person would ask for them: folds, or else whole numbers if any fit."""
+        parts = self.parts
+        if parts.equal and not parts.names:
+            return len(parts)
+        whole = next((whole for whole in (100, n_rows) if whole % parts.total == 0), 0)
+        shares = list(
+            (parts.weights * whole // parts.total).tolist() if whole else parts.proportions
+        )
+        if parts.names:
+            return dict(zip(parts.names, shares, strict=True))
+        return [shares.pop(self._training_part or 0), *shares]
+
+    @property
+    def _can_be_clean(self) -> bool:
+        return self.ties is None or len(self.ties.names) >= len(self.parts)
+
+    def _leak_lines(self) -> list[str]:
+        lines = []
+        for kind, codes in sharers(self.constraints).items():
+            leaking = divided(codes, self.assignment)
+            if len(leaking):
+                shown = [self._name(kind, codes, one) for one in leaking[:_NAMED_LEAKS].tolist()]
+                lines.append(
+                    f"{LEAKS[kind]} that are in more than one part: {len(leaking):,}, with "
+                    f"{np.isin(codes, leaking).sum():,} rows: {'; '.join(shown)}"
+                    f"{'; and more' * (len(leaking) > len(shown))}."
+                )
+        return lines
+
+    def _name(self, kind: str, codes: NDArray[np.int64], code: int) -> str:
+        groups, ids = self.constraints.groups, self.constraints.ids
+        if kind == "groups" and groups:
+            return repr(groups.names[code])
+        if kind == "ids" and ids:
+            return repr(ids.values[code])
+        rows = np.flatnonzero(codes == code)
+        twins = rows[0], rows[(self.assignment[rows] != self.assignment[rows[0]]).argmax()]
+        names = (repr(ids.values[ids.codes[r]]) if ids else self.place_of(int(r)) for r in twins)
+        return " = ".join(names)
+
+    @cached_property
+    def _training_part(self) -> int | None:
+        """None where each part is tested in turn."""
+        names = self.titles or self.parts.names or ()
+        if len(named := [part for part, name in enumerate(names) if "train" in name.lower()]) == 1:
+            return named[0]
+        n_parts = len(self.parts)
+        is_holdout = n_parts == 2 or (n_parts == 3 and not self.parts.equal)
+        return int(self.parts.weights.argmax()) if is_holdout else None
+
+    def _lack_lines(self) -> list[str]:
+        labels, train, n_parts = self.labels, self._training_part, len(self.parts)
+        entry_parts = self.assignment.repeat(np.diff(labels.indptr))
+        label, part = np.divmod(
+            np.unique(labels.indices * np.int64(n_parts) + entry_parts), n_parts
+        )
+        holders = np.bincount(label, minlength=labels.n_labels)
+        if train is None:
+            lacking = {
+                "one part has and all the others lack": holders == 1,
+                "some parts lack": (holders > 1) & (holders < n_parts),
+            }
+        else:
+            titles = self.titles or list(map(self.parts.title, range(n_parts)))
+            has = [
+                np.bincount(label[part == p], minlength=len(holders)) > 0 for p in range(n_parts)
+            ]
+            tests = [(test, train) for test in range(n_parts) if test != train]
+            lacking = {
+                f"{titles[one]} has and {titles[other]} lacks": has[one] & ~has[other]
+                for one, other in [*tests, *(pair[::-1] for pair in tests)]
+            }
+        lines = []
+        for phrase, mask in lacking.items():
+            if names := [labels.names[one] for one in np.flatnonzero(mask).tolist()]:
+                lines.append(f"Labels that {phrase}: {len(names):,} ({first_few(names)}).")
+        return lines
+
+    def _balance_line(self) -> str:
+        misplaced, random = self.quality.misplaced, self._random_misplaced()
+        if misplaced == 0:
+            rank = "as good as can be" if self.quality.exact else "good, but the sizes are off"
+        elif misplaced < min(random):
+            rank = "better than that of a random split"
+        else:
+            rank = f"{'worse than' if misplaced > max(random) else 'like'} that of a random split"
+        best = self._optimized_misplaced()
+        return (
+            f"The balance is {rank}: {misplaced:,} misplaced. Random splits of these sizes"
+            f"{' and groups' * (self.ties is not None)} misplace {min(random):,} to {max(random):,}"
+            + ("." if best is None else f", and the method optimized {best:,}.")
+        )
+
+    def _random_misplaced(self) -> list[int]:
+        """Each draw shuffles the groups, and cuts them where the sizes are met most nearly."""
+        shared, rng = shared_out(self.labels), np.random.default_rng(0)
+        owners = np.arange(shared.n_rows) if self.ties is None else self.ties.ids
+        sizes, ends, found = np.bincount(owners), self.parts.sizes.cumsum(), []
+        for _ in range(min(_DRAWS, max(_FEWEST_DRAWS, _DRAWN_CELLS // (len(shared.indices) + 1)))):
+            order = rng.permutation(len(sizes))
+            part_of = np.empty_like(order)
+            part_of[order] = ends.searchsorted(sizes[order].cumsum() - sizes[order] / 2)
+            found.append(int(misplaced_in(shared, part_of[owners], self.parts).sum()))
+        return found
+
+    def _optimized_misplaced(self) -> int | None:
+        """None where the method cannot make these parts."""
+        labels, parts = self.labels, self.parts
+        if self._can_be_clean and labels.n_rows * len(parts) <= _MOST_ROWS_TIMES_PARTS:
+            constraints = Constraints(self.ties, balance=self.constraints.balance)
+            with suppress(InputError):
+                best = METHODS["optimized"].assign(
+                    labels, parts, generator(0), Options(), constraints
+                )
+                return int(misplaced_in(shared_out(labels), best, parts).sum())
+        return None
