@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Collection, Mapping, Sequence
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -46,21 +47,18 @@ def with_columns(
 
     plain = selected(data, groups) if isinstance(groups, str) else []
     plain += [data.column_names([name])[0] for name in known if not is_computed(name)]
-    plain, id_names = (
-        list(dict.fromkeys(plain)),
-        data.column_names([ids]) if isinstance(ids, str) else [],
-    )
+    id_names = data.column_names([ids]) if isinstance(ids, str) else []
     cells = data.columns([*id_names, *plain]) if id_names or plain else {}
-
-    def column(what: str, name: str, is_sparse: bool = False) -> Column:
-        return as_column(
-            what, cells[name], n_rows, name, is_sparse=is_sparse, place_of=data.place_of
-        )
-
+    column = partial(as_column, n_rows=n_rows, place_of=data.place_of)
     own = data.own_ids() if ids is None else None
-    ids = column("ids", id_names[0]) if id_names else ids if own is None else own
-    ids = None if ids is None else as_column("ids", ids, n_rows)
-    columns = [column("groups", name, is_sparse=len(plain) > 1) for name in plain]
+    if id_names:
+        ids = column("ids", cells[id_names[0]], name=id_names[0])
+    elif ids is not None or own is not None:
+        ids = as_column("ids", ids if own is None else own, n_rows)
+    columns = [
+        column("groups", cells[name], name=name, is_sparse=len(set(plain)) > 1)
+        for name in dict.fromkeys(plain)
+    ]
     for name in dict.fromkeys([*computed, *filter(is_computed, known)]):
         if name == DUPLICATES:
             columns.append(_duplicates(data, [*cells, *no_features], has_ids=ids is not None))

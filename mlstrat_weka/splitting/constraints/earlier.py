@@ -135,13 +135,12 @@ class Earlier:
             del free[place]
             # Numbers that only count the groups, as those of duplicates do, shift with the rows.
             are_counters = _is_counter(earlier) and _is_counter(groups.columns[place])
-            is_divided = _divides(groups.ids[kept], codes)
             if same[place] >= (1 if are_counters else 0.5):
                 yield place, earlier
-            elif is_divided and place not in named:
-                raise self._without_groups([earlier.name])
-            elif is_divided or earlier.absent or len(set(texts) - {""}) < len(earlier.values):
+            elif place in named or not _divides(groups.ids[kept], codes):
                 _warn_of_change(self.groups, old_place)
+            else:
+                raise self._without_groups([earlier.name])
 
 
 def rows_by_id(earlier: Column, ids: Column) -> _Numbers:
