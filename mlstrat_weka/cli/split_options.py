@@ -34,7 +34,29 @@ def add_method_options(parser: argparse.ArgumentParser) -> None:
         action="store_true",
         help="first give every part one positive of each label that has enough rows",
     )
+    parser.add_argument(
+        "--cover-at-least",
+        dest="cover",
+        type=_least_positives,
+        metavar="N",
+        help="as --cover, with this many positives, or with a number by part: train=1,test=3",
+    )
     parser.add_argument("--pairs", action="store_true", help="balance pairs of labels too")
+    parser.add_argument(
+        "--equal-chance",
+        action="store_true",
+        help="give every row or group exactly each part's chance, at some cost in balance",
+    )
+
+
+def _least_positives(text: str) -> int | dict[str, int]:
+    items = [item.split("=") for item in text.split(",")]
+    try:
+        return {name.strip(): int(least) for name, least in items} if "=" in text else int(text)
+    except ValueError:
+        raise argparse.ArgumentTypeError(
+            f"give a whole number, or train=1,test=3, not {text!r}"
+        ) from None
 
 
 def add_group_options(parser: argparse.ArgumentParser) -> argparse._ArgumentGroup:

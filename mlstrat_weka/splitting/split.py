@@ -11,10 +11,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mlstrat_weka.errors import InputError, SplitWarning, warn
-from mlstrat_weka.labels import Labels, Missing
+from mlstrat_weka.labels import LabelFormat, Labels, Missing
 from mlstrat_weka.pickling import State, Stored, renamed
-from mlstrat_weka.splitting.constraints import Constraints
-from mlstrat_weka.splitting.constraints import constraints_of as constraints_of
+from mlstrat_weka.splitting.constraints import Constraints, constraints_of
 from mlstrat_weka.splitting.constraints.columns import with_columns
 from mlstrat_weka.splitting.constraints.earlier import Earlier
 from mlstrat_weka.splitting.constraints.fixed import require_same_start
@@ -86,6 +85,7 @@ class Split(Stored):
         counts: bool = False,
         missing: Missing = "error",
         tag_separator: str | None = None,
+        label_format: LabelFormat | None = None,
     ) -> "Split":
         """A split made elsewhere, from each row's part.
 
@@ -113,7 +113,7 @@ class Split(Stored):
             As for ``stratify``.
         missing : {"error", "negative", "unknown"}, default "error"
             As for ``stratify``.
-        tag_separator : str, default None
+        tag_separator, label_format : str, default None
             As for ``stratify``.
 
         Returns

@@ -67,6 +67,21 @@ def test_all_constraints_reach_the_split_the_report_and_the_scores(result):
     assert compared.items() >= report["quality"].items()
 
 
+@pytest.mark.parametrize(
+    ("flags", "options"),
+    [
+        (["--equal-chance"], {"equal_chance": True}),
+        (["--cover-at-least", 9], {"cover": 9}),
+        (["--cover-at-least", "test=9, train=1"], {"cover": {"test": 9, "train": 1}}),
+    ],
+)
+def test_chances_and_cover_reach_the_split(result, flags, options):
+    report = result("split", *DATA, "--proportions", "80,20", *flags, "--out", "o")
+    assert report["options"].items() >= options.items()
+    expected = ms.stratify(Y, {"train": 0.8, "test": 0.2}, **options)
+    np.testing.assert_array_equal(parts_in("o"), expected.assignment)
+
+
 def test_a_sample_is_balanced(result):
     result("sample", *DATA, "--size", 30, "--balance", "sex", "--out", "s.csv")
     assert pd.read_csv("s.csv")["sex"].value_counts().to_dict() == {"M": 18, "F": 12}

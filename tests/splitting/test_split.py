@@ -26,7 +26,7 @@ Y = long_tailed(103, 5)
         ({"method": "best"}, "unknown method 'best'. The methods are optimized, iterative"),
         ({"method": "hybrid", "cover": True}, "hybrid does not take cover"),
         ({"effort": 0}, "effort must be a number above 0"),
-        ({"cover": "false"}, "cover must be True or False, not 'false'"),
+        ({"cover": "false"}, "cover must be True or False, .* not 'false'"),
         ({"seed": 1.5}, "whole number, not 1.5"),
         ({"missing": "drop"}, "not 'drop'"),
         ({"parts": {"a": 0.5, "": 0.5}}, "each part needs a name of its own"),
