@@ -4,7 +4,7 @@ import argparse
 from dataclasses import replace
 from pathlib import Path
 
-from mlstrat_weka._text import first_few, to_json
+from mlstrat_weka._text import to_json
 from mlstrat_weka.cli.clean_command import clean_command
 from mlstrat_weka.cli.data_options import add_data_options, add_ignore_option, load_from
 from mlstrat_weka.cli.parts_options import asked_parts, proportions_of
@@ -79,14 +79,12 @@ def run(args: argparse.Namespace) -> int:
             result["divided_groups"] = quality.divided_groups
         print(to_json(result))
     else:
-        report = split.report()
-        audit = replace(report.audit(), titles=files, place_of=rows.place_of)
-        verdict = audit.verdict()
-        if split.constraints.duplicates is not None:
-            features = rows.feature_names([*ignore, *split.constraints.column_names])
-            verdict += (
-                f"\nDuplicates are rows that are equal in {first_few(features, 3)}. "
-                "Leave out what is no feature with --id or --ignore."
-            )
-        print(report.text(verdict, audit.closing(clean_command(args, data, audit))))
+        report, constraints = split.report(), split.constraints
+        features = constraints.duplicates and rows.feature_names(
+            [*ignore, *constraints.column_names]
+        )
+        audit = replace(
+            report.audit(), titles=files, place_of=rows.place_of, features=features or ()
+        )
+        print(report.text(audit, clean_command(args, data, audit)))
     return LEAKED if args.strict and any(quality.leaks.values()) else 0

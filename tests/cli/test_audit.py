@@ -43,15 +43,15 @@ def leaking(*columns):
 @pytest.mark.parametrize(
     ("column", "kind", "named"),
     [
-        (ODD, "groups", "2, with 6 rows: 'p0'; 'p1'."),
-        ("image", "ids", "2, with 4 rows: 'i0'; 'i2'."),
-        ("x", "duplicates", "2, with 4 rows: 'i0' = 'i50'; 'i2' = 'i52'."),
+        (ODD, "groups", "2, with 6 rows:\n  'p0'\n  'p1'\n"),
+        ("image", "ids", "2, with 4 rows:\n  'i0'\n  'i2'\n"),
+        ("x", "duplicates", "2, with 4 rows:\n  'i0' = 'i50'\n  'i2' = 'i52'\n"),
     ],
 )
 def test_a_leak_leads_the_report_and_fails_a_strict_check(mlstrat, column, kind, named):
     status, report, _ = mlstrat("check", *leaking(column))
-    first, second, *_ = report.splitlines()
-    assert (status, "leaks" in first, second.endswith(named)) == (0, True, True)
+    assert status == 0
+    assert re.match(f"Verdict: this split leaks.*\n.* more than one part: {named}", report)
     assert "Exact" not in report
     status, printed, _ = mlstrat("check", *leaking(column), "--strict", "--json")
     result = json.loads(printed)
@@ -82,11 +82,27 @@ def test_files_in_any_order_name_their_lines_and_keep_their_roles(mlstrat):
     Path("a-test.csv").write_text("x,p,q,r\n1.0,1,0,0\n9,0,1,0\n")
     Path("a-train.csv").write_text("x,p,q,r\n" + "".join(f"{x},1,0,1\n" for x in range(6)))
     lines = mlstrat("check", "a-test.csv", "a-train.csv", "--labels", -3)[1].splitlines()
-    assert lines[1].endswith("a-test.csv, line 2 = a-train.csv, line 3.")
+    assert lines[2] == "  a-test.csv, line 2 = a-train.csv, line 3"
     assert "Labels that a-test.csv has and a-train.csv lacks: 1 (q)." in lines
     assert "Labels that a-train.csv has and a-test.csv lacks: 1 (r)." in lines
     made = json.loads(mlstrat(*shlex.split(lines[-1])[1:], "--json")[1])
     assert (made["names"], made["sizes"]) == (["train", "test"], [6, 2])
+
+
+@runs_command
+def test_a_detection_set_is_audited_in_its_own_parts_by_file_name(mlstrat):
+    Path("labels").mkdir()
+    for image in range(8):
+        Path(f"labels/{image}.txt").write_text(f"{image % 2} 0.5 0.5 0.1 0.1\n")
+    for part, images in {"train": range(6), "val": range(5, 8)}.items():
+        Path(f"{part}.txt").write_text("".join(f"./images/{image}.jpg\n" for image in images))
+    Path("data.yaml").write_text("train: train.txt\nval: val.txt\nnames: [cat, dog]\n")
+    status, printed, _ = mlstrat("check", "data.yaml", "--json", "--strict")
+    result = json.loads(printed)
+    assert (status, result["names"], result["sizes"]) == (3, ["train", "val"], [6, 3])
+    assert result["leaks"] == NO_LEAKS | {"ids": 1}
+    assert mlstrat(*shlex.split(mlstrat("check", "data.yaml")[1].splitlines()[-1])[1:])[0] == 0
+    assert mlstrat("check", "clean/data.yaml", "--strict")[0] == 0
 
 
 def test_no_command_is_offered_where_none_can_help(mlstrat):

@@ -37,6 +37,8 @@ class Audit:
     titles: Sequence[str] = ()
     """What to call the parts, such as their files."""
     place_of: Callable[[int], str] = "row {}".format
+    features: Sequence[str] = ()
+    """The columns in which duplicates were compared."""
 
     def verdict(self) -> str:
         leaks, lacks, quality = self._leak_lines(), self._lack_lines(), self.quality
@@ -47,6 +49,11 @@ class Audit:
             lines = [f"Verdict: no leak of {', '.join(checked)}."]
         else:
             lines = ["Verdict: on labels and balance alone."]
+        if self.features:
+            lines.append(
+                f"Duplicates are rows that are equal in {first_few(self.features, 3)}. "
+                "Leave out what is no feature with --id or --ignore."
+            )
         if unchecked:
             lines.append(f"Not checked for leaks: {', '.join(unchecked)}.")
         if quality.moved_rows:
@@ -110,11 +117,11 @@ class Audit:
             leaking = divided(codes, self.assignment)
             if len(leaking):
                 shown = [self._name(kind, codes, one) for one in leaking[:_NAMED_LEAKS].tolist()]
-                lines.append(
+                lines += [
                     f"{LEAKS[kind]} that are in more than one part: {len(leaking):,}, with "
-                    f"{np.isin(codes, leaking).sum():,} rows: {'; '.join(shown)}"
-                    f"{'; and more' * (len(leaking) > len(shown))}."
-                )
+                    f"{np.isin(codes, leaking).sum():,} rows{', such as' * (len(leaking) > len(shown))}:",
+                    *(f"  {name}" for name in shown),
+                ]
         return lines
 
     def _name(self, kind: str, codes: NDArray[np.int64], code: int) -> str:

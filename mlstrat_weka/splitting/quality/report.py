@@ -43,9 +43,9 @@ class Summary:
         }
         return {key: lines for key, lines in notes.items() if lines}
 
-    def text(self, verdict: str | None = None, closing: str | None = None) -> str:
-        """A command may word the verdict and the closing of an audit in its own way."""
-        before, after = self._around_table(verdict, closing)
+    def text(self, audit: Audit | None = None, command: str | None = None) -> str:
+        """``check`` gives an audit that knows the files, and the command to end with."""
+        before, after = self._around_table(audit, command)
         return "\n\n".join([before, table(*self._counts()), after])
 
     def html(self) -> str:
@@ -61,14 +61,13 @@ class Summary:
         return f"{opening}<table>{row('th', header)}{body}</table>{closing}"
 
     def _around_table(
-        self, verdict: str | None = None, closing: str | None = None
+        self, audit: Audit | None = None, command: str | None = None
     ) -> tuple[str, str]:
         measures = "\n".join([self.quality.balance_text(), *self._remarks()])
         if self.method is not None:
             return self._opening(), "\n".join([measures, *self._advice()])
-        audit = self.audit()
-        verdict, closing = verdict or audit.verdict(), closing or audit.closing()
-        return f"{verdict}\n\n{self._opening()}", f"{measures}\n\n{closing}"
+        audit = audit or self.audit()
+        return f"{audit.verdict()}\n\n{self._opening()}", f"{measures}\n\n{audit.closing(command)}"
 
     def _remarks(self) -> list[str]:
         groups = self.constraints.groups
