@@ -109,6 +109,9 @@ def test_no_command_is_offered_where_none_can_help(mlstrat):
     Path("x.csv").write_text("x,y,part\n" + "7,0,0\n7,1,1\n" * 3)
     report = mlstrat("check", "x.csv", "--labels=y", "--assignment-column=part")[1]
     assert report.splitlines()[-1].startswith("No split into 2 parts is clean")
+    Path("x.csv").write_text("x,y,part\n" + "7,0,0\n7,1,1\n" * 3 + "8,0,0\n")
+    report = mlstrat("check", "x.csv", "--labels=y", "--assignment-column=part")[1]
+    assert "6 rows belong together, so a clean split may miss the sizes" in report
     flags = "--labels=y", "--assignment-column=part", "--ignore=x", "--strict"
     assert mlstrat("check", "x.csv", *flags)[0] == 0
 

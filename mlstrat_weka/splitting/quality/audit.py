@@ -52,7 +52,7 @@ class Audit:
         if self.features:
             lines.append(
                 f"Duplicates are rows that are equal in {first_few(self.features, 3)}. "
-                "Leave out what is no feature with --id or --ignore."
+                "Use --ignore if those do not identify a row, and --id if one is its name."
             )
         if unchecked:
             lines.append(f"Not checked for leaks: {', '.join(unchecked)}.")
@@ -92,7 +92,10 @@ class Audit:
             }
             given = "".join(f", {option}" for option, applies in options.items() if applies)
             remedy = f"ms.stratify(Y, {self.request(self.labels.n_rows)}{given})"
-        return f"To make a clean split with these proportions:\n{remedy}"
+        largest = 1 if self.ties is None else np.bincount(self.ties.ids).max()
+        doubt = f"{largest:,} rows belong together, so a clean split may miss the sizes.\n"
+        doubt *= bool(largest > self.parts.sizes.min())
+        return f"{doubt}To make a clean split with these proportions:\n{remedy}"
 
     def request(self, n_rows: int) -> int | list[float] | dict[str, float]:
         """The parts as a person would ask for them: folds, or else whole numbers if any fit."""

@@ -81,7 +81,8 @@ class Summary:
         names = f": {first_few([_short(name) for name in labels.names])}" if count else ""
         lines = [f"Read {count:,} {kind}{'s' * (count != 1)}{names}."]
         if labels.form:
-            lines[0] += f" Form: {labels.form}{'' if labels.is_declared else ' (guessed)'}."
+            is_guessed = not labels.is_declared and labels.form != "counts"
+            lines[0] += f" Form: {labels.form}{' (guessed)' * is_guessed}."
         if labels.multiclass:
             lines.append(f"Each value is a label of its own in: {first_few(labels.multiclass)}.")
         if labels.hides_counts:
