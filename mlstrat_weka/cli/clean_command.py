@@ -63,11 +63,13 @@ def _leak_flags(args: argparse.Namespace, data: Dataset, audit: Audit) -> dict[s
     elif (own := data.own_ids()) is not None and len(set(own)) < len(own):
         pattern = pattern or "(.*)"
     has_duplicates = "duplicates" in audit.repeating
-    ignored = [args.ignore, args.assignment_column, args.fixed] * has_duplicates
+    ignored = list(filter(None, [args.assignment_column, args.fixed]))
+    if args.ignore is not None:  # A count of columns cannot be in a list.
+        ignored += data.column_names(args.ignore) if ignored else [args.ignore]
     return {
         "id": id_column,
         "groups": ",".join(groups) or None,
         "group_pattern": pattern,
         "group_duplicates": has_duplicates,
-        "ignore": ",".join(filter(None, ignored)) or None,
+        "ignore": ",".join(ignored) if ignored and has_duplicates else None,
     }

@@ -120,9 +120,10 @@ class Audit:
             leaking = divided(codes, self.assignment)
             if len(leaking):
                 shown = [self._name(kind, codes, one) for one in leaking[:_NAMED_LEAKS].tolist()]
+                some = ", such as" if len(leaking) > len(shown) else ""
                 lines += [
                     f"{LEAKS[kind]} that are in more than one part: {len(leaking):,}, with "
-                    f"{np.isin(codes, leaking).sum():,} rows{', such as' * (len(leaking) > len(shown))}:",
+                    f"{np.isin(codes, leaking).sum():,} rows{some}:",
                     *(f"  {name}" for name in shown),
                 ]
         return lines
