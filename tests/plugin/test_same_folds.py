@@ -97,6 +97,11 @@ def test_every_form_of_file(ask_java, by_cli, form, method, folds):
             "--groups age --effort 0.001",
             "-groups age -effort 0.001",
         ),
+        (
+            {"groups": AGE, "equal_chance": True},
+            "--groups age --equal-chance",
+            "-groups age -equal-chance",
+        ),
         ({"fixed": PLACED}, "--fixed placed", "-fixed placed"),
         ({"fixed": PLACED}, "--fixed placed", "-fixed numbered"),
         ({"balance": {"age": AGE, "sex": SEX}}, "--balance age,sex", "-balance age,sex"),

@@ -85,6 +85,22 @@ public interface SplitOptions {
     return "Whether pairs of labels are balanced too, after single labels.";
   }
 
+  @Flag("equal-chance")
+  default boolean getEqualChance() {
+    return (boolean) splitter().options.getOrDefault("equal_chance", false);
+  }
+
+  /** Sets Python's option {@code equal_chance}. */
+  default void setEqualChance(boolean value) {
+    splitter().options.put("equal_chance", value);
+  }
+
+  /** Help for the dialog. */
+  default String equalChanceTipText() {
+    return "Whether every row or group lands in each part with exactly that part's probability,"
+        + " even at a cost in balance.";
+  }
+
   @Flag("counts")
   default boolean getCounts() {
     return (boolean) splitter().options.getOrDefault("counts", false);
