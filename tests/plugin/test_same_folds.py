@@ -182,6 +182,27 @@ def test_a_stored_split_of_rows_in_another_order_is_refused(ask_java, by_cli):
     assert "was made for other data" in answer
 
 
+def test_a_split_stored_with_ids_is_read_by_position_or_refused(ask_java, mlstrat):
+    names = {"name string": [f"'row {row}, \"left\"; ü'" for row in range(90)]}
+    write_data("my data.arff", relation="toy: -C -4", columns=names)
+    header, rows = Path("my data.arff").read_text("utf-8").split("@data\n")
+    Path("turned.arff").write_text(f"{header}@data\n" + "\n".join(rows.splitlines()[::-1]), "utf-8")
+
+    def stored(arff, out, *flags):
+        assert mlstrat("split", arff, "--id", "name", "--out", out, *flags)[0] == 0
+        return "-assignment", Path(out, "assignment.csv").absolute()
+
+    first = stored("my data.arff", "first", "--folds", 3)
+    expected = ms.load_split("first", ms.load("my data.arff")).assignment.tolist()
+    for name in COMPONENTS:
+        assert ask_java(name, "my data.arff", "my data.labels", 3, *first) == expected
+    assert "matches rows by position" in ask_java("filter", "turned.arff", "unused", 3, *first)
+    again = stored("turned.arff", "again", "--extend", "first")
+    assert ask_java("filter", "turned.arff", "unused", 3, *again) == expected[::-1]
+    nested = stored("my data.arff", "nested", "--folds", 2, "--test-size", 0.2)
+    assert "would train on it" in ask_java("meka", "my data.arff", "unused", 3, *nested)
+
+
 def test_a_column_that_the_command_added_is_a_fold_attribute(ask_java, mlstrat):
     Y = write_data("my data.arff", relation="toy: -C -4")
     parts = ["--proportions", "0.7,0.3", "--add-column", "part"]

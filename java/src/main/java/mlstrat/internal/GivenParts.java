@@ -8,6 +8,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
@@ -42,13 +43,18 @@ final class GivenParts {
   }
 
   /** Throws unless these are the parts that were asked for, so that none is taken for another. */
-  void require(Parts parts) {
+  void require(Parts parts, Consumer<String> warn) {
     if (values.size() != parts.count()) {
       throw new IllegalArgumentException(
           String.format(
               "There are %d parts in %s, but the settings ask for %d. Set the number of folds to"
                   + " match.",
               values.size(), source, parts.count()));
+    }
+    String last = values.get(values.size() - 1).key;
+    if (parts.areFolds() && values.get(0).key.equals("fold0") && last.equals("test")) {
+      warn.accept(
+          "warning: The part 'test' in " + source + " counts as a fold, and so is trained on.");
     }
     for (int part = 0; !parts.areFolds() && part < sizes.length; part++) {
       double given = 100.0 * sizes[part] / assignment.length;

@@ -18,7 +18,7 @@ final class Json {
 
   private Json() {}
 
-  /** Maps and lists of texts. Numbers, true, false and null stay as they are written. */
+  /** Maps and lists of texts. Numbers, true and false stay as they are written. */
   static Object parse(String json) throws IOException {
     StreamTokenizer tokens = new StreamTokenizer(new StringReader(json));
     tokens.resetSyntax();
@@ -32,7 +32,7 @@ final class Json {
   private static Object value(StreamTokenizer tokens, int depth) throws IOException {
     int first = tokens.nextToken();
     if (first == '"' || first == StreamTokenizer.TT_WORD) {
-      return tokens.sval;
+      return first != '"' && tokens.sval.equals("null") ? null : tokens.sval;
     }
     require(tokens, (first == '{' || first == '[') && depth < DEEPEST);
     Map<Object, Object> members = new HashMap<>();

@@ -58,8 +58,8 @@ public final class Splitter implements Serializable {
     int[] assignment;
     String report;
     if (isGiven()) {
-      GivenParts given = readGiven(data, labels, warn);
-      given.require(parts);
+      GivenParts given = readGiven(data, labels, parts, warn);
+      given.require(parts, warn);
       if (!attributes.group.isEmpty()) {
         given.requireWhole(SplitAttributes.cells(data, attributes.group));
       }
@@ -91,9 +91,9 @@ public final class Splitter implements Serializable {
     return !attributes.fold.isEmpty() || !assignmentFile.getPath().isEmpty();
   }
 
-  private GivenParts readGiven(Instances data, int[] labels, Consumer<String> warn) {
+  private GivenParts readGiven(Instances data, int[] labels, Parts parts, Consumer<String> warn) {
     if (attributes.fold.isEmpty()) {
-      List<Object> cells = StoredSplit.read(assignmentFile, data, labels, warn);
+      List<Object> cells = StoredSplit.read(assignmentFile, data, labels, parts, warn);
       return new GivenParts(cells, assignmentFile.getPath());
     }
     if (!assignmentFile.getPath().isEmpty()) {

@@ -17,6 +17,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import weka.core.Attribute;
 import weka.core.Instance;
 import weka.core.Instances;
@@ -24,14 +25,25 @@ import weka.core.Instances;
 /** Reads the {@code assignment.csv} of {@code mlstrat split}, with no Python. */
 final class StoredSplit {
   private static final String REPORT_VERSION = "1";
+  private static final String BY_POSITION =
+      " It has ids, but Java matches rows by position. 'mlstrat split --extend' stores the same"
+          + " parts for the rows in their present order.";
 
   private StoredSplit() {}
 
   /** Each row's part. A split of other data is refused, as far as its report can tell. */
-  static List<Object> read(File file, Instances data, int[] labels, Consumer<String> warn) {
+  static List<Object> read(
+      File file, Instances data, int[] labels, Parts asked, Consumer<String> warn) {
     try {
-      List<Object> parts = readParts(file, data.size());
       Map<?, ?> report = readReport(file.getAbsoluteFile().getParentFile());
+      if (asked.areFolds() && "true".equals(report.get("held_out"))) {
+        throw new IllegalArgumentException(
+            file
+                + " has a test part beside its folds, and cross-validation here would train on"
+                + " it. Use the files that 'mlstrat split --train-test' writes.");
+      }
+      String hint = report.get("ids_digest") instanceof String ? BY_POSITION : "";
+      List<Object> parts = readParts(file, data.size(), hint);
       if (report.isEmpty()
           || "true".equals(members(report.get("options")).get("counts"))
           || !Arrays.stream(labels).allMatch(label -> isPlain(data, data.attribute(label)))) {
@@ -43,7 +55,12 @@ final class StoredSplit {
         throw new IllegalArgumentException(
             file
                 + " was made for other data: these labels, or the order of their rows, differ"
-                + " from those in the report.json beside it.");
+                + " from those in the report.json beside it."
+                + hint);
+      }
+      Object id = report.get("id_column");
+      if (id instanceof String && data.attribute((String) id) != null) {
+        warn.accept("warning: A learner will train on the ids in '" + id + "'. Remove them.");
       }
       return parts;
     } catch (IOException e) {
@@ -79,11 +96,16 @@ final class StoredSplit {
     return json instanceof Map ? (Map<?, ?>) json : Map.of();
   }
 
-  private static List<Object> readParts(File file, int rows) throws IOException {
-    String plain = text(file).replaceAll("[\" ]", "").toLowerCase(Locale.ROOT);
-    String[] lines = plain.lines().filter(line -> !line.matches("[,;\t]*")).toArray(String[]::new);
-    String header = lines.length == 0 ? "" : lines[0];
+  private static List<Object> readParts(File file, int rows, String hint) throws IOException {
+    String text = text(file).replace(" ", "").toLowerCase(Locale.ROOT);
+    String header = lines(text.replace("\"", "")).findFirst().orElse("");
     String delimiter = header.contains(";") ? ";" : header.contains("\t") ? "\t" : ",";
+    // An id in quotes may hold the delimiter or a line break. No id is read here.
+    String[] pieces = text.split("\"");
+    for (int quoted = 1; quoted < pieces.length; quoted += 2) {
+      pieces[quoted] = pieces[quoted].replaceAll("[\r\n" + delimiter + "]", "_");
+    }
+    String[] lines = lines(String.join("", pieces)).toArray(String[]::new);
     List<String> columns = List.of(header.split(delimiter));
     if (!columns.containsAll(List.of("row", "part"))) {
       throw new IllegalArgumentException(
@@ -92,8 +114,8 @@ final class StoredSplit {
     if (lines.length - 1 != rows) {
       throw new IllegalArgumentException(
           String.format(
-              "%s was made for other data: it has %d rows, and the data has %d.",
-              file, lines.length - 1, rows));
+              "%s was made for other data: it has %d rows, and the data has %d.%s",
+              file, lines.length - 1, rows, hint));
     }
     Object[] parts = new Object[rows];
     for (String line : Arrays.copyOfRange(lines, 1, lines.length)) {
@@ -107,6 +129,10 @@ final class StoredSplit {
       parts[row] = part;
     }
     return List.of(parts);
+  }
+
+  private static Stream<String> lines(String text) {
+    return text.lines().filter(line -> !line.matches("[,;\t]*"));
   }
 
   /** The whole number in a cell, or else -1. */

@@ -77,6 +77,14 @@ class GivenPartsTest {
   }
 
   @Test
+  void testPartThatWouldBeTrainedOnIsPointedOut() throws Exception {
+    data = withAttribute("part string", id -> List.of("test", "fold0", "fold1").get(id % 3));
+    splitter.attributes.fold = "part";
+    split(Parts.folds(3));
+    assertTrue(warnings.toString().contains("'test' in the attribute 'part' counts as a fold"));
+  }
+
+  @Test
   void dividedGroupIsRefused() throws Exception {
     data = withAttribute("patient numeric", id -> id == 58 ? 0 : id % 3);
     splitter.attributes.group = "patient";
@@ -100,6 +108,8 @@ class GivenPartsTest {
       {"row,part\n", "%d,%d\n"},
       {"\uFEFF\"row\";\"part\"\r\n", "%d;%d,00\r\n;\r\n"},
       {",Part,Row\n", "7,%2$d.0e+00,%1$d\n"},
+      {"row,part,id\n", "%d,%d,\"a,\"\"b\"\";\r\n7,1\"\n"},
+      {"id;row;part\n", "\"a;b\";%d;\"%d,00\"\n"},
       {"row\tpart\r", "%d\t%d\r"}
     };
     for (String[] form : forms) {
@@ -122,13 +132,15 @@ class GivenPartsTest {
       value = {
         "'format_version': 1, 'labels_digest': '0', 'sizes': {'counts': true}} | for other data",
         "'format_version': 1, 'names': ['\\'counts\\': true}', '\\\\']} | for other data",
+        "'format_version': 1, 'ids_digest': '0'} | Java matches rows by position",
+        "'format_version': 1, 'held_out': true} | test part beside its folds",
         "'format_version': 2} | later version",
         "'format_version': 1, 'labels_di | is damaged: line 2",
         "'format_version' 1} | is damaged"
       })
   void reportIsReadByItsStructure(String members, String message) throws Exception {
     report(members);
-    assertRefused(Parts.folds(3), "report.json", message);
+    assertRefused(Parts.folds(3), folder.toString(), message);
   }
 
   @Test
