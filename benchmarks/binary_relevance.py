@@ -48,7 +48,7 @@ def single_file(name: str, folder: Path) -> tuple[Path, Path]:
     text = first + "".join(re.split(r"(?i)@data", other)[1] for other in others)
     if name == "missing":
         data, chance = ms.load(files_of(source)), random.Random(0)
-        labels = data._table().label_columns
+        labels = data.table().label_columns
         text = re.sub(
             r"(?<=[{,])(\d+) 1\b",
             lambda m: f"{m[1]} ?" if int(m[1]) not in labels and chance.random() < 0.02 else m[0],

@@ -3,11 +3,19 @@
 import math
 import re
 import shlex
+from itertools import product
 from types import SimpleNamespace
 from typing import Any
 
 from mlstrat_weka.bridge.jvm import java, java_errors
-from mlstrat_weka.bridge.meka_learners import MEKA_LEARNERS, build_meka, read_flags
+from mlstrat_weka.bridge.meka_learners import (
+    DEFAULT_BASES,
+    LEFT_OUT,
+    MEKA_LEARNERS,
+    NEEDS_PCUT,
+    build_meka,
+    read_flags,
+)
 from mlstrat_weka.bridge.mulan_learners import CLASSIFIER_OPTIONS, LEARNER_OPTION, LEARNERS
 from mlstrat_weka.bridge.objects import CLASSIFIER, Serialized, new_classifier
 from mlstrat_weka.errors import InputError
@@ -15,6 +23,10 @@ from mlstrat_weka.pickling import State, Stored
 
 _JAVA_INTS = 2**31
 _ASSIGNMENT = re.compile(r"[A-Za-z][\w-]*=")
+_QUOTED = r"""'[^']*'|"[^"]*\""""
+# Within quotes a bar may be part of a base's own option, unless it parts numbers or follows name=.
+_INNER_CHOICES = re.compile(r"((?<==)[\w.]+(?:\|[\w.]+)+|(?<= )[\d.e-]+(?:\|[\d.e-]+)+)")
+_PCUT = "pcut"
 
 
 class Learner(Stored):
@@ -33,7 +45,8 @@ class Learner(Stored):
         learner's default.
     **options
         The learner's options, which override those in ``name``. Every learner that gives
-        confidences takes ``threshold``, the least confidence of a predicted label.
+        confidences takes ``threshold``, the least confidence of a predicted label. ``"pcut"`` sets
+        it so that the training rows get as many labels as they have.
 
     Raises
     ------
@@ -54,7 +67,7 @@ class Learner(Stored):
             self._kind, written = Serialized.of(name, "mulan.classifier.MultiLabelLearner"), {}
         given = written | options
         self._options: dict[str, Any] = _with_defaults(self._kind, given)
-        takes_base = "base" in self._options or self._kind in MEKA_LEARNERS
+        takes_base = "base" in self._options or DEFAULT_BASES.get(self.name) is not None
         self._wants_base = takes_base and "base" not in given
 
     @property
@@ -65,12 +78,23 @@ class Learner(Stored):
 
     @property
     def name(self) -> str:
-        """The name alone, such as ``"meka.CC"``. For a Java object, its class and a digest."""
         return str(self._kind)
 
     @property
+    def base(self) -> str | None:
+        """The base classifier, with its options, also if it is the default. None if it has none."""
+        if LEARNER_OPTION in self._options and self.name in LEARNERS:
+            inner: Learner = self._options[LEARNER_OPTION]
+            return inner.base
+        base = _title(self._options.get("base", DEFAULT_BASES.get(self.name)))
+        chain = []
+        while base is not None:
+            chain.append(re.sub(r"(weka|(?<=meka\.))\.?classifiers\.([a-z]+\.)+", "", str(base)))
+            base = DEFAULT_BASES.get(chain[-1].split()[0]) if " -W " not in chain[-1] else None
+        return " over ".join(chain) or None
+
+    @property
     def wants_base(self) -> bool:
-        """Whether the learner takes a base, and was given none."""
         return self._wants_base
 
     def __str__(self) -> str:
@@ -93,23 +117,13 @@ class Learner(Stored):
         return state | {"_options": _with_defaults(state["_kind"], state["_options"])}
 
     def build(self, seed: int, n_labels: int) -> Any:
-        """Make a new, untrained Java learner.
-
-        Parameters
-        ----------
-        seed : int
-            Seeds the learners that take a seed.
-        n_labels : int
-            The number of labels in the data that it will be trained on.
-
-        Returns
-        -------
-        Java object
-            A ``mulan.classifier.MultiLabelLearner``.
-        """
+        # A new, untrained mulan.classifier.MultiLabelLearner.
         options, seed = dict(self._options), int(seed) % _JAVA_INTS
-        has_own = "threshold" in _defaults(self._kind)
-        threshold = None if has_own else options.pop("threshold", None)
+        threshold = options.pop("threshold", _PCUT if NEEDS_PCUT.search(self.description) else None)
+        if own := _defaults(self._kind).get("threshold"):
+            options["threshold"], threshold = (
+                (own, _PCUT) if threshold == _PCUT else (threshold, None)
+            )
         with java("mlstrat.bridge.Transcript")(), java_errors(f"cannot make {self}", InputError):
             if isinstance(self._kind, Serialized):
                 built = self._kind.copy()
@@ -117,9 +131,48 @@ class Learner(Stored):
                 built = build_meka(self._kind, options, seed)
             else:
                 built = _build_mulan(self._kind, options, seed, n_labels)
+        if threshold == _PCUT:
+            return java("mlstrat.bridge.ProportionCut")(built)
         return built if threshold is None else java("mlstrat.bridge.Thresholded")(built, threshold)
 
-    _build = build
+
+def alternatives(text: str) -> list[tuple[dict[str, str], str]]:
+    """Every learner that a text such as ``MLkNN k=5|10`` stands for: its choices, and its text."""
+    words = re.findall(rf"(?:{_QUOTED}|\S)+", text)
+    choices = []
+    for before, word in zip(["", *words], words, strict=False):
+        start = match.group() if (match := _ASSIGNMENT.match(word)) else ""
+        name = start[:-1] or before.lstrip("-")
+        values = _choices(word.removeprefix(start)) if name and "|" in word else []
+        tuned = [({name: value}, start + shlex.quote(value)) for value in values]
+        choices.append(tuned if len(tuned) > 1 else [({}, word)])
+    return [
+        (
+            {name: value for chosen, _ in picks for name, value in chosen.items()},
+            " ".join(word for _, word in picks),
+        )
+        for picks in product(*choices)
+    ]
+
+
+def _choices(written: str) -> list[str]:
+    values = []
+    for piece in re.findall(rf"(?:{_QUOTED}|[^|])+", written):
+        value = " ".join(_words(piece))
+        if " " not in value:
+            values += value.split("|")
+            continue
+        runs = _INNER_CHOICES.split(value)
+        options = (run.split("|") if place % 2 else [run] for place, run in enumerate(runs))
+        values += map("".join, product(*options))
+    return values
+
+
+def _words(text: str) -> list[str]:
+    try:
+        return shlex.split(text)
+    except ValueError as error:
+        raise InputError(f"cannot read the learner {text!r}: {error}") from None
 
 
 def _build_mulan(kind: str, options: dict[str, Any], seed: int, n_labels: int) -> Any:
@@ -144,15 +197,12 @@ def _title(value: object) -> object:
 
 
 def _parse(text: str) -> tuple[str, dict[str, Any]]:
-    try:
-        name, *words = shlex.split(text) or [""]
-    except ValueError as error:
-        raise InputError(f"cannot read the learner {text!r}: {error}") from None
+    name, *words = _words(text) or [""]
     kind = _kind(name)
     assigned = dict(word.split("=", 1) for word in words if _ASSIGNMENT.match(word))
     others = [word for word in words if not _ASSIGNMENT.match(word)]
     if kind in MEKA_LEARNERS:
-        return kind, read_flags(others) | assigned
+        return kind, read_flags(kind, others) | assigned
     if others:
         raise InputError(
             f"cannot read {others[0]!r} in the learner {text!r}: write options as name=value, "
@@ -163,11 +213,14 @@ def _parse(text: str) -> tuple[str, dict[str, Any]]:
 
 def _kind(name: str) -> str:
     def plain(text: str) -> str:  # ML-kNN, BP-MLL and AdaBoost.MH are written in many ways.
-        return re.sub(r"[-._]|classifiers\.multilabel|\bmeta\b", "", text.lower())
+        return re.sub(r"[-._]|classifiers\.multilabel|\b(meta|incremental)\b", "", text.lower())
 
     for known in (*LEARNERS, *MEKA_LEARNERS):
         if plain(known) == plain(name):
             return known
+    for pattern, reason in LEFT_OUT.items():
+        if re.fullmatch(f"meka({pattern})", plain(name), re.IGNORECASE):
+            raise InputError(f"{name} is not offered: {reason}")
     listed = MEKA_LEARNERS if plain(name).startswith("meka") else [*LEARNERS, "meka.NAME"]
     raise InputError(f"unknown learner {name!r}. The learners are: {', '.join(listed)}")
 
@@ -222,9 +275,12 @@ def _checked(title: str, name: str, value: object, default: object) -> object:
         if re.fullmatch(r"[0-9]{1,9}", text) and int(text) >= least:
             return int(text)
         expected = f"a whole number from {least}"
+    elif name == "threshold" and text.lower() == _PCUT:
+        return _PCUT
     else:
         most = {"threshold": 1, "percent": 100}.get(name, math.inf)
         if re.fullmatch(r"[0-9]*\.?[0-9]+(e[-+]?[0-9]{1,2})?", text) and float(text) <= most:
             return float(text)
         expected = "a number from 0" + (f" to {most}" if most < math.inf else "")
+        expected += ", or pcut" * (name == "threshold")
     raise InputError(f"{title} must be {expected}, not {value!r}")

@@ -6,26 +6,49 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from mlstrat_weka.bridge.jvm import java
-from mlstrat_weka.bridge.objects import Serialized, new_classifier, set_options
+from mlstrat_weka.bridge.objects import TREE, Serialized, new_classifier, set_options
 from mlstrat_weka.errors import InputError
 
-# MEKA's others fail on this Weka, need further libraries, or cannot be serialised once trained.
-_CLASSES = """
-    BR BRq CC MCC PCC PMCC BCC CT CDN CDT LC PS PSt RAkEL RAkELd HASEL FW RT BPNN
-    meta.BaggingML meta.BaggingMLdup meta.EnsembleML meta.RandomSubspaceML meta.MBR meta.MLRF
-    meta.SubsetMapper
-"""
-MEKA_LEARNERS = {
-    f"meka.{name.removeprefix('meta.')}": f"meka.classifiers.multilabel.{name}"
-    for name in _CLASSES.split()
+_PACKAGE = "meka.classifiers.multilabel"
+_BY_DEFAULT_BASE = {
+    "J48": "BR BRq CC CCq MCC PCC PMCC BCC CT CDN CDT LC PS PSt RAkEL RAkELd HASEL FW RT MULAN",
+    "HoeffdingTree": """incremental.BRUpdateable incremental.CCUpdateable incremental.PSUpdateable
+        incremental.RTUpdateable""",
+    "meka.CC": "meta.BaggingML meta.BaggingMLdup meta.EnsembleML meta.RandomSubspaceML",
+    "meka.BR": "meta.MBR meta.MLRF meta.SubsetMapper meta.DeepML meta.ERFH meta.HOMER",
+    "meka.BRUpdateable": "incremental.meta.BaggingMLUpdateable",
+    "meka.BPNN": "DBPNN",
+    "meka.classifiers.multitarget.CR -W weka.classifiers.functions.LinearRegression": "PLST",
+    None: "BPNN MajorityLabelset incremental.MajorityLabelsetUpdateable",
 }
+_TABLE = [
+    (f"meka.{path.rpartition('.')[2]}", f"{_PACKAGE}.{path}", base)
+    for base, paths in _BY_DEFAULT_BASE.items()
+    for path in paths.split()
+]
+MEKA_LEARNERS = {name: class_name for name, class_name, _ in _TABLE}
 """Each learner's class, by our name for it."""
+DEFAULT_BASES = {name: base for name, _, base in _TABLE}
 
-_MENDED_DEFAULTS = {"meka.PMCC": {"Is": 50}}  # It refuses its own default of 0.
+NEEDS_PCUT = re.compile(r"^(?=meka\.).*?\b(RAkEL|FW|RandomSubspaceML|RT|RTUpdateable)\b")
+"""These, and their ensembles, give no probabilities, so 0.5 is no threshold for them."""
+
+LEFT_OUT = {
+    "EM|CM": "it needs unlabelled rows beside the training rows",
+    "Maniac|MLCBMaD|MultiSearch": "it needs a library that does not come with this package",
+    "FilteredClassifier": "it takes the first feature for a class. Use Weka's own as the base",
+    r"\w*ARAM\w*": "most neurofuzzy learners crash on ordinary data, and their scores pass 1",
+}
+"""Why MEKA's other learners are not offered, by a pattern of their names."""
+
+# PMCC refuses its own default of 0.
+_MENDED_DEFAULTS: dict[str, dict[str, object]] = {"meka.PMCC": {"Is": 50}}
+_UNSERIALISABLE = re.compile(r"\bmeka\.(\w+\.)*(CCq|CCUpdateable|DBPNN|DeepML|ERFH|HOMER)\b")
+_NETWORKS = ("meka.BPNN", "meka.DBPNN")
 _FLAG = re.compile(r"-[A-Za-z][\w-]*")
 
 
-def read_flags(words: Sequence[str]) -> dict[str, object]:
+def read_flags(name: str, words: Sequence[str]) -> dict[str, object]:
     """A command line as options: ``-k 3`` is ``k=3``, and ``-W J48 -- -U`` is ``base="J48 -U"``."""
     end = words.index("--") if "--" in words else len(words)
     options: dict[str, object] = {}
@@ -43,7 +66,9 @@ def read_flags(words: Sequence[str]) -> dict[str, object]:
             )
     # Weka reads quotes as JSON writes them.
     of_base = [json.dumps(w, ensure_ascii=False) if " " in w else w for w in words[end + 1 :]]
-    if "W" in options:
+    if name in _NETWORKS and options.get("W") in (TREE, "J48"):
+        del options["W"]  # MEKA writes this base into their configuration, and never uses it.
+    elif "W" in options:
         options["base"] = " ".join([str(options.pop("W")), *of_base])
     elif of_base:
         raise InputError("the options after -- belong to a base classifier, so name one with -W")
@@ -58,19 +83,27 @@ def build_meka(name: str, options: Mapping[str, Any], seed: int) -> Any:
         if flag != "base" and value is not False:
             words += [f"-{flag}"] if value is True else [f"-{flag}", str(value)]
     set_options(classifier, words)
-    if "base" in options:
-        classifier.setClassifier(_base_for(name, options["base"]))
+    # PLST's own default base cannot learn numbers.
+    if base := options.get("base", DEFAULT_BASES[name] if name == "meka.PLST" else None):
+        made = _base_for(name, base)
+        classifier.setClassifier(made)
     if "S" not in options and isinstance(classifier, java("weka.core.Randomizable")):
         # Seed 0 keeps MEKA's default, and so MEKA's numbers.
         classifier.setSeed((classifier.getSeed() + seed) % 2**31)
-    return java("mlstrat.bridge.MekaLearner")(classifier)
+    learner = java("mlstrat.bridge.MekaLearner")(classifier)
+    if _UNSERIALISABLE.search(f"{name} {base}"):
+        return java("mlstrat.bridge.Retrained")(learner)
+    return learner
 
 
 def _base_for(name: str, source: str | Serialized) -> Any:
-    if name == "meka.BPNN":  # It has a setter for one, and never uses it.
+    default = DEFAULT_BASES[name]
+    if default is None:
         raise InputError(f"{name} takes no base")
-    base, is_meta = new_classifier(source), ".meta." in MEKA_LEARNERS[name]
+    base, is_meta = new_classifier(source), default.startswith("meka.")
+    if name == "meka.DBPNN" and not isinstance(base, java(MEKA_LEARNERS[default])):
+        raise InputError(f"the base of {name} must be {default}, not {source}")
     if isinstance(base, java("meka.classifiers.MultiXClassifier")) != is_meta:
-        kind = "a MEKA learner, such as meka.CC" if is_meta else "a Weka classifier"
+        kind = f"a MEKA learner, such as {default}" if is_meta else "a Weka classifier"
         raise InputError(f"the base of {name} must be {kind}, not {source}")
     return base

@@ -22,7 +22,10 @@ TREE = "weka.classifiers.trees.J48"
 
 _FAMILIES = ("bayes", "functions", "lazy", "meta", "misc", "rules", "trees")
 _PACKAGES = [f"weka.classifiers.{family}" for family in _FAMILIES]
-_MEKA_PACKAGES = ["meka.classifiers.multilabel", "meka.classifiers.multilabel.meta"]
+_MEKA_PACKAGES = [
+    f"meka.classifiers.multilabel{family}"
+    for family in ("", ".meta", ".incremental", ".incremental.meta")
+]
 _loading = threading.Lock()
 
 

@@ -4,6 +4,8 @@ import pytest
 
 import mlstrat_weka as ms
 from mlstrat_weka.bridge.jvm import java, wrapper
+from mlstrat_weka.bridge.learners import alternatives
+from mlstrat_weka.bridge.meka_learners import DEFAULT_BASES, MEKA_LEARNERS
 from mlstrat_weka.bridge.mulan_learners import LEARNERS
 from tests.evaluation.samples import learnable
 
@@ -31,6 +33,86 @@ def test_mekas_options_may_be_flags_or_keywords():
     assert written == ms.Learner("meka.rakel M=5 k=4 base='J48 -U -M 3'")
     assert str(written) == "meka.RAkEL M=5 base='J48 -U -M 3' k=4"
     assert ms.Learner(written.description) == written != ms.Learner(written, threshold=0.4)
+
+
+@pytest.mark.parametrize("name", MEKA_LEARNERS)
+def test_mekas_own_configuration_is_read_back_and_has_the_listed_base(name):
+    made = java(MEKA_LEARNERS[name])()
+    if name == "meka.PLST":  # Its default base cannot learn numbers.
+        made.setOptions(["-W", "meka.classifiers.multitarget.CR"])
+    configuration = str(java("weka.core.Utils").toCommandLine(made))
+    built = ms.Learner(configuration).build(0, 4)
+    while hasattr(built, "getBaseLearner"):
+        built = built.getBaseLearner()
+    assert list(built.getBaseClassifier().getOptions()) == list(made.getOptions())
+    if name not in ("meka.PLST", "meka.DBPNN") and DEFAULT_BASES[name]:
+        assert type(made.getClassifier()).__name__.endswith(DEFAULT_BASES[name].split(".")[-1])
+
+
+@pytest.mark.parametrize(
+    ("text", "base"),
+    [
+        ("BR", "LibLINEAR -S 0 -C 1 -B 1 -P"),
+        ("RCut over='CC base=weka.classifiers.trees.J48'", "J48"),
+        ("MLkNN", None),
+        ("meka.BPNN -W weka.classifiers.trees.J48 -- -C 0.25", None),
+        ("meka.CC", "J48"),
+        ("meka.BaggingML", "meka.CC over J48"),
+        ("meka.MBR -W meka.classifiers.multilabel.BR -- -W SMO", "meka.BR -W SMO"),
+    ],
+)
+def test_a_learner_names_its_base(text, base):
+    assert ms.Learner(text).base == base
+
+
+@pytest.mark.parametrize(
+    ("text", "choices"),
+    [
+        ("MLkNN k=5", [{}]),
+        (
+            "MLkNN k=5|10 smoothing='1|2'",
+            [{"k": k, "smoothing": s} for k in ("5", "10") for s in "12"],
+        ),
+        ("meka.RAkEL -k 3|4 -M 5", [{"k": "3"}, {"k": "4"}]),
+        ("BR base='J48 -M 3'|SMO", [{"base": "J48 -M 3"}, {"base": "SMO"}]),
+        ("BR base='J48 -C .1|1e-2 -M 3'", [{"base": f"J48 -C {c} -M 3"} for c in (".1", "1e-2")]),
+        ("RCut over='BR base=J48|SMO'", [{"over": "BR base=J48"}, {"over": "BR base=SMO"}]),
+        ("BR base='FilteredClassifier -F \"RemoveByName -E id|name\"'", [{}]),
+    ],
+)
+def test_bars_stand_for_alternatives(text, choices):
+    found = alternatives(text)
+    assert [chosen for chosen, _ in found] == choices
+    first = ms.Learner(found[0][1])
+    assert [ms.Learner(one) for _, one in found] == [ms.Learner(first, **c) for c in choices]
+
+
+@pytest.mark.parametrize("name", ["BR", "MLkNN", "RAkEL", "PS", "Stacking", "meka.RT", "meka.FW"])
+def test_pcut_is_the_highest_threshold_that_gives_the_training_rows_their_labels(name):
+    data = learnable()
+    model = ms.MulanClassifier(name, threshold=None if "meka" in name else "pcut").fit(data)
+    confidences, predicted = model.predict_proba(data), model.predict(data) == 1
+    threshold = confidences[predicted].min()
+    assert threshold > confidences[~predicted].max()
+    assert (confidences > threshold).sum() < data.labels.counts.sum() <= predicted.sum()
+    assert (model.predict(data.take([3])) == predicted[3]).all()
+
+
+def test_pcut_never_predicts_a_confidence_of_0():
+    data = learnable(rates=(0.3, 0.3, 0.3))
+    model = ms.MekaClassifier("MajorityLabelset", threshold="pcut").fit(data)
+    assert not model.predict(data).any()
+
+
+def test_pcut_needs_confidences():
+    with pytest.raises(ms.JavaError, match="no confidences"):
+        ms.MulanClassifier("MMP threshold=pcut").fit(learnable())
+
+
+def test_a_label_that_no_subset_of_rakel_holds_gets_0():
+    data = learnable()
+    confidences = ms.MekaClassifier("RAkEL -M 1 -k 2").fit(data).predict_proba(data)
+    assert sorted(confidences.max(axis=0))[-3:] == [0, 1, 1]
 
 
 def test_a_learner_within_a_learner_is_described_in_full():
@@ -80,6 +162,13 @@ def test_names_may_be_written_as_in_the_papers():
         ("meka.BaggingML base=J48", "must be a MEKA learner"),
         ("meka.BR base=meka.CC", "must be a Weka classifier"),
         ("meka.BPNN base=J48", "takes no base"),
+        ("meka.BPNN -W SMO", "takes no base"),
+        ("meka.DBPNN base=meka.BR", "must be meka.BPNN"),
+        ("meka.MajorityLabelset base=J48", "takes no base"),
+        ("meka.classifiers.multilabel.meta.EM", "not offered: it needs unlabelled rows"),
+        ("meka.Maniac", "not offered: it needs a library"),
+        ("meka.neurofuzzy.HARAMNetwork", "not offered"),
+        ("BR threshold=rcut", "from 0 to 1, or pcut"),
         ("SCut over=SVM", "unknown learner 'SVM'"),
         ("BPMLL rate=3", "learning rate"),
         ("CopyWeight base=weka.classifiers.functions.LibLINEAR", "uses row weights"),

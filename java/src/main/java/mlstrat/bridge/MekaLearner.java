@@ -17,6 +17,9 @@ public final class MekaLearner extends TransformationBasedMultiLabelLearner {
 
   private final Reorder labelsFirst = new Reorder();
 
+  /** What divides each label's output. A model of release 0.2.0 has none, and keeps its outputs. */
+  private double[] mostVotes;
+
   /** Trains this multi-label classifier itself. */
   public MekaLearner(Classifier classifier) {
     super(classifier);
@@ -28,6 +31,10 @@ public final class MekaLearner extends TransformationBasedMultiLabelLearner {
         IntStream.concat(Arrays.stream(labelIndices), Arrays.stream(featureIndices)).toArray());
     labelsFirst.setInputFormat(train.getDataSet());
     baseClassifier.buildClassifier(inMekasTerms(Filter.useFilter(train.getDataSet(), labelsFirst)));
+    mostVotes = new double[numLabels];
+    for (int label = 0; label < numLabels; label++) {
+      mostVotes[label] = MekaVotes.most(baseClassifier, label, numLabels);
+    }
   }
 
   @Override
@@ -39,8 +46,11 @@ public final class MekaLearner extends TransformationBasedMultiLabelLearner {
     for (int label = 0; label < numLabels; label++) {
       row.setValue(label, 0);
     }
-    return new MultiLabelOutput(
-        Arrays.copyOf(baseClassifier.distributionForInstance(row), numLabels), 0.5);
+    double[] confidences = Arrays.copyOf(baseClassifier.distributionForInstance(row), numLabels);
+    for (int label = 0; mostVotes != null && label < numLabels; label++) {
+      confidences[label] = mostVotes[label] == 0 ? 0 : confidences[label] / mostVotes[label];
+    }
+    return new MultiLabelOutput(confidences, 0.5);
   }
 
   private Instances inMekasTerms(Instances data) {

@@ -18,10 +18,6 @@ public final class Thresholded extends Wrapper {
 
   @Override
   protected MultiLabelOutput makePredictionInternal(Instance instance) throws Exception {
-    MultiLabelOutput output = baseLearner.makePrediction(instance);
-    if (!output.hasConfidences()) {
-      throw new IllegalStateException("the learner gives no confidences to apply a threshold to");
-    }
-    return new MultiLabelOutput(output.getConfidences(), threshold);
+    return new MultiLabelOutput(confidences(instance), threshold);
   }
 }

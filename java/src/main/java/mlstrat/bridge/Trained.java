@@ -82,17 +82,22 @@ public final class Trained {
           int[] labels = rows.getLabelIndices();
           List<MultiLabelOutput> outputs = new ArrayList<>();
           for (Instance row : rows.getDataSet()) {
-            if (Thread.interrupted()) {
-              throw new InterruptedException();
-            }
-            Instance hidden = (Instance) row.copy();
-            for (int label : labels) {
-              hidden.setMissing(label);
-            }
-            outputs.add(learner.makePrediction(hidden));
+            outputs.add(learner.makePrediction(withoutLabels(row, labels)));
           }
           return new Predictions(outputs);
         });
+  }
+
+  /** A copy to predict. Every loop over rows calls this, so it is where they can be stopped. */
+  static Instance withoutLabels(Instance row, int[] labels) throws InterruptedException {
+    if (Thread.interrupted()) {
+      throw new InterruptedException();
+    }
+    Instance hidden = (Instance) row.copy();
+    for (int label : labels) {
+      hidden.setMissing(label);
+    }
+    return hidden;
   }
 
   private <T> Future<T> start(Callable<T> step) {
