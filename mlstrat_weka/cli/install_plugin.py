@@ -4,12 +4,8 @@ import argparse
 import sys
 from pathlib import Path
 
-import numpy as np
-
 from mlstrat_weka.errors import InputError
 from mlstrat_weka.plugin import install, package
-from mlstrat_weka.splitting.methods import METHODS
-from mlstrat_weka.splitting.stratify import stratify
 from mlstrat_weka.storage.output import new_file
 
 
@@ -53,17 +49,4 @@ def run(args: argparse.Namespace) -> None:
         else:
             folder = install.install_into_weka(args.weka_home)
             hint = "Restart Weka. The filter is unsupervised > instance > MultiLabelStratify"
-        _compile_kernels()
         print(f"Installed into {folder}\nIt calls {sys.executable}\n{hint}")
-
-
-def _compile_kernels() -> None:
-    """Make a split of each kind now, so that the first click in a GUI does not wait for numba."""
-    # Dense labels, of which no split is exact at first, so that every stage of the search runs.
-    labels = np.random.default_rng(0).random((60, 30)) < 0.5
-    uneven = np.sqrt(np.arange(60)).astype(int)
-    for parts in (3, (0.7, 0.3)):
-        for groups in (None, uneven):
-            str(stratify(labels, parts, groups=groups, effort=0.01))
-        for method in METHODS:
-            stratify(labels[:, :2], parts, method=method)

@@ -35,32 +35,6 @@ def test_install_again_then_uninstall(mlstrat, weka_home):
     assert "not installed" in mlstrat("install-plugin", "--uninstall")[1]
 
 
-def test_after_an_install_no_split_compiles_anything():
-    program = """
-import gc, numba, numpy as np, mlstrat_weka as ms
-from mlstrat_weka.cli.main import main
-from mlstrat_weka.splitting.methods import METHODS
-
-main(["install-plugin"])
-kernels = [one for one in gc.get_objects() if type(one) is numba.core.registry.CPUDispatcher]
-before = [len(kernel.signatures) for kernel in kernels]
-rng = np.random.default_rng(1)
-Y, column = rng.random((200, 9)) < 0.3, rng.integers(12, size=200)
-for parts in (10, (0.8, 0.2)):
-    for options in (
-        {"groups": column, "cover": True},
-        {"groups": np.arange(200) // 2, "pairs": True},
-        {"balance": column, "fixed": np.where(column, -1, 0)},
-    ):
-        str(ms.stratify(Y, parts, effort=0.01, **options))
-    str(ms.stratify(Y * column[:, None], parts, effort=0.01, counts=True))
-    for method in METHODS:
-        str(ms.stratify(Y[:, :3], parts, method=method))
-assert sum(before) and before == [len(kernel.signatures) for kernel in kernels]
-"""
-    subprocess.run([sys.executable, "-c", program], check=True)
-
-
 def test_meka_keeps_its_own_files(mlstrat, weka_home):
     Path("my meka/lib").mkdir(parents=True)
     Path("my meka/lib/meka-1.9.9.jar").touch()
