@@ -6,6 +6,7 @@ import mlstrat_weka as ms
 from benchmarks.splitters import chances, groups, peers, scale, scores, start_up
 from benchmarks.splitters.contenders import CONTENDERS
 from benchmarks.splitters.data import dense_labels, folder_sets
+from mlstrat_weka.splitting.methods.compiling import always_compile
 
 SECTIONS = ("peers", "groups", "chances", "scores", "scale", "start-up")
 
@@ -22,6 +23,7 @@ def main():
     parser.add_argument("--many-seeds", type=int, default=2000, help="for the chances")
     parser.add_argument("--plot", type=Path, metavar="IMAGE")
     args = parser.parse_args()
+    always_compile()
     warnings.simplefilter("ignore", ms.RareLabelWarning)
 
     sets = folder_sets(args.folder) | {"dense": dense_labels()}

@@ -7,6 +7,7 @@ from mlstrat_weka.cli.data_options import add_data_options, load_from
 from mlstrat_weka.cli.output_options import add_output_options, write_and_tell
 from mlstrat_weka.cli.split_options import add_constraint_options, add_method_options, options_from
 from mlstrat_weka.errors import InputError
+from mlstrat_weka.formats.loading import has_data_suffix
 from mlstrat_weka.splitting.parts import row_count
 from mlstrat_weka.splitting.sample import as_layers, layer_sizes, require_exact_sizes, sample_splits
 from mlstrat_weka.writing.parts import PartWriter
@@ -44,6 +45,8 @@ def run(args: argparse.Namespace) -> None:
     counts = sorted({row_count("--size", size, n_rows, round_up=True) for size in args.size})
     if counts[-1] == n_rows:
         raise InputError(f"--size {max(args.size)} takes all {n_rows} rows, which is no sample")
+    if counts[1:] and has_data_suffix(args.out):
+        raise InputError("several sizes give several files, so --out must be a folder")
     files = {f"sample{count}": range(place + 1) for place, count in enumerate(counts)}
     files = files if counts[1:] else {"sample": range(1)}
     writer = PartWriter(data, layer_sizes(counts, n_rows), args.out, files=files, force=args.force)

@@ -19,6 +19,19 @@ def test_a_folder_gets_the_librarys_sample_and_a_report(mlstrat, tmp_path, size,
     assert mlstrat("check", path, "--assignment", out)[0] == 0
 
 
+def test_several_sizes_give_the_librarys_nested_samples(mlstrat, tmp_path):
+    path, out = write_arff(tmp_path), tmp_path / "out"
+    status, printed, _ = mlstrat("sample", path, "--size", "50,10,0.25", "--out", out)
+    assert (status, printed.count("Exact")) == (0, 3)
+    for rows in ms.sample(Y, [10, 30, 50]):
+        assert row_ids(out / f"data-sample{len(rows)}.arff") == rows.tolist()
+    report = json.loads((out / "report.json").read_text("utf-8"))
+    assert report["sizes"] == [10, 20, 20, 70]
+    assert [(one["size"], one["quality"]["exact"]) for one in report["samples"]] == [
+        (size, True) for size in (10, 30, 50)
+    ]
+
+
 @pytest.mark.parametrize("suffix", ["arff", "csv", "parquet"])
 def test_a_file_name_gets_that_file(mlstrat, tmp_path, suffix):
     path, out = write_table(tmp_path, suffix), tmp_path / "out" / f"small.{suffix}"
@@ -45,6 +58,8 @@ def test_a_sample_takes_whole_groups(mlstrat, tmp_path):
         (["--size", 121], "from 1 to 120"),
         (["--size", 2.5], "--size must be"),
         (["--size", "nan"], "--size must be"),
+        (["--size", "1,000"], "write a thousand as 1000"),
+        (["--size", "5,9", "--out", "small.arff"], "folder"),
         (["--size", 120], "all 120 rows"),
         (["--method", "iterative"], "lets sizes drift"),
         (["--out", "small.csv"], "must end in .arff"),

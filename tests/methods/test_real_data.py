@@ -47,7 +47,8 @@ def test_delicious_has_few_misplaced_positives_and_no_empty_cell():
 def test_smaller_folds_get_as_many_rare_positives_as_larger():
     labels = load_set("medical").labels
     rare = labels.toarray()[:, labels.counts < 10].sum(axis=1)
-    taken = sum(np.bincount(ms.stratify(labels, seed=s).assignment, rare) for s in range(20))
+    splits = [ms.stratify(labels, seed=seed) for seed in range(20)]
+    taken = sum(np.bincount(s.assignment, rare)[np.argsort(s.sizes)[::-1]] for s in splits)
     assert taken[8:].mean() == pytest.approx(taken[:8].mean(), rel=0.25)
 
 

@@ -74,9 +74,9 @@ def optimized(
         counts = problem.counts(part_of)[numbers.argsort(), : problem.columns.n_positives]
         padding = (0, 0), (0, problem.units.n_labels - counts.shape[1])
         tables = least_positives(options.cover, parts, counts)
-        least, _ = (np.pad(table[numbers], padding) for table in tables)
+        least, urgency = (np.pad(table[numbers], padding) for table in tables)
         targets = covering(problem.targets, problem.columns.totals, least)
-        problem = problem._replace(targets=targets, least=least)
+        problem = problem._replace(targets=targets, least=least, urgency=urgency)
         part_of = search(problem, part_of, rng, options.effort)
     if earlier:
         part_of = unlike(problem, part_of, earlier, rng, options.effort)
@@ -110,7 +110,7 @@ def _cut(
 
     def solve(blocks: Problem) -> Assignment:
         first = start(blocks, rng)
-        return search(blocks, first, rng, options.effort)
+        return search(blocks, first, rng, options.effort, briefly=not options.equal_chance)
 
     cutter = Cutter(problem, rng, solve)
     if options.equal_chance:

@@ -30,7 +30,7 @@ def layout(
     parts: Parts,
     constraints: Constraints,
     rng: Generator,
-    options: Options | None = None,
+    options: Options,
 ) -> Layout | None:
     """None where every row is a unit of its own."""
     groups, placed = constraints.groups, constraints.fixed
@@ -49,7 +49,7 @@ def layout(
             f"{np.count_nonzero(held == 0)} of the {len(parts)} parts have no fixed row, but only "
             f"{len(order)} {kind} are free to fill them"
         )
-    is_cut = options and options.equal_chance and (constraints.fixed is not None or not parts.equal)
+    is_cut = options.equal_chance and (constraints.fixed is not None or not parts.equal)
     places = _places_of_too_large if is_cut else _places_of_oversized
     oversized = places(sizes[order], held, parts, rng)
     unit_of, part_of = np.full((2, len(sizes)), FREE, np.int64)
