@@ -28,7 +28,7 @@ from mlstrat_weka.labels.values import Value, is_binary, is_one_pair, is_true, t
 _SEPARATORS = "|;,"
 _RARER_SEPARATORS = "\t\n/+&@#:>\u3001\uff0c\uff1b "
 """Names hold these too, so they count only where the pieces between them recur."""
-_JOINERS = "_-"
+_JOINERS = "_-/:"
 """Most names hold these, so they count only between whole names."""
 _MATCH = f"If it separates tags, match them with --tag-pattern; if not, pass {declaration('tags')}"
 FRACTIONS = (
