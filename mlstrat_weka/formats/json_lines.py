@@ -6,6 +6,7 @@ from typing import Any
 
 from numpy.typing import NDArray
 
+from mlstrat_weka._text import first_few
 from mlstrat_weka.data import limits
 from mlstrat_weka.data.copy import TextCopy
 from mlstrat_weka.data.files import Advance, InputFile
@@ -53,6 +54,11 @@ class JsonLinesSource(TextSource):
         for _ in self.records(int):
             if isinstance(self._selection, str) and self._selection in self._known:
                 break
+        if self._selection is None:
+            raise InputError(
+                f"name the label keys of {self.files[0].shown} with --labels, or pick nested ones "
+                f"with --select (labels= or select= in Python). It has {first_few(self.names, 8)}"
+            )
         self.label_columns = self.column_names().select(self._selection)
         names = self.label_names()
         return from_rows(names, self._values(names, advance), reading)

@@ -25,8 +25,8 @@ from mlstrat_weka.formats.json_array import JsonArraySource, is_json_array
 from mlstrat_weka.formats.json_lines import JsonLinesSource
 from mlstrat_weka.formats.libsvm import LibSvmSource, is_libsvm
 from mlstrat_weka.formats.mulan_xml import read_label_file
-from mlstrat_weka.labels import LabelFormat, Labels, Missing, Reading
-from mlstrat_weka.labels.reading import declaration, warn
+from mlstrat_weka.labels import LabelFormat, Missing, Reading
+from mlstrat_weka.labels.doubts import announce_classes
 
 _FORMATS = {
     ".arff": "ARFF",
@@ -164,7 +164,7 @@ def _read(source: FileSource, reading: Reading) -> Dataset:
     with progress("reading", sum(file.size for file in source.files), "B") as advance:
         labels = source.read_labels(reading, advance)
     if labels.multiclass and not labels.is_declared and not isinstance(source, ArffSource):
-        _announce_classes(labels, len(source.label_columns))
+        announce_classes(labels, len(source.label_columns))
     return Dataset(_shared_name([file.plain_name.stem for file in source.files]), labels, source)
 
 
@@ -287,29 +287,6 @@ def _format_of(file: InputFile, layout: TableLayout, labels: Selection | Path | 
         ".dat": f"If it starts with @relation, {KEEL}",
     }.get(suffix, f"Its name must end in one of {' '.join(_FORMATS)}")
     raise InputError(f"cannot tell the format of {file.shown}. {hint}")
-
-
-def _announce_classes(labels: Labels, n_columns: int) -> None:
-    """No header declares a table's classes, so they may as well be counts or an item's tags."""
-    in_order = dict.fromkeys(labels.indices.tolist())
-    found = []
-    for column in labels.multiclass[:3]:
-        value_of = {label: value for value, label in labels.classes_of(column).items()}
-        found.append(f"{column} ({first_few([value_of[n] for n in in_order if n in value_of])})")
-    message = (
-        "read as multi-class, with a label for each value: "
-        f"{first_few([*found, *labels.multiclass[3:]], 3)}"
-    )
-    ids = [c for c in labels.multiclass[:3] if len(labels.classes_of(c)) == labels.n_rows]
-    if ids and n_columns > 1:
-        message += f". {ids[0]} differs in every row. If it is an id, leave it out of the labels"
-    if labels.hides_counts:
-        message += ". If the values are counts, pass --counts (counts=True)"
-    if n_columns == len(labels.multiclass):
-        message += f". If they are classes, {declaration('classes')} says so"
-    if n_columns == len(labels.multiclass) == 1:
-        message += ". If an item has a row for each of its labels, name its id with --groups"
-    warn(message)
 
 
 def _shared_name(stems: Sequence[str]) -> str:

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from mlstrat_weka._text import first_few, shorten
 from mlstrat_weka.labels.forms import list_text
-from mlstrat_weka.labels.forms.column import Column
+from mlstrat_weka.labels.forms.column import Column, require_no_gaps
 from mlstrat_weka.labels.matrix import Labels
 from mlstrat_weka.labels.missing import is_missing
 from mlstrat_weka.labels.reading import (
@@ -20,7 +20,6 @@ from mlstrat_weka.labels.reading import (
     LabelFormat,
     Reading,
     declaration,
-    missing_error,
     warn,
 )
 from mlstrat_weka.labels.values import Value, is_binary, is_one_pair, is_true, text_of, value_of
@@ -132,30 +131,62 @@ def question_classes(
 
 
 def question_columns(columns: Sequence[Column], n_rows: int, reading: Reading) -> bool:
-    """Whether columns of classes look like slots, which together list each row's labels."""
+    """Whether columns of classes look like slots, or like marks such as x. Those have gaps."""
     slots = [column for column in columns if column.classes]
     names = sorted({name for column in slots for name in column.classes})
-    if len(slots) < 2:
-        return False
     is_shared = len(names) < sum(len(column.classes) for column in slots)
-    run_out = len(slots[0].gaps) < len(slots[-1].gaps) and all(
+    run_out = len({len(column.gaps) for column in slots}) > 1 and all(
         np.isin(left.gaps, right.gaps).all() for left, right in pairwise(slots)
     )
-    if not run_out and not (is_shared and any(name[0].isalpha() for name in names)):
-        return False
-    # Class columns that share their values would also agree in some row.
-    tags = [np.searchsorted(names, column.classes)[column.codes] for column in slots]
-    rows = np.concatenate([column.rows for column in slots])
-    if len(Labels.from_pairs(rows, np.concatenate(tags), n_rows, names).indices) < len(rows):
-        return False
-    hint = f"If each cell holds one label's name or nothing, pass {declaration('slots')}"
-    if run_out and reading.missing == "error":
-        gaps = slots[-1].gaps
-        raise missing_error(int(gaps[0]), f", column {shorten(slots[-1].name)}. {hint}")
-    shown = first_few([shorten(column.name) for column in slots])
-    if is_shared:
-        warn(f"columns {shown} share their values, but each is read as its own classes. {hint}")
-    return is_shared
+    hint = ""
+    if run_out or (is_shared and any(name[0].isalpha() for name in names)):
+        # Class columns that share their values would also agree in some row.
+        tags = [np.searchsorted(names, column.classes)[column.codes] for column in slots]
+        rows = np.concatenate([column.rows for column in slots])
+        if len(Labels.from_pairs(rows, np.concatenate(tags), n_rows, names).indices) == len(rows):
+            hint = f". If each cell holds one label's name or nothing, pass {declaration('slots')}"
+    are_marks = len(set(map(str.casefold, names))) == 1
+    hint = positive_hint(names) if are_marks else hint
+    if hint and reading.missing == "error":
+        require_no_gaps(columns, hint)
+    if hint and is_shared:
+        shown = first_few([shorten(column.name) for column in slots])
+        warn(f"columns {shown} share their values, but each is read as its own classes{hint}")
+    return bool(hint) and is_shared
+
+
+def positive_hint(classes: Iterable[str]) -> str:
+    """For columns with one or two words in all, such as Checked and Unchecked."""
+    words = {word.casefold(): word for word in classes}
+    if not 0 < len(words) <= 2 or any(map(str.isdecimal, words)):
+        return ""
+    options = " or ".join(f"--positive {word!r}" for word in words.values())
+    return f". If each column is one label, name what means yes: {options} (positive= in load)"
+
+
+def announce_classes(labels: Labels, n_columns: int) -> None:
+    """No header declares a table's classes, so they may as well be counts or an item's tags."""
+    in_order = dict.fromkeys(labels.indices.tolist())
+    found = []
+    for column in labels.multiclass[:3]:
+        value_of = {label: value for value, label in labels.classes_of(column).items()}
+        found.append(f"{column} ({first_few([value_of[n] for n in in_order if n in value_of])})")
+    message = (
+        "read as multi-class, with a label for each value: "
+        f"{first_few([*found, *labels.multiclass[3:]], 3)}"
+    )
+    ids = [c for c in labels.multiclass[:3] if len(labels.classes_of(c)) == labels.n_rows]
+    if ids and n_columns > 1:
+        message += f". {ids[0]} differs in every row. If it is an id, leave it out of the labels"
+    if labels.hides_counts:
+        message += ". If the values are counts, pass --counts (counts=True)"
+    if n_columns == len(labels.multiclass) > 1:
+        message += positive_hint(name.rpartition("=")[2] for name in labels.names)
+    if n_columns == len(labels.multiclass):
+        message += f". If they are classes, {declaration('classes')} says so"
+    if n_columns == len(labels.multiclass) == 1:
+        message += ". If an item has a row for each of its labels, name its id with --groups"
+    warn(message)
 
 
 def question_slots(names: Sequence[str]) -> None:

@@ -67,7 +67,7 @@ def from_cells(name: str, cells: Iterable[Any], reading: Reading, is_column: boo
         raise LabelError("the labels have no rows")
     if reading.tag_separator is None and (kinds <= Kind.SINGLE).all():
         column = read_column(next(rows.columns([name])), reading, is_alone=True)
-        return join_columns([column], len(kinds), reading)
+        return _join([column], len(kinds), reading)
     if guess.form_of_lists(name, rows, kinds, reading, is_column or has_lists) == "vector":
         return _from_vectors(rows, kinds != Kind.MISSING, reading)
     labels = read_tags(rows, kinds, reading)

@@ -17,8 +17,8 @@ WORDS = {"fog": [1, 0, 1, 0], "hill": [1, 1, 0, 0], "sun": [0, 1, 1, 1]}
 JOINED = ["fog hill", "hill sun", "fog sun", "sun"]
 COUNTS = "id,a,b\n1,3,0\n2,1,2\n3,0,2\n"
 HINT = re.compile(
-    r"""--(?:tag-\w+ (?:'[^']*'|"[^"]*")|(?:label-format|missing) \w+|delimiter (?:\w+|' ')"""
-    r"|counts|no-header)"
+    r"""--(?:(?:tag-\w+|positive) (?:'[^']*'|"[^"]*")|(?:label-format|missing) \w+"""
+    r"|delimiter (?:\w+|' ')|counts|no-header)"
 )
 
 
@@ -96,6 +96,9 @@ def tags(*rows):
         ),
         ("id,y\n1,fog,hill\n2,hill,sun\n3,fog,sun\n4,sun\n", "--labels y", WORDS),
         ("id  a  b\np   1  0\nq   1  1\n", "--labels a,b", {"a": [1, 1], "b": [0, 1]}),
+        ("a,b\nx,\nX,x\n", "--labels a,b", {"a": [1, 1], "b": [0, 1]}),
+        ("n,a\n1,x\n2,\n", "--labels a", {"a": [1, 0]}),
+        ("a,b\nOn,Out\nOn,On\n", "--labels a,b", {"a": [1, 1], "b": [0, 1]}),
         (with_cells("110", "010", "000", "101"), "--labels y", PLACES),
         (with_cells("[0]", "[1]"), "--labels y", {"0": [0, 1]}),
         (with_cells("[0, 1]", "[0, 1]"), "--labels y", {"0": [1, 1], "1": [1, 1]}),
@@ -136,6 +139,7 @@ def test_following_the_first_hint(write, text, flags, expected):
         (["401.9", "250.0"], classes("401.9", "250.0")),
         ([{"GO:1": 9.0, "GO:2": 0.0}, {"GO:2": 1}], tags(["GO:1", "GO:2"], ["GO:2"])),
         (['{"a b": 1, "c": 0}', '{"c": 0}'], tags(["a b", "c"], ["c"])),
+        ([{"a": 1, "it's": 0}, {"a": 0}], tags(["a", "it's"], ["a"])),
         (["{a=1, c=0}", "{c=0}"], tags("ac", "c")),
     ],
 )

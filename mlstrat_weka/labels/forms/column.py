@@ -84,12 +84,17 @@ class Column:
         return replace(self, rows=rows[self.rows], gaps=rows[self.gaps])
 
 
+def require_no_gaps(columns: Sequence[Column], hint: str = "") -> None:
+    if gapped := [column for column in columns if len(column.gaps)]:
+        first = min(gapped, key=lambda column: int(column.gaps[0]))
+        raise missing_error(int(first.gaps[0]), f", column {shorten(first.name)}{hint}")
+
+
 def join_columns(columns: Sequence[Column], n_rows: int, reading: Reading) -> Labels:
     """The columns' labels side by side."""
-    gapped, missing = [column for column in columns if len(column.gaps)], reading.missing
-    if gapped and missing == "error":
-        first = min(gapped, key=lambda column: int(column.gaps[0]))
-        raise missing_error(int(first.gaps[0]), f", column {shorten(first.name)}")
+    gapped, missing = any(len(column.gaps) for column in columns), reading.missing
+    if missing == "error":
+        require_no_gaps(columns)
     names: list[str] = []
     none = np.empty(0, np.int64)
     rows, labels, gap_rows, gap_labels = ([none] for _ in range(4))
@@ -120,7 +125,7 @@ def join_columns(columns: Sequence[Column], n_rows: int, reading: Reading) -> La
         multiclass=tuple(column.name for column in columns if column.classes),
         unknown=unknown,
         hides_counts=may_be_counts and bool(classes) and all(map(str.isdecimal, classes)),
-        hides_unknown=bool(gapped) and unknown is None,
+        hides_unknown=gapped and unknown is None,
         form=reading.label_format or ("classes" if classes else "counts" if amounts else "binary"),
         is_declared=reading.label_format is not None,
     )

@@ -1,5 +1,6 @@
 """Takes cells apart: lists, sets, lists saved as text, and tags with a separator between them."""
 
+import json
 import re
 from collections.abc import Collection, Iterable, Mapping, Sequence, Set
 from enum import IntEnum
@@ -17,7 +18,7 @@ from mlstrat_weka.labels.values import as_name, text_of, value_of
 
 _PLAIN = (str, int, float, bytes, np.number)
 _KEY_PATTERNS = {
-    "'": "\"'([^']+)':\"",
+    "'": r""" "'([^']+)':|\x22([^\x22]+)\x22:" """.strip(),  # Python may use either.
     '"': '\'"([^"]+)":\'',
     "": r"'(\w+) ?(?::|=|->)'",
 }
@@ -66,21 +67,22 @@ class Opener:
 
     def _open(self, cell: Any) -> tuple[Kind, Collection[Any]]:
         cell = cell.tolist() if hasattr(cell, "tolist") else cell
+        if isinstance(cell, Mapping):  # Parquet gives each row every key, and nulls for most.
+            known = {str(key): value for key, value in cell.items() if value is not None}
+            cell = json.dumps(known, ensure_ascii=False, default=str)
+            if not self.pattern:
+                raise self._mapping_error(cell)
         is_text = isinstance(cell, str | bytes)
         is_list = not is_text and isinstance(cell, Sequence | Set)
         if self.form == "slots":
             slots = map(self._slot, cell if is_list else [cell])
             return Kind.JOINED, [name for name in slots if not is_missing(name)]
         if self.pattern and not is_null(cell):
-            if isinstance(cell, Mapping):  # Parquet gives each row every key, and nulls for most.
-                cell = {key: value for key, value in cell.items() if value is not None}
             return _matches(self.pattern, cell if is_list else [cell])
         if is_text:
             return self._open_text(text_of(cell))
         if is_list:
             return Kind.SET if isinstance(cell, Set) else Kind.LIST, cell
-        if isinstance(cell, Mapping):
-            raise self._mapping_error(str(cell))
         if (self.separator or self.form) and isinstance(number := value_of(cell), int):
             # pandas makes numbers of cells with one id.
             return Kind.JOINED, [str(number) if self.separator else number]
