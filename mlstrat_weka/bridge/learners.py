@@ -139,7 +139,7 @@ class Learner(Stored):
 def alternatives(text: str) -> list[tuple[dict[str, str], str]]:
     """Every learner that a text such as ``MLkNN k=5|10`` stands for: its choices, and its text."""
     words = re.findall(rf"(?:{_QUOTED}|\S)+", text)
-    choices = []
+    choices: list[list[tuple[dict[str, str], str]]] = []
     for before, word in zip(["", *words], words, strict=False):
         start = match.group() if (match := _ASSIGNMENT.match(word)) else ""
         name = start[:-1] or before.lstrip("-")
