@@ -53,6 +53,7 @@ def run(args: argparse.Namespace) -> int:
         args.assignment = args.files.pop()
     if not args.files:
         raise InputError(f"give the data before {args.assignment}")
+    args.group_duplicates = False  # They are always looked for, and would count twice.
     data, column = load_from(args), args.assignment_column
     parts = asked_parts(args)
     if column is not None:

@@ -32,12 +32,14 @@ def clean_command(args: argparse.Namespace, data: Dataset, audit: Audit) -> str:
             words += [flag] if value else []
         else:
             words += [f"{flag}={value}"] if str(value).startswith("-") else [flag, str(value)]
-    if os.name == "nt":  # Double quotes alone protect | and & there.
-        return " ".join(w if shlex.quote(w) == w else _double_quoted(w) for w in words)
-    return shlex.join(words)
+    step = "First remove the rows whose ids repeat. Then:\n"
+    return step * bool(flags["id"] and "ids" in audit.repeating) + " ".join(map(_quoted, words))
 
 
-def _double_quoted(word: str) -> str:
+def _quoted(word: str) -> str:
+    if os.name != "nt" or shlex.quote(word) == word:
+        return shlex.quote(word)
+    # On Windows only double quotes protect | and &, and a leading space makes Python add them.
     return f'"{subprocess.list2cmdline([f" {word}"])[2:]}'
 
 

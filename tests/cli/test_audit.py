@@ -53,7 +53,9 @@ def test_a_leak_leads_the_report_and_fails_a_strict_check(mlstrat, column, kind,
     assert status == 0
     assert re.match(f"Verdict: this split leaks.*\n.* more than one part: {named}", report)
     assert "Exact" not in report
-    status, printed, _ = mlstrat("check", *leaking(column), "--strict", "--json")
+    status, printed, _ = mlstrat(
+        "check", *leaking(column), "--strict", "--json", "--group-duplicates"
+    )
     result = json.loads(printed)
     assert (status, result["leaks"], result["quality"]["exact"]) == (3, NO_LEAKS | {kind: 2}, True)
 
