@@ -43,13 +43,21 @@ def libsvm_row(labels, features):
     return f"{','.join(map(str, np.flatnonzero(labels)))} {pairs}"
 
 
+def fasttext_row(labels, features):
+    return "".join(f"__label__{label} " for label in np.flatnonzero(labels)) + features
+
+
+UNCLOSED = "CSV with an unclosed quote, refused"
 # Each form's extension, its options, and the text of a row.
 FORMS = {
     "dense ARFF": (".arff", [], dense_row),
     "sparse ARFF": (".arff", [], sparse_arff_row),
     "CSV": (".csv", ["--labels", str(N_LABELS)], dense_row),
     "JSON Lines": (".jsonl", ["--labels", "tags"], json_row),
+    "JSON array": (".json", ["--select", "tags"], lambda *row: json_row(*row) + ","),
     "LibSVM": (".svm", [], libsvm_row),
+    "fastText": (".txt", [], fasttext_row),
+    UNCLOSED: (".csv", ["--labels", str(N_LABELS)], dense_row),
 }
 
 
@@ -67,8 +75,10 @@ def generate(path, form, n_features, megabytes):
         pool = [",".join(f"{x:.6f}" for x in rng.random(n_features)) for _ in range(100)]
     n_rows = 0
     with path.open("w") as file:
-        if form == "CSV":
-            file.write(",".join(labels + features) + "\n")
+        if "CSV" in form:
+            file.write(",".join(labels + features) + "\n" + '"' * (form == UNCLOSED))
+        elif form == "JSON array":
+            file.write("[")
         elif "ARFF" in form:
             file.write(f"@relation 'generated: -C {N_LABELS}'\n")
             file.writelines(f"@attribute {name} {{0,1}}\n" for name in labels)
@@ -78,18 +88,20 @@ def generate(path, form, n_features, megabytes):
             for row, positive in zip(pool, rng.random((100, N_LABELS)) < rates, strict=True):
                 file.write(FORMS[form][2](positive, row) + "\n")
             n_rows += 100
-    return n_rows
+        if form == "JSON array":
+            file.write('{"tags": []}]')
+    return n_rows + (form == "JSON array")
 
 
-def run_split(path, options):
+def run_split(path, options, is_refused):
     """CPU seconds and peak megabytes of a process that writes ten folds."""
     out = path.parent / "out"
     command = [sys.executable, "-W", "ignore", "-m", "mlstrat_weka", "split", path, "--out", out]
     child = subprocess.Popen([*command, *options], stdout=subprocess.DEVNULL)
     _, status, usage = os.wait4(child.pid, 0)
-    if status:
+    if os.waitstatus_to_exitcode(status) != 2 * is_refused:
         sys.exit(f"mlstrat split failed on {path}")
-    shutil.rmtree(out)
+    shutil.rmtree(out, ignore_errors=is_refused)
     peak_bytes = usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024)
     return usage.ru_utime + usage.ru_stime, peak_bytes / 10**6
 
@@ -108,7 +120,11 @@ def splitting(megabytes, only):
         ("JSON Lines", 500, tenth),
         ("JSON Lines", 500, megabytes),
         ("JSON Lines", 5100, megabytes),
+        ("JSON array", 500, tenth),
+        ("JSON array", 500, megabytes),
         ("LibSVM", 20_000, megabytes),
+        ("fastText", 500, tenth),
+        (UNCLOSED, 5, 0.15 * megabytes),
     ]
     for number, (form, n_features, size) in enumerate(cases):
         if number and only and form not in only:
@@ -117,7 +133,8 @@ def splitting(megabytes, only):
         with tempfile.TemporaryDirectory() as folder:
             path = Path(folder, f"data{suffix}")
             n_rows = generate(path, form, n_features, size)
-            seconds, peak = [run_split(path, options) for _ in range(1 if number else 2)][-1]
+            for _ in range(1 if number else 2):
+                seconds, peak = run_split(path, options, form == UNCLOSED)
             yield form, round(path.stat().st_size / 10**6), n_rows, n_features, seconds, round(peak)
 
 

@@ -9,7 +9,6 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from mlstrat_weka._text import shorten
 from mlstrat_weka.data.copy import Copy
 from mlstrat_weka.data.row_keys import in_blocks
 from mlstrat_weka.data.selection import Selection
@@ -18,7 +17,6 @@ from mlstrat_weka.data.table import Table
 from mlstrat_weka.errors import InputError
 from mlstrat_weka.labels import Labels
 from mlstrat_weka.labels.matrix import row_positions
-from mlstrat_weka.labels.missing import is_null
 from mlstrat_weka.pickling import Stored
 
 
@@ -93,12 +91,6 @@ class Dataset(Stored):
     def columns(self, selection: Selection) -> dict[str, NDArray[Any]]:
         return self._source.columns(selection)
 
-    def complete_column(self, name: str) -> NDArray[Any]:
-        values = self.column(name)
-        if (missing := np.fromiter(map(is_null, values), bool)).any():
-            raise InputError(f"{self.place_of(int(missing.argmax()))}: {shorten(name)} is missing")
-        return values
-
     def column_names(self, selection: Selection) -> list[str]:
         return self._source.resolve(selection)
 
@@ -159,8 +151,6 @@ class Dataset(Stored):
         for array in (table.indptr, table.indices, table.values, table.weights):
             digest.update(array.astype(array.dtype.newbyteorder("<"), copy=False).data)
         return digest.hexdigest()
-
-    _table, _digest = table, digest  # Until their callers have switched.
 
 
 @dataclass(frozen=True, eq=False)

@@ -57,6 +57,7 @@ class MemorySource(Source):
         if not ignored:
             return self.cells
         table = self.cells
+        ignored |= {f"{name}_" for name in ignored.intersection(labels.names)}  # As it was renamed.
         stays = np.array([attribute.name not in ignored for attribute in table.attributes])
         stays[list(table.label_columns)] = True
         matrix = self._matrix()[:, np.flatnonzero(stays)].sorted_indices()

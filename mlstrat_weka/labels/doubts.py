@@ -15,19 +15,14 @@ from mlstrat_weka.labels.forms import list_text
 from mlstrat_weka.labels.forms.column import Column, require_no_gaps
 from mlstrat_weka.labels.matrix import Labels
 from mlstrat_weka.labels.missing import is_missing
-from mlstrat_weka.labels.reading import (
-    LabelError,
-    LabelFormat,
-    Reading,
-    declaration,
-    warn,
-)
-from mlstrat_weka.labels.values import Value, is_binary, is_one_pair, is_true, text_of, value_of
+from mlstrat_weka.labels.reading import LabelError, LabelFormat, Reading, declaration, warn
+from mlstrat_weka.labels.values import Value, is_one_pair, is_true, text_of
 
 _SEPARATORS = "|;,"
 _RARER_SEPARATORS = "\t\n/+&@#:>\u3001\uff0c\uff1b "
 """Names hold these too, so they count only where the pieces between them recur."""
-_JOINERS = "_-/:"
+_IN_ADDRESSES = "/:#>@"
+_JOINERS = "_-/:>"
 """Most names hold these, so they count only between whole names."""
 _MATCH = f"If it separates tags, match them with --tag-pattern; if not, pass {declaration('tags')}"
 FRACTIONS = (
@@ -55,19 +50,11 @@ def require_one_length(lengths: NDArray[Any], present: NDArray[np.bool_], hint: 
 
 
 def question_lists(reading: str, are_ids: bool) -> None:
-    if are_ids:
-        warn(f"{reading}. If each place is a label of its own, pass {declaration('vector')}")
-    else:
-        warn(f"{reading}. If they are ids, pass {declaration('tags')}, or make each row a set")
-
-
-def question_counts(cells: Sequence[Any]) -> None:
-    """For lists that ascend, as ids do and counts rarely."""
-    if not is_binary(map(value_of, cells)):
-        warn(
-            f"each row's list is read as counts, but could hold the ids of its classes. If so, "
-            f"pass {declaration('tags')}; if not, {declaration('vector')}"
-        )
+    hints = [
+        f"If each place is a label, pass {declaration('vector')}",
+        f"If they are ids, pass {declaration('tags')}, or make each row a set",
+    ]
+    warn(". ".join([reading, *(hints if are_ids else reversed(hints))]))
 
 
 def question_binary(name: str, values: Sequence[Value], has_gaps: bool) -> None:
@@ -276,14 +263,14 @@ def _are_combinations(texts: Sequence[str], separator: str) -> bool:
 
     Where their lengths differ, it is enough that most pieces recur.
     """
-    if not separator.isspace():
-        # Tags take any place. The pieces of an address or an id, such as GO:0005515, keep theirs.
-        firsts, lasts = ({text.split(separator)[end].strip() for text in texts} for end in (0, -1))
-        if not any(p and not (p.isdecimal() and separator in "/:") for p in firsts & lasts):
-            return False
     pieces = [{piece.strip() for piece in text.split(separator)} - {""} for text in texts]
     uses = Counter(piece for some in pieces for piece in some)
     several = [some for some in pieces if len(some) > 1]
+    # Tags take any place. The pieces of an address or an id, such as GO:0005515, keep theirs.
+    firsts, lasts = ({text.split(separator)[end].strip() for text in texts} for end in (0, -1))
+    moving = (p for p in firsts & lasts if uses[p] > 1 and not p.isdecimal())
+    if separator in _IN_ADDRESSES and not any(moving):
+        return False
     combined = sum(all(uses[p] > 1 or p.isdecimal() for p in some) for some in several)
     recur = [uses[piece] > 1 for some in several for piece in some]
     lengths_differ = len(set(map(len, several))) > 1

@@ -86,17 +86,16 @@ def form_of_lists(
         return "tags"
     present = kinds != Kind.MISSING
     if _are_vectors(rows, present, reading, is_column):
-        if reading.counts and rows.negatives().max() < 2 and _ascend(rows):
-            doubts.question_counts(rows.cells)
+        is_dense = reading.counts and rows.negatives().max() < 2
+        if is_dense and not is_binary(map(value_of, rows.cells)) and _ascend(rows):
+            doubts.question_lists("each row's list is read as counts", are_ids=False)
         return "vector"
     # Codes such as 401.9 come in texts of different lengths, and are not all probabilities.
     numerals = [float(cell) for cell in rows.cells if isinstance(cell, Numeral)]
     are_codes = len(np.unique(rows.lengths[present])) > 1 and max(numerals, default=0) > 1
     for cell in rows.cells:
-        is_number = (
-            not are_codes if isinstance(cell, Numeral) else not isinstance(cell, str | bytes)
-        )
-        if is_number and isinstance(value_of(cell), float):
+        is_name = are_codes if isinstance(cell, Numeral) else isinstance(cell, str | bytes)
+        if not is_name and isinstance(value_of(cell), float):
             raise LabelError(
                 f"column {shorten(name)} lists values that are not whole numbers, such as {cell}. "
                 f"Threshold them to 0/1. If they are codes, pass {declaration('tags')}"
@@ -186,9 +185,8 @@ def _refuse_cut_vectors(
     else:
         is_cut = are_mostly_full and _are_mostly_negative(rows, present)
     if is_cut:
-        doubts.require_one_length(
-            rows.lengths, present, f". If they list ids, pass {declaration('tags')}"
-        )
+        hint = f". If they list ids, pass {declaration('tags')}"
+        doubts.require_one_length(rows.lengths, present, hint)
 
 
 def _are_mostly_negative(rows: CodedRows, present: NDArray[np.bool_]) -> bool:

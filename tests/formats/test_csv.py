@@ -1,12 +1,16 @@
 import csv
 import gzip
 import io
+from unittest.mock import patch
 
 import pandas as pd
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 import mlstrat_weka as ms
-from mlstrat_weka.data import limits
+from mlstrat_weka.data import files, limits
+from mlstrat_weka.formats.csv.records import Dialect
 from tests.formats.samples import PETS, PETS_LABELS, flat_xml, label_columns, table_columns
 
 CELLS = list(csv.reader(io.StringIO(PETS)))
@@ -196,3 +200,18 @@ def test_formatted_numbers_can_be_split_but_are_no_feature(write, cell):
 def test_a_word_among_numbers_is_pointed_out(write):
     with pytest.warns(UserWarning, match="'n' is read as text, since it holds '#DIV/0!'"):
         ms.load(write("x.csv", "n,a\n#DIV/0!,1\n2,0\n3,0\n"), "a").table()
+
+
+@given(
+    cells=st.lists(st.text('a,"\n\r é', max_size=30).map("x{}x".format), min_size=1, max_size=6),
+    block=st.integers(1, 40),
+)
+def test_quoted_cells_are_read_alike_wherever_the_blocks_are_cut(cells, block, tmp_path_factory):
+    path = tmp_path_factory.mktemp("blocks") / "x.csv"
+    with path.open("w", encoding="utf-8", newline="") as file:
+        csv.writer(file).writerows([("y", "p", "q"), *((1, cell, cell) for cell in cells)])
+    with patch.object(files, "BLOCK_CHARACTERS", block):
+        records = list(Dialect(",").records(files.InputFile.at(path)))
+    assert [record.cells[1:] for record in records[1:]] == [[cell, cell] for cell in cells]
+    assert "".join(record.text for record in records).encode() == path.read_bytes()
+    assert sum(record.n_lines for record in records) == len(path.read_bytes().splitlines())

@@ -1,6 +1,7 @@
 """What a data set gives, whatever it came from: counts, unknown labels, columns and features."""
 
 import pickle
+import re
 
 import numpy as np
 import pandas as pd
@@ -74,8 +75,7 @@ def test_columns_features_and_some_rows(path):
     columns = data.columns("site,age")
     assert columns["site"].tolist() == ["north", None, "south", "east"]
     assert np.array_equal(columns["age"].astype(float), FRAME["age"], equal_nan=True)
-    with pytest.raises(ms.InputError, match=r"x\.\w+(, line \d|: row 1).*'site' is missing"):
-        data.complete_column("site")
+    assert re.search(r"x\.\w+(, line \d|: row 1)", data.place_of(1))
 
     nan = np.nan
     expected = np.array([[0, 1, 0, 30.5], [nan, nan, nan, 41], [0, 0, 1, nan], [1, 0, 0, 7]])

@@ -404,13 +404,13 @@ def test_the_classes_of_hugging_face_have_their_names(tmp_path):
 
 
 @pytest.mark.parametrize("closing", ["", 'a "stray" quote\n'])
-def test_an_unclosed_quote_costs_about_a_byte_for_each_character(write, closing):
-    text = 'text,y\n"open,1\n' + ("word " * 200 + ",0\n") * 4000 + closing
+def test_an_unclosed_quote_is_refused_without_holding_the_file(write, closing):
+    text = 'text,y\n"open,1\n' + ("word " * 200 + ",0\n") * 12_000 + closing
     path = write("x.csv", text)
     tracemalloc.start()
     try:
         with pytest.raises(ms.InputError, match="line 2: a quoted cell is not closed"):
             ms.load(path, "y")
-        assert tracemalloc.get_traced_memory()[1] < 2 * len(text)
+        assert tracemalloc.get_traced_memory()[1] < 0.6 * len(text)
     finally:
         tracemalloc.stop()

@@ -153,7 +153,7 @@ def test_no_hint_cuts_an_address_or_an_id(write, form):
     labels, suggested = follow(write("x.csv", with_cells(*map(" ".join, rows))), "--labels y")
     assert labels == tags(*rows)
     assert [hint for hint in suggested if "separator" in hint] == ["--tag-separator ' '"]
-    alone = [form.format(n) for n in "1234"]
+    alone = [form.format(n) for n in "1234"] + ["other"]
     labels, suggested = follow(write("x.csv", with_cells(*alone)), "--labels y")
     assert (labels, suggested) == (classes(*alone), ["--label-format classes"])
 

@@ -135,7 +135,7 @@ def test_an_index_that_is_a_range_stays_with_its_rows(mlstrat, tmp_path, indexes
 def test_a_range_index_can_name_the_groups(tmp_path):
     frame = pd.DataFrame({"a": [0, 1, 1]}, pd.RangeIndex(1001, 1004, name="id"))
     frame.to_parquet(path := tmp_path / "x.parquet")
-    assert ms.load(path, "a").complete_column("id").tolist() == [1001, 1002, 1003]
+    assert ms.load(path, "a").column("id").tolist() == [1001, 1002, 1003]
 
 
 def converted_rows(mlstrat, path):

@@ -3,14 +3,15 @@
 import csv
 import re
 from collections import Counter
-from collections.abc import Generator, Iterator
+from collections.abc import Generator
 from contextlib import closing, suppress
 from dataclasses import dataclass
-from itertools import chain, islice
-from typing import NamedTuple
+from itertools import islice
+from tempfile import SpooledTemporaryFile
+from typing import IO, NamedTuple
 
 from mlstrat_weka.data import limits
-from mlstrat_weka.data.files import Advance, InputFile
+from mlstrat_weka.data.files import BOM, Advance, InputFile, lines_of
 from mlstrat_weka.errors import InputError
 from mlstrat_weka.pickling import Stored
 
@@ -57,33 +58,48 @@ class Dialect(Stored):
     def records(
         self, file: InputFile, advance: Advance = int, longest: int | None = None
     ) -> Generator[Record, None, None]:
-        """``longest`` limits the lines after a record's first."""
+        """``longest`` is a lower limit for a record of several lines."""
         pending: list[str] = []
         start = end = self.skip + 1
 
-        def texts() -> Generator[str, None, None]:
+        def texts(held: IO[bytes]) -> Generator[str, None, None]:
+            """The csv module takes four bytes a character, so a cell waits until it closes."""
             nonlocal end
-            lines, length = islice(file.numbered_lines(advance), self.skip, None), 0
-            for end, text in lines:
-                if pending:
-                    room = (longest or limits.LINE_CHARACTERS) - length
-                    end, text = self._rest_of_cell(chain([(end, text)], lines), room)
-                length = len(text) + (length if pending else 0)
-                pending.append(text)
-                yield _unpadded(text, len(pending) == 1) if self.is_padded else text
+            length = 0
+            for first, chunk in file.chunks(advance, self.skip):
+                chunk = chunk.removeprefix(BOM) if first == 1 else chunk
+                is_within_cell = pending and '"' not in chunk.replace('""', "")
+                for line, text in enumerate([chunk] if is_within_cell else lines_of(chunk), first):
+                    length = len(text) + (length if pending else 0)
+                    if pending:
+                        if length > (longest or limits.LINE_CHARACTERS):
+                            raise OverflowError
+                        held.write(text.encode())
+                        if not (quote := '"' in text and _CLOSING.match(text)):
+                            continue
+                        if quote[1] not in self.delimiter + "\t" * self.is_padded + "\r\n":
+                            raise csv.Error
+                        held.seek(0)
+                        text = held.read().decode()
+                        held.seek(0)
+                        held.truncate()
+                    end = line
+                    pending.append(text)
+                    yield _unpadded(text, len(pending) == 1) if self.is_padded else text
 
         csv.field_size_limit(max(csv.field_size_limit(), 2 * limits.LINE_CHARACTERS))
         try:
-            for cells in csv.reader(
-                texts(),
-                delimiter=self.delimiter,
-                quoting=csv.QUOTE_MINIMAL if self.quoted else csv.QUOTE_NONE,
-                skipinitialspace=True,
-                strict=True,
-            ):
-                yield Record(start, cells, "".join(pending), end - start + 1)
-                start = end + 1
-                pending.clear()
+            with SpooledTemporaryFile(2**22) as held:
+                for cells in csv.reader(
+                    texts(held),
+                    delimiter=self.delimiter,
+                    quoting=csv.QUOTE_MINIMAL if self.quoted else csv.QUOTE_NONE,
+                    skipinitialspace=True,
+                    strict=True,
+                ):
+                    yield Record(start, cells, "".join(pending), end - start + 1)
+                    start = end + 1
+                    pending.clear()
         except OverflowError:
             raise QuotingError(
                 f"{file.shown}, line {start}: a quoted cell is not closed within the limit, "
@@ -97,23 +113,6 @@ class Dialect(Stored):
                 + spaces
                 * (self.delimiter != " " and '" "' in "".join(pending[:1]))
             ) from None
-
-    def _rest_of_cell(self, lines: Iterator[tuple[int, str]], room: int) -> tuple[int, str]:
-        """The lines up to the one that closes a quoted cell, and that one's number.
-
-        The csv module would hold four bytes for each character before it found the quote unclosed.
-        """
-        held, delimiter = bytearray(), self.delimiter + "\t" * self.is_padded
-        for line, text in lines:
-            room -= len(text)
-            if room < 0:
-                raise OverflowError
-            held += text.encode()
-            if '"' in text and (closing_quote := _CLOSING.match(text)):
-                if closing_quote[1] not in delimiter + "\r\n":
-                    break
-                return line, held.decode()
-        raise csv.Error
 
     def sample(self, file: InputFile) -> list[Record]:
         """The first records, as far as they can be read."""
