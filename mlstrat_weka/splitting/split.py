@@ -259,6 +259,7 @@ class Split(Stored):
             "files": [],
             **dict.fromkeys(["converted_to", "added_column", "order"]),
             "quality": self.quality.to_dict(),
+            **self.report().notes(),
         }
         added = {"group_columns": own.group_names, "held_out": self.aim.held_out}
         record |= {key: value for key, value in added.items() if value} | dict(details)
@@ -311,7 +312,7 @@ class Split(Stored):
 
     def report(self) -> Summary:
         made = self.labels, self.assignment, self.aim, self.constraints
-        return Summary(*made, self.quality, self.method, self.seed)
+        return Summary(*made, self.quality, self.method, self.seed, self.options)
 
     @classmethod
     def _upgraded(cls, state: State, version: int) -> State:
