@@ -80,12 +80,9 @@ def run(args: argparse.Namespace) -> int:
             result["divided_groups"] = quality.divided_groups
         print(to_json(result))
     else:
-        report, constraints = split.report(), split.constraints
-        features = constraints.duplicates and rows.feature_names(
-            [*ignore, *constraints.column_names]
-        )
-        audit = replace(
-            report.audit(), titles=files, place_of=rows.place_of, features=features or ()
-        )
-        print(report.text(audit, clean_command(args, data, audit)))
+        report = replace(split.report(), titles=files, place_of=rows.place_of)
+        if split.constraints.duplicates is not None:
+            features = rows.feature_names([*ignore, *split.constraints.column_names])
+            report = replace(report, features=features)
+        print(report.text(clean_command(args, data, report)))
     return LEAKED if args.strict and any(quality.leaks.values()) else 0

@@ -1,8 +1,8 @@
 """The verdict on a split made elsewhere: its leaks, the labels that a side lacks, its balance."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import KW_ONLY, dataclass
 from functools import cached_property
 
 import numpy as np
@@ -13,11 +13,11 @@ from mlstrat_weka.errors import InputError
 from mlstrat_weka.labels import Labels
 from mlstrat_weka.splitting.constraints import Constraints
 from mlstrat_weka.splitting.constraints.groups import DUPLICATES, Groups, named_groups
-from mlstrat_weka.splitting.methods import METHODS
 from mlstrat_weka.splitting.methods.kernels import generator
+from mlstrat_weka.splitting.methods.optimized import optimized
 from mlstrat_weka.splitting.options import Options
 from mlstrat_weka.splitting.parts import Parts
-from mlstrat_weka.splitting.quality.measures import LEAKS, Quality, divided, misplaced_in, sharers
+from mlstrat_weka.splitting.quality.measures import LEAKS, Cells, Quality, divided, sharers
 from mlstrat_weka.splitting.shares import shared_out
 from mlstrat_weka.storage.memory import Column
 
@@ -34,6 +34,7 @@ class Audit:
     parts: Parts
     constraints: Constraints
     quality: Quality
+    _: KW_ONLY
     titles: Sequence[str] = ()
     """What to call the parts, such as their files."""
     place_of: Callable[[int], str] = "row {}".format
@@ -41,11 +42,11 @@ class Audit:
     """The columns in which duplicates were compared."""
 
     def verdict(self) -> str:
-        leaks, lacks, quality = self._leak_lines(), self._lack_lines(), self.quality
-        unchecked = [kind for kind in LEAKS if kind not in sharers(self.constraints)]
-        if leaks:
+        checked, quality = sharers(self.constraints), self.quality
+        unchecked = [kind for kind in LEAKS if kind not in checked]
+        if leaks := self._leak_lines():
             lines = ["Verdict: this split leaks, so scores on it may be too good.", *leaks]
-        elif checked := list(sharers(self.constraints)):
+        elif checked:
             lines = [f"Verdict: no leak of {', '.join(checked)}."]
         else:
             lines = ["Verdict: on labels and balance alone."]
@@ -58,7 +59,7 @@ class Audit:
             lines.append(f"Not checked for leaks: {', '.join(unchecked)}.")
         if quality.moved_rows:
             lines.append(f"Fixed rows that are in another part: {quality.moved_rows:,}.")
-        lines += lacks or ["Every part has every label that occurs."]
+        lines += self._lack_lines() or ["Every part has every label that occurs."]
         return "\n".join([*lines, self._balance_line()])
 
     @cached_property
@@ -151,10 +152,8 @@ class Audit:
 
     def _lack_lines(self) -> list[str]:
         labels, train, n_parts = self.labels, self._training_part, len(self.parts)
-        entry_parts = self.assignment.repeat(np.diff(labels.indptr))
-        label, part = np.divmod(
-            np.unique(labels.indices * np.int64(n_parts) + entry_parts), n_parts
-        )
+        cells = Cells(labels, self.assignment, n_parts)
+        label, part = cells.label, cells.part
         holders = np.bincount(label, minlength=labels.n_labels)
         if train is None:
             lacking = {
@@ -163,9 +162,8 @@ class Audit:
             }
         else:
             titles = self.titles or list(map(self.parts.title, range(n_parts)))
-            has = [
-                np.bincount(label[part == p], minlength=len(holders)) > 0 for p in range(n_parts)
-            ]
+            has = np.zeros((n_parts, labels.n_labels), bool)
+            has[part, label] = True
             tests = [(test, train) for test in range(n_parts) if test != train]
             lacking = {
                 f"{titles[one]} has and {titles[other]} lacks": has[one] & ~has[other]
@@ -178,7 +176,8 @@ class Audit:
         return lines
 
     def _balance_line(self) -> str:
-        misplaced, random = self.quality.misplaced, self._random_misplaced()
+        misplaced = self.quality.misplaced
+        random = list(map(self._misplaced, self._random_splits()))
         if misplaced == 0:
             rank = "as good as can be" if self.quality.exact else "good, but the sizes are off"
         elif misplaced < min(random):
@@ -192,26 +191,29 @@ class Audit:
             + ("." if best is None else f", and the method optimized {best:,}.")
         )
 
-    def _random_misplaced(self) -> list[int]:
+    def _random_splits(self) -> Iterator[NDArray[np.intp]]:
         """Each draw shuffles the groups, and cuts them where the sizes are met most nearly."""
-        shared, rng = shared_out(self.labels), np.random.default_rng(0)
-        owners = np.arange(shared.n_rows) if self.ties is None else self.ties.ids
-        sizes, ends, found = np.bincount(owners), self.parts.sizes.cumsum(), []
-        for _ in range(min(_DRAWS, max(_FEWEST_DRAWS, _DRAWN_CELLS // (len(shared.indices) + 1)))):
+        owners = np.arange(self.labels.n_rows) if self.ties is None else self.ties.ids
+        sizes, ends, rng = np.bincount(owners), self.parts.sizes.cumsum(), np.random.default_rng(0)
+        affordable = _DRAWN_CELLS // (len(self._shared.indices) + 1)
+        for _ in range(min(_DRAWS, max(_FEWEST_DRAWS, affordable))):
             order = rng.permutation(len(sizes))
             part_of = np.empty_like(order)
             part_of[order] = ends.searchsorted(sizes[order].cumsum() - sizes[order] / 2)
-            found.append(int(misplaced_in(shared, part_of[owners], self.parts).sum()))
-        return found
+            yield part_of[owners]
 
     def _optimized_misplaced(self) -> int | None:
         """None where the method cannot make these parts."""
         labels, parts = self.labels, self.parts
         if self._can_be_clean and labels.n_rows * len(parts) <= _MOST_ROWS_TIMES_PARTS:
-            constraints = Constraints(self.ties, balance=self.constraints.balance)
+            request = Options(), Constraints(self.ties, balance=self.constraints.balance)
             with suppress(InputError):
-                best = METHODS["optimized"].assign(
-                    labels, parts, generator(0), Options(), constraints
-                )
-                return int(misplaced_in(shared_out(labels), best, parts).sum())
+                return self._misplaced(optimized(labels, parts, generator(0), *request))
         return None
+
+    def _misplaced(self, assignment: NDArray[np.integer]) -> int:
+        return int(Cells(self._shared, assignment, len(self.parts)).misplaced(self.parts).sum())
+
+    @cached_property
+    def _shared(self) -> Labels:
+        return shared_out(self.labels)

@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
@@ -25,6 +24,10 @@ MEANINGS = {
     "FZ": "parts in which some label has no positive",
     "FLZ": "pairs of a part and a label with no positive",
     "misplaced": "positives that parts have too many or too few, beyond rounding",
+}
+_WITH_COUNTS = {
+    "misplaced": "counts, such as boxes, that parts have too many or too few",
+    "misplaced rows": "the same for each label's rows, such as images",
 }
 LEAKS = {"groups": "Groups", "ids": "Ids", "duplicates": "Sets of duplicates"}
 
@@ -97,7 +100,7 @@ class Quality(Stored):
     ) -> None:
         self._labels, self._assignment = labels, assignment
         self._sizes = sizes = np.bincount(assignment, minlength=len(parts))
-        cells = _Cells(labels, assignment, sizes)
+        cells = Cells(labels, assignment, len(parts))
         totals = labels.counts
         n_used = int(np.count_nonzero(totals))
 
@@ -110,10 +113,11 @@ class Quality(Stored):
         self.empty_labels = [labels.names[int(label)] for label in np.flatnonzero(totals == 0)]
 
         shared = shared_out(labels)
-        off = (cells if shared is labels else _Cells(shared, assignment, sizes)).misplaced(parts)
+        shared_cells = cells if shared is labels else Cells(shared, assignment, len(parts))
+        off = shared_cells.misplaced(parts)
         self.misplaced, self.off_labels = int(off.sum()), _by_name(shared, off)
         if labels.amounts is not None:
-            rows = misplaced_in(replace(labels, amounts=None, unknown=None), assignment, parts)
+            rows = cells.misplaced(parts, in_rows=True)
             self.misplaced_rows, self.off_rows = int(rows.sum()), _by_name(labels, rows)
         self._sizes_hold = not outside(sizes, *parts.rounding(labels.n_rows)).any()
         self.exact = self._sizes_hold and self.misplaced == 0
@@ -133,7 +137,8 @@ class Quality(Stored):
         """Score the constraints, and return those that this split keeps: only they bind it."""
         groups, fixed, balance = constraints.groups, constraints.fixed, constraints.balance
         if balance is not None:
-            self.balance_misplaced = int(misplaced_in(balance, self._assignment, parts).sum())
+            off = Cells(balance, self._assignment, len(parts)).misplaced(parts)
+            self.balance_misplaced = int(off.sum())
         self.leaks = dict.fromkeys(LEAKS, 0)
         for kind, codes in sharers(constraints).items():
             self.leaks[kind] = len(divided(codes, self._assignment))
@@ -150,7 +155,7 @@ class Quality(Stored):
         """LD over the pairs of distinct labels that occur together. Computed when asked for."""
         if self._labels.amounts is not None:
             return math.nan
-        return _Cells(label_pairs(self._labels), self._assignment, self._sizes).ld()
+        return Cells(label_pairs(self._labels), self._assignment, len(self._sizes)).ld()
 
     def to_dict(self) -> dict[str, Any]:
         """Every attribute that has a value, but for ``leaks`` and the costly ``lpd``."""
@@ -172,26 +177,15 @@ class Quality(Stored):
 
     def balance_text(self) -> str:
         values = [self.ld, self.rld, self.ed, self.fz, self.flz, self.misplaced]
-        rows = list(zip(MEANINGS, values, MEANINGS.values(), strict=True))
+        figures = dict(zip(MEANINGS, values, strict=True))
+        meanings = MEANINGS
         if self.misplaced_rows is not None:
-            rows[-1:] = [
-                (
-                    "misplaced",
-                    self.misplaced,
-                    "counts, such as boxes, that parts have too many or too few",
-                ),
-                (
-                    "misplaced rows",
-                    self.misplaced_rows,
-                    "the same for each label's rows, such as images",
-                ),
-            ]
+            figures["misplaced rows"], meanings = self.misplaced_rows, MEANINGS | _WITH_COUNTS
         floors = {"FLZ": self.flz_floor, "misplaced": self.misplaced_floor}
-        figures = table(["", ""], (row[:2] for row in rows)).splitlines()[1:]
-        lines = [
-            f"{figure}  {meaning}" + (f" (floor {floors[name]})" if floors.get(name) else "")
-            for figure, (name, _, meaning) in zip(figures, rows, strict=True)
-        ]
+        lines = table(["", ""], figures.items()).splitlines()[1:]
+        for line, name in enumerate(figures):
+            lines[line] += f"  {meanings[name]}"
+            lines[line] += f" (floor {floors[name]})" if floors.get(name) else ""
         if self.exact and not any(self.leaks.values()):
             lines.append("Exact: every size and every label's count is within rounding.")
         if not self._sizes_hold:
@@ -222,15 +216,6 @@ def divided(codes: NDArray[np.int64], assignment: NDArray[np.integer]) -> NDArra
     return np.unique(codes[one_part_of[codes] != assignment])
 
 
-def misplaced_in(
-    labels: Labels, assignment: NDArray[np.integer], parts: Parts
-) -> NDArray[np.int64]:
-    """For each label."""
-    return _Cells(labels, assignment, np.bincount(assignment, minlength=len(parts))).misplaced(
-        parts
-    )
-
-
 def _by_name(labels: Labels, off: NDArray[np.int64]) -> dict[str, int]:
     """The labels that are off, the worst first."""
     named: dict[str, int] = {}
@@ -243,16 +228,15 @@ def _listed(off: dict[str, int]) -> str:
     return first_few([f"{name} by {distance}" for name, distance in off.items()])
 
 
-class _Cells:
+class Cells:
     """The (label, part) cells that hold a positive.
 
     Empty cells are summed by formula, because with many parts they are rows × labels in number.
     """
 
-    def __init__(
-        self, labels: Labels, assignment: NDArray[np.integer], sizes: NDArray[np.intp]
-    ) -> None:
-        self.labels, self.n_parts = labels, len(sizes)
+    def __init__(self, labels: Labels, assignment: NDArray[np.integer], n_parts: int) -> None:
+        sizes = np.bincount(assignment, minlength=n_parts)
+        self.labels, self.n_parts = labels, n_parts
 
         def keys_of(matrix: Labels) -> NDArray[np.int64]:
             entry_parts = assignment.repeat(np.diff(matrix.indptr))
@@ -291,12 +275,13 @@ class _Cells:
         filled = np.abs(self.amount / self.size / rates - 1).sum()
         return float(filled + (n_cells - len(self.count))) / n_cells if n_cells else math.nan
 
-    def misplaced(self, parts: Parts) -> NDArray[np.int64]:
+    def misplaced(self, parts: Parts, *, in_rows: bool = False) -> NDArray[np.int64]:
         """For each label. Every cell counts as empty first, and the filled ones are corrected."""
-        totals = self.labels.totals
+        totals = self.labels.counts if in_rows else self.labels.totals
+        held = self.count if in_rows else self.amount
         off = np.zeros(len(totals), np.int64)
         for weight, repeats in zip(*np.unique(parts.weights, return_counts=True), strict=True):
             off += repeats * parts.share(weight, totals)[0]
         floor, remainder = parts.share(parts.weights[self.part], totals[self.label])
-        np.add.at(off, self.label, outside(self.amount, floor, floor + (remainder > 0)) - floor)
+        np.add.at(off, self.label, outside(held, floor, floor + (remainder > 0)) - floor)
         return off

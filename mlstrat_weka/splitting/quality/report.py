@@ -10,29 +10,20 @@ from numpy.typing import NDArray
 
 from mlstrat_weka._text import first_few, table
 from mlstrat_weka.labels import Labels
-from mlstrat_weka.splitting.constraints import Constraints
-from mlstrat_weka.splitting.parts import Parts
 from mlstrat_weka.splitting.quality.audit import Audit
-from mlstrat_weka.splitting.quality.measures import Quality
 from mlstrat_weka.splitting.remarks import remarks, uncovered_labels
-from mlstrat_weka.splitting.shares import per_part, shared_out
+from mlstrat_weka.splitting.shares import per_part
 
 _MOST_PARTS, _ALL_LABELS, _SOME_LABELS, _LONGEST_NAME = 10, 12, 5, 40
 
 
 @dataclass(frozen=True)
-class Summary:
-    labels: Labels
-    assignment: NDArray[np.intp]
-    parts: Parts
-    constraints: Constraints
-    quality: Quality
+class Summary(Audit):
+    """It leads with the verdict if the split has no ``method``, being made elsewhere."""
+
     method: str | None
     seed: int | None
     options: Mapping[str, Any] = field(default_factory=dict)
-
-    def audit(self) -> Audit:
-        return Audit(self.labels, self.assignment, self.parts, self.constraints, self.quality)
 
     def notes(self) -> dict[str, list[str]]:
         """What the report says beside its figures, for JSON."""
@@ -43,9 +34,9 @@ class Summary:
         }
         return {key: lines for key, lines in notes.items() if lines}
 
-    def text(self, audit: Audit | None = None, command: str | None = None) -> str:
-        """``check`` gives an audit that knows the files, and the command to end with."""
-        before, after = self._around_table(audit, command)
+    def text(self, command: str | None = None) -> str:
+        """``check`` gives the command to end with."""
+        before, after = self._around_table(command)
         return "\n\n".join([before, table(*self._counts()), after])
 
     def html(self) -> str:
@@ -60,14 +51,11 @@ class Summary:
         body = "".join(row("td", cells) for cells in rows)
         return f"{opening}<table>{row('th', header)}{body}</table>{closing}"
 
-    def _around_table(
-        self, audit: Audit | None = None, command: str | None = None
-    ) -> tuple[str, str]:
+    def _around_table(self, command: str | None = None) -> tuple[str, str]:
         measures = "\n".join([self.quality.balance_text(), *self._remarks()])
         if self.method is not None:
             return self._opening(), "\n".join([measures, *self._advice()])
-        audit = audit or self.audit()
-        return f"{audit.verdict()}\n\n{self._opening()}", f"{measures}\n\n{audit.closing(command)}"
+        return f"{self.verdict()}\n\n{self._opening()}", f"{measures}\n\n{self.closing(command)}"
 
     def _remarks(self) -> list[str]:
         groups = self.constraints.groups
@@ -114,7 +102,7 @@ class Summary:
             n_groups, in_all = np.bincount(places % n_parts, minlength=n_parts), len(groups.names)
             rows.append(row("groups", in_all, n_groups))
             rows.append(row("rows per group", sizes.sum() / in_all, sizes / n_groups, ".1f"))
-        shared = shared_out(self.labels)
+        shared = self._shared
         for title, chosen in self._sections(shared):
             rows.append([title, *[""] * (shown + 1)])
             some = shared.only(np.isin(np.arange(shared.n_labels), chosen))

@@ -104,10 +104,9 @@ def _from_column(
 ) -> tuple[NDArray[Any], PartsRequest | None]:
     if parts is None and (report := _report_of(data)).get("added_column") == column:
         parts = reported_parts(report)
-    if isinstance(parts, Mapping):
-        return read_part_column(data, column, list(parts))[0], parts
-    assignment, names = read_part_column(data, column)
-    return assignment if names is None else np.array(names, object)[assignment], parts
+    asked = list(parts) if isinstance(parts, Mapping) else None
+    assignment, names = read_part_column(data, column, asked)
+    return assignment if asked or not names else np.array(names, object)[assignment], parts
 
 
 def _report_of(data: Dataset) -> dict[str, Any]:
