@@ -92,6 +92,8 @@ MEASURES = {
 DEFAULT_MEASURES = (
     "hamming_loss", "subset_accuracy", "micro_f1", "coverage", "ranking_loss", "map", "micro_auc",
 )  # fmt: skip
+TIMES = ("train_seconds", "predict_seconds")
+"""They differ from run to run, so they count as measures only where they are asked for."""
 
 
 def measure_names(wanted: str | Iterable[str] | None) -> tuple[str, ...]:

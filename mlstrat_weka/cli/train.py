@@ -9,6 +9,7 @@ from mlstrat_weka.cli import data_options
 from mlstrat_weka.cli.learner_options import add_learner_options, learners_from
 from mlstrat_weka.errors import EvaluationWarning, InputError, warn
 from mlstrat_weka.evaluation.models.estimators import MulanClassifier, load_model
+from mlstrat_weka.evaluation.report import chosen_values
 from mlstrat_weka.storage.output import require_free
 
 
@@ -36,6 +37,10 @@ def run(args: argparse.Namespace) -> None:
     model.save(args.out, force=args.force)
     features = getattr(model, "feature_names_in_", [f"x{n}" for n in range(model.n_features_in_)])
     print(f"Trained {learner} on {data.labels.n_rows:,} rows, and wrote {args.out}.")
+    if learner.base:
+        print(f"Base: {learner.base}")
+    if model.best_params_:
+        print(f"Chosen: {chosen_values([model.best_params_])}")
     print(f"{data.labels.n_labels:,} labels: {first_few(model.label_names_)}")
     print(f"{len(features):,} features: {first_few(list(features))}")
     try:

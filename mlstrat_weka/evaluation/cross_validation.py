@@ -6,11 +6,12 @@ from typing import Any
 
 from mlstrat_weka._progress import progress
 from mlstrat_weka.bridge.instances import check_mulan_labels
-from mlstrat_weka.bridge.measures import measure_names
+from mlstrat_weka.bridge.measures import TIMES, measure_names
 from mlstrat_weka.data.dataset import Dataset
-from mlstrat_weka.errors import InputError, JavaError
+from mlstrat_weka.errors import EvaluationWarning, InputError, JavaError, warn
 from mlstrat_weka.evaluation.folds import plan_folds
-from mlstrat_weka.evaluation.learning.choice import named_learners
+from mlstrat_weka.evaluation.learning.choice import named_learners, warn_of_lost_groups
+from mlstrat_weka.evaluation.report import doubt_of_order
 from mlstrat_weka.evaluation.result import Evaluation, Key
 from mlstrat_weka.evaluation.running.runner import run_tasks
 from mlstrat_weka.evaluation.running.task import Task
@@ -18,7 +19,6 @@ from mlstrat_weka.evaluation.suspect_features import (
     warn_of_features,
 )
 from mlstrat_weka.labels import Missing
-from mlstrat_weka.splitting.constraints.groups import as_groups
 from mlstrat_weka.splitting.options import split_options
 
 
@@ -54,9 +54,9 @@ def cross_validate(
         What ``load`` returns.
     learner : str, Learner, estimator, Java object, list or dict, default "BR"
         A name with options, such as ``"RAkEL subset=4"`` or ``"meka.CC"``, a ``Learner``, a
-        scikit-learn estimator, or a Java ``MultiLabelLearner``. A search such as ``GridSearchCV``
-        runs within each training set. A list of learners, or a dictionary that names them, is
-        compared on the same folds.
+        scikit-learn estimator, or a Java ``MultiLabelLearner``. Values to tune, as in
+        ``"MLkNN k=5|10|15"``, and a search such as ``GridSearchCV`` are tried within each training
+        set. A list of learners, or a dictionary that names them, is compared on the same folds.
     folds : int, sequence, dict, Split, path or splitter, default 10
         A number of folds; proportions, row counts or named parts for a hold-out; a ``Split``; the
         path of a saved ``assignment.csv``; a scikit-learn splitter; or a list of (training rows,
@@ -64,7 +64,7 @@ def cross_validate(
     method : str, default "optimized"
         The method of ``stratify``, whose options follow.
     groups : array of shape (n_rows,) or None, default None
-        Rows that stay together.
+        Rows that stay together, also in the inner folds of tuning and searches.
     effort : float, default 1.0
         Scales the search.
     cover : bool, default False
@@ -90,7 +90,8 @@ def cross_validate(
         means so for proportions and named parts, and for a ready split that has a part named
         ``test``, or two or three unequal parts.
     measures : str, list of str or None, default None
-        Names, or ``"all"``. None means the thesis's seven.
+        Names, or ``"all"``. None means the thesis's seven. ``train_seconds`` and
+        ``predict_seconds`` may be named too.
     predictions : bool, default False
         Offer ``Evaluation.predictions``.
     n_jobs : int, default 1
@@ -111,15 +112,24 @@ def cross_validate(
     if not isinstance(data, Dataset):
         raise InputError(f"data must come from load(), and this is a {type(data).__name__}")
     check_mulan_labels(data.labels)
-    codes = None if groups is None else as_groups(groups, data.labels.n_rows, 2)
-    learners, names = named_learners(learner, codes), measure_names(measures)
+    learners, (names, times) = named_learners(learner), _measures_and_times(measures)
+    by_name = {name: chosen for name, (chosen, _) in learners.items()}
     plan = plan_folds(data, folds, options, seed, repeats, holdout)
-    warn_of_features(data, plan, groups, fixed)
+    warn_of_features(data, plan, fixed)
+    warn_of_lost_groups(by_name.values(), plan)
 
     # The learners take turns, so that one that cannot work fails at once.
     tasks = {
         Key(name, *place): Task(
-            data, train, test, chosen, names, seed + offset, per_label=True, predictions=True
+            data,
+            train,
+            test,
+            chosen,
+            names,
+            seed + offset,
+            per_label=True,
+            predictions=True,
+            groups=plan.groups,
         )
         for place, (train, test, seed) in plan.trials.items()
         for name, (chosen, offset) in learners.items()
@@ -134,8 +144,19 @@ def cross_validate(
                 raise InputError(str(outcome))
             if isinstance(outcome, JavaError):
                 raise JavaError(f"fold {keys[index].fold}: {outcome}") from outcome.__cause__
+            outcome.scores.update({time: getattr(outcome, time) for time in times})
             outcomes[keys[index]] = outcome
             advance(1)
+    for name in learners:
+        if doubt := doubt_of_order([one for key, one in outcomes.items() if key.learner == name]):
+            warn(f"{name}: {doubt}. Choose a base that gives probabilities", EvaluationWarning)
     compared = isinstance(learner, list | tuple | Mapping)
-    by_name = {name: chosen for name, (chosen, _) in learners.items()}
     return Evaluation(data, by_name, plan, outcomes, compared=compared, predictions=predictions)
+
+
+def _measures_and_times(wanted: str | Iterable[str] | None) -> tuple[tuple[str, ...], list[str]]:
+    given = wanted.split(",") if isinstance(wanted, str) else wanted
+    names = [name.strip().lower() for name in given or ()]
+    times = [name for name in TIMES if name in names]
+    others = [name for name in names if name not in TIMES]
+    return measure_names(None if wanted is None or (times and not others) else others), times

@@ -12,7 +12,8 @@ from numpy.typing import NDArray
 from mlstrat_weka.data.dataset import Dataset
 from mlstrat_weka.errors import InputError, SplitWarning, warn
 from mlstrat_weka.labels import Labels, as_labels
-from mlstrat_weka.splitting.constraints.groups import as_groups
+from mlstrat_weka.splitting.constraints import Constraints
+from mlstrat_weka.splitting.constraints.groups import named_groups
 from mlstrat_weka.splitting.options import changed
 from mlstrat_weka.splitting.split import Split, load_split
 from mlstrat_weka.splitting.stratify import Splitter
@@ -38,6 +39,12 @@ class Plan:
     """In words."""
     given: bool = True
     """Whether the folds came ready."""
+    constraints: Constraints = Constraints()  # noqa: RUF009 (it is frozen)
+    """Its ids and groups."""
+
+    @property
+    def groups(self) -> NDArray[np.int64] | None:
+        return None if self.constraints.groups is None else self.constraints.groups.ids
 
 
 def plan_folds(
@@ -53,18 +60,18 @@ def plan_folds(
     unused += ["repeats"] * (repeats != 1)
     reading = {name: options[name] for name in _READING_OPTIONS}
     if isinstance(folds, Split | str | os.PathLike):
-        _refuse(unused)
+        _refuse([name for name in unused if name != "groups"])
         split = folds if isinstance(folds, Split) else load_split(folds, data, **reading)
         split.require_rows(data.labels.n_rows)
         holdout = _is_guessed_holdout(split) if holdout is None else holdout
-        return plan_of_splits([split], [seed or 0], holdout)
+        return _with_groups(plan_of_splits([split], [seed or 0], holdout), options, data)
     if hasattr(folds, "split"):
         folds = _ask_splitter(folds, as_labels(data.labels, **reading), options["groups"])
     elif isinstance(folds, Iterable) and not isinstance(folds, Sized):
         folds = list(folds)
     if isinstance(folds, list | tuple) and any(isinstance(fold, Sized) for fold in folds):
         _refuse([name for name in unused if name != "groups"] + ["holdout"] * bool(holdout))
-        return _of_listed(data, folds, options["groups"], seed or 0, reading)
+        return _with_groups(_of_listed(data, folds, seed or 0, reading), options, data)
     if repeats < 1:
         raise InputError(f"repeats must be 1 or more, not {repeats}")
     first = secrets.randbits(31) if seed is None else seed
@@ -101,7 +108,24 @@ def plan_of_splits(splits: list[Split], seeds: list[int], holdout: bool) -> Plan
     }
     protocol = f"{splits[0].n_parts}-fold cross-validation"
     protocol = f"hold-out, tested on {in_words}" if holdout else protocol
-    return Plan(trials, splits, holdout, protocol + f", {len(splits)} repeats" * (len(splits) > 1))
+    protocol += f", {len(splits)} repeats" * (len(splits) > 1)
+    return Plan(trials, splits, holdout, protocol, constraints=splits[0].constraints)
+
+
+def _with_groups(plan: Plan, options: Mapping[str, Any], data: Dataset) -> Plan:
+    """Ready folds, which must keep whole the groups that are given beside them."""
+    if options["groups"] is not None:
+        named = named_groups(options["groups"], data.labels.n_rows, 2)
+        plan = replace(plan, constraints=replace(plan.constraints, groups=named))
+    if (groups := plan.groups) is not None:
+        for (_, fold), (train, test, _) in plan.trials.items():
+            if len(both := test[np.isin(groups[test], groups[train])]):
+                leak = f"fold {fold} both trains and tests on the group of row {both[0]}"
+                if options["groups"] is not None:
+                    raise InputError(leak)
+                warn(leak, SplitWarning)
+                break
+    return plan
 
 
 def _ask_splitter(splitter: Any, labels: Labels, groups: Any) -> list[Any]:
@@ -121,18 +145,14 @@ def _ask_splitter(splitter: Any, labels: Labels, groups: Any) -> list[Any]:
         raise InputError(f"{type(splitter).__name__} cannot split these labels: {error}") from error
 
 
-def _of_listed(
-    data: Dataset, folds: Iterable[Any], groups: Any, seed: int, reading: Mapping[str, Any]
-) -> Plan:
+def _of_listed(data: Dataset, folds: Iterable[Any], seed: int, reading: Mapping[str, Any]) -> Plan:
     n_rows, trials = data.labels.n_rows, {}
-    group_of_row = np.arange(n_rows) if groups is None else as_groups(groups, n_rows, 2)
     for fold, pair in enumerate(folds):
         if not isinstance(pair, Sized) or len(pair) != 2:
             raise InputError(f"fold {fold} must be a pair: the training rows and the test rows")
         train, test = (_as_rows(rows, n_rows, fold) for rows in pair)  # type: ignore[attr-defined]
-        if len(both := test[np.isin(group_of_row[test], group_of_row[train])]):
-            shared = "row" if groups is None else "the group of row"
-            raise InputError(f"fold {fold} both trains and tests on {shared} {both[0]}")
+        if len(both := test[np.isin(test, train)]):
+            raise InputError(f"fold {fold} both trains and tests on row {both[0]}")
         trials[0, fold] = Trial(train, test, seed)
     tests = [trial.test for trial in trials.values()]
     tested = np.concatenate(tests)

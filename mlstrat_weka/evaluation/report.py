@@ -1,12 +1,14 @@
 """An evaluation as the text that ``print`` and ``mlstrat evaluate`` show."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections import Counter
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 import pandas as pd
 
 from mlstrat_weka._text import table
+from mlstrat_weka.bridge.measures import MEASURES
 from mlstrat_weka.evaluation.running.task import Outcome
 from mlstrat_weka.labels import Labels
 from mlstrat_weka.splitting.split import Split
@@ -28,6 +30,7 @@ class Record:
     """How one learner did."""
 
     name: str
+    base: str | None
     outcomes: Mapping[tuple[int, int], Outcome]
     """By repeat and fold."""
     summary: pd.DataFrame
@@ -54,9 +57,38 @@ def report(
     return "\n\n".join(sections)
 
 
+def chosen_values(folds: Iterable[Mapping[str, str]]) -> str:
+    """Such as ``k=10 (7 folds), k=5 (3 folds)``."""
+    counts = Counter(" ".join(f"{k}={v}" for k, v in tuned.items()) for tuned in folds)
+    return ", ".join(
+        text + f" ({count} fold{'s' * (count > 1)})" * (counts.total() > 1)
+        for text, count in counts.most_common()
+    )
+
+
+def doubt_of_order(outcomes: Collection[Outcome]) -> str | None:
+    """Says which scores rest on confidences that are all 0 or 1."""
+    crisp = [outcome for outcome in outcomes if outcome.crisp]
+    scored = crisp[0].scores if crisp else ()
+    affected = [m for m in scored if m in MEASURES and MEASURES[m].needs != "bipartition"]
+    if not affected:
+        return None
+    where = f" in {len(crisp)} of {len(outcomes)} folds" * (len(crisp) < len(outcomes))
+    return (
+        f"every confidence is 0 or 1{where}, so these scores rest on ties, and can change with the "
+        f"order of the labels or rows: {', '.join(affected)}"
+    )
+
+
 def _of_learner(record: Record, setting: str, repeated: bool) -> str:
     first, *others = record.outcomes.values()
-    sections = [f"{record.name} on {setting}"]
+    lines = [f"{record.name} on {setting}"]
+    lines += [f"Base: {record.base}"] * bool(record.base)
+    if first.tuned:
+        lines.append(f"Chosen: {chosen_values(one.tuned for one in record.outcomes.values())}")
+    if doubt := doubt_of_order(record.outcomes.values()):
+        lines.append(f"Doubt: {doubt}")
+    sections = ["\n".join(lines)]
     if others:
         rows = [
             [

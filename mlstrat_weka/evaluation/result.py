@@ -1,6 +1,6 @@
 """What ``cross_validate`` returns: the outcomes of all folds, as tables."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -10,12 +10,14 @@ from numpy.typing import NDArray
 
 from mlstrat_weka.bridge import scoring
 from mlstrat_weka.bridge.jars import library_versions
-from mlstrat_weka.bridge.measures import Predictions
+from mlstrat_weka.bridge.learners import Learner
+from mlstrat_weka.bridge.measures import TIMES, Predictions
 from mlstrat_weka.data.dataset import Dataset
 from mlstrat_weka.errors import EvaluationWarning, InputError, JavaError, warn
 from mlstrat_weka.evaluation.folds import Plan, plan_of_splits
 from mlstrat_weka.evaluation.header import header_of
 from mlstrat_weka.evaluation.learning.choice import AnyLearner
+from mlstrat_weka.evaluation.learning.tuning import Tuned
 from mlstrat_weka.evaluation.report import UNDEFINED, Record, report
 from mlstrat_weka.evaluation.running.task import Outcome
 from mlstrat_weka.pickling import State, Stored, stably_named
@@ -46,8 +48,10 @@ class Evaluation(Stored):
     holdout : bool
         Whether only one part was tested.
     learners : dict
-        Each ``Learner`` or scikit-learn estimator, by its name in the tables.
+        Each ``Learner``, text with values to tune, or estimator, by its name in the tables.
     """
+
+    _version = 2
 
     def __init__(
         self,
@@ -60,7 +64,11 @@ class Evaluation(Stored):
         predictions: bool,
     ) -> None:
         self.splits, self.split = plan.splits, next(iter(plan.splits), None)
-        self.learners = {name: getattr(one, "estimator", one) for name, one in learners.items()}
+        self.learners = {
+            name: str(one) if isinstance(one, Tuned) else getattr(one, "estimator", one)
+            for name, one in learners.items()
+        }
+        self._bases = {name: one.base for name, one in learners.items()}
         self.holdout = plan.holdout
         self._descriptions = {name: one.description for name, one in learners.items()}
         self._name, self._truth, self._header = data.name, data.labels, header_of(data.table())
@@ -77,11 +85,22 @@ class Evaluation(Stored):
     @cached_property
     def scores(self) -> pd.DataFrame:
         """A row per fold: each measure, then how many labels had no positive test row."""
-        outcomes = self._outcomes.values()
-        index = pd.MultiIndex.from_tuples(self._outcomes, names=Key._fields)
-        scores = pd.DataFrame([outcome.scores for outcome in outcomes], index)
-        scores[UNDEFINED] = [outcome.undefined_labels for outcome in outcomes]
-        return self._without_constant_levels(scores)
+        scores = self._by_fold(lambda outcome: outcome.scores)
+        scores[UNDEFINED] = [outcome.undefined_labels for outcome in self._outcomes.values()]
+        return scores
+
+    @property
+    def times(self) -> pd.DataFrame:
+        """A row per fold: ``train_seconds``, with any tuning, and ``predict_seconds``.
+
+        They are read from the clock, so folds that run at once can slow each other.
+        """
+        return self._by_fold(lambda outcome: {name: getattr(outcome, name) for name in TIMES})
+
+    @property
+    def tuned(self) -> pd.DataFrame:
+        """A row per fold, with the value that tuning or a search chose for each option, as text."""
+        return self._by_fold(lambda outcome: outcome.tuned)
 
     @cached_property
     def summary(self) -> pd.DataFrame:
@@ -169,6 +188,7 @@ class Evaluation(Stored):
                 {
                     "name": name,
                     "description": description,
+                    "base": self._bases[name],
                     "summary": self._summary_of(name).to_dict("index"),
                     "pooled": (self._pooled_if_possible or {}).get(name),
                     "left_out": self._first(name).left_out,
@@ -178,6 +198,8 @@ class Evaluation(Stored):
                             "fold": key.fold,
                             "scores": outcome.scores,
                             UNDEFINED: outcome.undefined_labels,
+                            "tuned": outcome.tuned,
+                            "crisp": outcome.crisp,
                             "per_label": {m: v.tolist() for m, v in outcome.per_label.items()},
                         }
                         for key, outcome in self._of(name).items()
@@ -192,12 +214,17 @@ class Evaluation(Stored):
         records = []
         for name in self.learners:
             outcomes = {key[1:]: outcome for key, outcome in self._of(name).items()}
-            records.append(Record(name, outcomes, self._summary_of(name), pooled.get(name)))
+            summary = self._summary_of(name)
+            records.append(Record(name, self._bases[name], outcomes, summary, pooled.get(name)))
         setting = f"{self._name}: {self._protocol}"
         return report(setting, records, list(self.scores.columns), self._truth, self.splits)
 
     @classmethod
     def _upgraded(cls, state: State, version: int) -> State:
+        bases = {
+            k: v.base if isinstance(v, Learner) else None for k, v in state["learners"].items()
+        }
+        state["_bases"] = bases
         if "_truth" in state:
             return state
         # 0.1.0 always tested a hold-out's last part, and its table of predictions had no truth.
@@ -222,9 +249,11 @@ class Evaluation(Stored):
             repeats = []
             for repeat in dict.fromkeys(key.repeat for key in self._of(name)):
                 rows, _, outputs = self._joined(name, repeat)
-                measures = self._first(name).scores
+                measures = [measure for measure in self._first(name).scores if measure not in TIMES]
                 scores = scoring.pooled(self._truth.take(rows), outputs, measures, self._header)
-                repeats.append(scores.values | {UNDEFINED: scores.undefined_labels})
+                folds = [one.scores for key, one in self._of(name).items() if key.repeat == repeat]
+                spent = {t: sum(fold[t] for fold in folds) for t in TIMES if t in folds[0]}
+                repeats.append(scores.values | spent | {UNDEFINED: scores.undefined_labels})
             pooled[name] = {m: float(np.mean([one[m] for one in repeats])) for m in repeats[0]}
         return pooled
 
@@ -248,6 +277,11 @@ class Evaluation(Stored):
             for output in self._first(name).predictions
         }
         return rows[order], np.repeat(list(folds), list(map(len, tested)))[order], outputs
+
+    def _by_fold(self, cells_of: Callable[[Outcome], Mapping[str, Any]]) -> pd.DataFrame:
+        index = pd.MultiIndex.from_tuples(self._outcomes, names=Key._fields)
+        cells = list(map(cells_of, self._outcomes.values()))
+        return self._without_constant_levels(pd.DataFrame(cells, index))
 
     def _summary_of(self, name: str) -> pd.DataFrame:
         scores = pd.DataFrame(

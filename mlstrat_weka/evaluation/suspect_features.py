@@ -16,12 +16,12 @@ from mlstrat_weka.evaluation.folds import Plan
 from mlstrat_weka.evaluation.header import feature_columns
 
 
-def warn_of_features(data: Dataset, plan: Plan, groups: Any, fixed: Any = None) -> None:
+def warn_of_features(data: Dataset, plan: Plan, fixed: Any = None) -> None:
     table = data.table()
     warn_of_infinities(table)
-    if groups is not None:
-        _warn_of_columns_equal_to(table, groups, "groups")
-    elif plan.given and plan.splits:
+    if plan.groups is not None:
+        _warn_of_columns_equal_to(table, plan.groups, "groups")
+    if plan.given and plan.splits:
         _warn_of_columns_behind(table, plan.splits[0].assignment)
     if np.shape(fixed) == (data.labels.n_rows,):
         _warn_of_columns_equal_to(table, fixed, "fixed parts")

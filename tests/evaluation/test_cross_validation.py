@@ -1,8 +1,13 @@
+import re
+import warnings
+from unittest import mock
+
 import numpy as np
 import pandas as pd
 import pytest
 from scipy import sparse
 from sklearn import metrics
+from sklearn.dummy import DummyClassifier
 
 import mlstrat_weka as ms
 from mlstrat_weka.bridge.measures import DEFAULT_MEASURES, MEASURES
@@ -146,6 +151,42 @@ def test_proportions_make_a_holdout_on_the_last_part(data):
     both = ms.cross_validate(data, folds=result.split, holdout=False).scores
     assert both.loc[[1]].equals(result.scores)
     assert len(both) == 2
+
+
+def test_times_are_kept_apart_from_the_scores_unless_they_are_asked_for(data):
+    class Slow(DummyClassifier):
+        def fit(self, X, y):
+            clock[0] += 3
+            return super().fit(X, y)
+
+        def predict(self, X):
+            clock[0] += 0.5
+            return super().predict(X)
+
+    clock = [0.0]
+    with mock.patch("mlstrat_weka.evaluation.running.task.time", perf_counter=lambda: clock[0]):
+        result = ms.cross_validate(data, Slow(), 2, measures="micro_f1,train_seconds")
+    assert result.times.to_dict("list") == {"train_seconds": [3, 3], "predict_seconds": [0.5, 0.5]}
+    assert list(result.scores.columns) == ["micro_f1", "train_seconds", "undefined_labels"]
+    assert (result.summary.loc["train_seconds", "mean"], result.pooled["train_seconds"]) == (3, 6)
+    assert (ms.cross_validate(data, folds=2).times > 0).all(axis=None)
+
+
+def test_confidences_of_0_and_1_are_warned_of_where_a_measure_rests_on_them(data):
+    with pytest.warns(ms.EvaluationWarning, match="meka.CC: every confidence is 0 or 1") as caught:
+        result = ms.cross_validate(data, ["meka.CC", "BR"], 2)
+    assert len(caught) == 1
+    assert str(result).count("rows: coverage, ranking_loss, map, micro_auc") == 1
+    assert [one["folds"][0]["crisp"] for one in result.to_dict()["learners"]] == [True, False]
+    with warnings.catch_warnings(action="error"):
+        ms.cross_validate(data, "meka.CC", 2, measures="micro_f1")
+
+
+def test_the_report_names_each_base(data):
+    result = ms.cross_validate(data, ["BR", "meka.BR", "MLkNN", "LP base=J48|OneR"], (0.5, 0.5))
+    bases = ["LibLINEAR -S 0 -C 1 -B 1 -P", "J48", None, "J48 or OneR"]
+    assert [learner["base"] for learner in result.to_dict()["learners"]] == bases
+    assert re.findall("Base: (.*)", str(result)) == list(filter(None, bases))
 
 
 def test_groups_stay_together(data):

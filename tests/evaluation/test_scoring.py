@@ -8,6 +8,8 @@ from sklearn import metrics
 from sklearn.tree import DecisionTreeClassifier
 
 import mlstrat_weka as ms
+from mlstrat_weka.bridge.jvm import java, java_array
+from mlstrat_weka.bridge.measures import MEASURES
 from tests.evaluation.samples import learnable
 from tests.real_data import load_set
 
@@ -134,3 +136,37 @@ def test_unmeasured_labels_are_not_trained_on():
     for learner in ("LP", "meka.CC", "RCut", DecisionTreeClassifier()):
         with pytest.raises(ms.InputError, match="would learn them as negatives"):
             ms.cross_validate(data, learner, 2)
+
+
+@pytest.mark.parametrize(
+    ("case", "different"),
+    [
+        ("plain", set()),
+        ("ties", {"one_error", "average_precision", "map"}),
+        ("rows with no label", {"example_f1", "average_precision"}),
+        ("a label with no row", {"macro_f1", "macro_precision", "macro_recall", "map"}),
+    ],
+)
+def test_meka_defines_only_the_documented_measures_otherwise(case, different):
+    rng = np.random.default_rng(0)
+    truth = (rng.random((50, 5)) < 0.4).astype(np.int32)
+    truth[truth[:, :4].sum(axis=1) == 0, 0] = 1
+    truth[:8] *= case != "rows with no label"
+    truth[:, 4] *= case != "a label with no row"
+    confidences = (rng.random((50, 5)) * 0.6 + 0.3 * truth).round(0 if case == "ties" else 9)
+    confidences[:, 4] *= 0.8
+    chosen = (confidences >= 0.5).astype(np.int32)
+    ours = ms.score(truth, chosen, confidences=confidences, measures="all")
+    methods = {
+        "hamming_loss": "L_Hamming", "subset_accuracy": "P_ExactMatch", "micro_f1": "P_FmicroAvg",
+        "example_accuracy": "P_Accuracy", "example_f1": "P_FmacroAvgD", "macro_f1": "P_FmacroAvgL",
+        "macro_precision": "P_PrecisionMacro", "macro_recall": "P_RecallMacro",
+        "one_error": "L_OneError", "ranking_loss": "L_RankLoss", "macro_auc": "P_macroAUROC",
+        "average_precision": "P_AveragePrecision", "map": "P_macroAUPRC",
+    }  # fmt: skip
+    found = set()
+    for name, method in methods.items():
+        output = chosen if MEASURES[name].needs == "bipartition" else confidences
+        theirs = getattr(java("meka.core.Metrics"), method)(java_array(truth), java_array(output))
+        found |= set() if theirs == pytest.approx(ours[name], nan_ok=True) else {name}
+    assert found == different

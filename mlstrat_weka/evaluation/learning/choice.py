@@ -1,26 +1,20 @@
 """From any way of naming learners to those that a fold can train."""
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any
 
-import numpy as np
-
 from mlstrat_weka.bridge.learners import Learner
-from mlstrat_weka.errors import InputError
+from mlstrat_weka.errors import InputError, SplitWarning, warn
+from mlstrat_weka.evaluation.folds import Plan
 from mlstrat_weka.evaluation.learning.sklearn_learner import SklearnLearner
+from mlstrat_weka.evaluation.learning.tuning import Tuned, java_learner
 
-AnyLearner = Learner | SklearnLearner
+AnyLearner = Learner | Tuned | SklearnLearner
 
 
-def named_learners(given: object, groups: Any) -> dict[str, tuple[AnyLearner, int]]:
+def named_learners(given: object) -> dict[str, tuple[AnyLearner, int]]:
     """Each learner by its name in the tables, with what it adds to a fold's seed."""
-
-    def as_learner(one: Any) -> tuple[AnyLearner, int]:
-        if hasattr(one, "java_learner"):  # Ours then get the data as Weka has it, not as numbers.
-            return one.java_learner(), seed_of(one.random_state)
-        return (SklearnLearner(one, groups) if hasattr(one, "fit") else Learner(one)), 0
-
     if isinstance(given, Mapping):
         named = {str(name): as_learner(one) for name, one in given.items()}
     else:
@@ -34,7 +28,39 @@ def named_learners(given: object, groups: Any) -> dict[str, tuple[AnyLearner, in
     return named
 
 
-def seed_of(random_state: object) -> int:
-    if not isinstance(random_state, int | np.integer | None):
-        raise InputError(f"random_state must be a whole number, not {random_state!r}")
-    return int(random_state or 0)
+def as_learner(one: Any) -> tuple[AnyLearner, int]:
+    if hasattr(one, "java_learner"):  # Ours then get the data as Weka has it, not as numbers.
+        return one.java_learner(), one.java_seed()
+    return (SklearnLearner(one) if hasattr(one, "fit") else java_learner(one)), 0
+
+
+def uses_groups(learner: AnyLearner) -> bool:
+    """Whether it makes folds of its training rows."""
+    return isinstance(learner, Tuned) or bool(_searches_in(learner))
+
+
+def warn_of_lost_groups(learners: Iterable[AnyLearner], plan: Plan) -> None:
+    """A search whose folds divide groups prefers the values that best recognise a group."""
+    were_grouped = any(split.options.get("groups") for split in plan.splits)
+    for learner in learners:
+        if plan.groups is None and were_grouped and uses_groups(learner):
+            warn(
+                f"the split was made with groups but does not hold them, so the inner folds of "
+                f"{learner} may divide them. Pass them again, with groups= or --groups",
+                SplitWarning,
+            )
+        for search, obstacle in _searches_in(learner) if plan.groups is not None else ():
+            if obstacle:
+                warn(
+                    f"in {learner}, the inner folds of {type(search).__name__} may divide the "
+                    f"groups, as {obstacle}",
+                    SplitWarning,
+                )
+
+
+def _searches_in(learner: AnyLearner) -> list[tuple[Any, str | None]]:
+    if not isinstance(learner, SklearnLearner):
+        return []
+    from mlstrat_weka.evaluation.learning.searches import searches_in  # It imports scikit-learn.
+
+    return list(searches_in(learner.estimator))

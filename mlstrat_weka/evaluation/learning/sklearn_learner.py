@@ -1,5 +1,10 @@
-"""Any scikit-learn estimator as the learner of a fold."""
+"""Any scikit-learn estimator as the learner of a fold.
 
+scikit-learn is imported late. That takes a second, which Mulan's learners are spared.
+"""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any
 
@@ -14,6 +19,7 @@ from mlstrat_weka.bridge.training import refuse_unmeasured
 from mlstrat_weka.data.feature_matrix import features_of
 from mlstrat_weka.data.table import Table
 from mlstrat_weka.errors import InputError, JavaError
+from mlstrat_weka.evaluation.learning.table_rows import TableRows
 
 Rows = NDArray[np.integer[Any]]
 
@@ -21,12 +27,18 @@ Rows = NDArray[np.integer[Any]]
 @dataclass(frozen=True, eq=False)
 class SklearnLearner:
     estimator: Any
-    groups: NDArray[np.int64] | None = None
-    """Of all rows. A search gets those of its training rows, for its inner folds."""
 
     @property
     def description(self) -> str:
         return " ".join(repr(self.estimator).split())
+
+    @property
+    def base(self) -> str | None:
+        """Those of the Java learners in it. Its title names the others."""
+        from mlstrat_weka.evaluation.learning.searches import java_estimators
+
+        bases = (one.java_learner().base for one in java_estimators(self.estimator))
+        return " or ".join(dict.fromkeys(filter(None, bases))) or None
 
     def __str__(self) -> str:
         return _title(self.estimator)
@@ -36,34 +48,44 @@ class SklearnLearner:
         by_value = joblib.wrap_non_picklable_objects(self.estimator, keep_wrapper=False)
         return vars(self) | {"estimator": by_value}
 
-    def train_and_predict(self, table: Table, train: Rows, test: Rows, seed: int) -> Predictions:
-        from sklearn.base import clone  # It takes a second, which Mulan's learners are spared.
-        from sklearn.utils import _safe_indexing
+    def features(self, table: Table) -> Any:
+        from mlstrat_weka.evaluation.learning.searches import only_searches_java
 
         refuse_unmeasured(self, table)
         if (table.weights != 1).any():
             raise InputError(f"the rows have weights, which {self} would not be given")
-        features, labels = features_of(table), truth_in(table, train).astype(np.int64)
+        return TableRows(table) if only_searches_java(self.estimator) else features_of(table)
+
+    def train(
+        self, features: Any, table: Table, rows: Rows, groups: Rows | None, seed: int
+    ) -> tuple[Callable[[Rows], Predictions], dict[str, str]]:
+        """What predicts some rows of the table, and the values that a search chose."""
+        from mlstrat_weka.evaluation.learning.searches import give_groups, last_step, seeded
+
+        with self._explained():
+            estimator = seeded(self.estimator, seed)
+            keywords = {} if groups is None else give_groups(estimator, groups[rows], seed)
+            estimator.fit(features[rows], truth_in(table, rows).astype(np.int64), **keywords)
+
+        def predict(test: Rows) -> Predictions:
+            with self._explained():
+                predictions = _predict(estimator, features[test])
+            for output, values in predictions.items():
+                if values.shape != (len(test), len(table.label_columns)) or np.isnan(values).any():
+                    raise InputError(f"the {output} of {self} lack a number for some row or label")
+            return predictions
+
+        chosen = getattr(last_step(estimator)[1], "best_params_", {})
+        return predict, {name: " ".join(str(value).split()) for name, value in chosen.items()}
+
+    @contextmanager
+    def _explained(self) -> Iterator[None]:
         try:
-            estimator = clone(self.estimator)
-            unseeded = [
-                name
-                for name, value in estimator.get_params().items()
-                if name.split("__")[-1] == "random_state" and value is None
-            ]
-            estimator.set_params(**dict.fromkeys(unseeded, seed % 2**32))
-            searches = hasattr(estimator, "param_grid") or hasattr(estimator, "param_distributions")
-            groups = {"groups": self.groups[train]} if searches and self.groups is not None else {}
-            estimator.fit(_safe_indexing(features, train), labels, **groups)
-            predictions = _predict(estimator, _safe_indexing(features, test))
+            yield
         except JavaError:
             raise
         except Exception as error:
             raise InputError(f"{self} failed: {type(error).__name__}: {error}") from error
-        for output, values in predictions.items():
-            if values.shape != (len(test), labels.shape[1]) or np.isnan(values).any():
-                raise InputError(f"the {output} of {self} lack a number for some row or label")
-        return predictions
 
 
 def _title(estimator: Any) -> str:

@@ -13,18 +13,21 @@ from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.metrics import accuracy_score
 from sklearn.utils.validation import check_is_fitted
 
+from mlstrat_weka.bridge.instances import check_mulan_labels
 from mlstrat_weka.bridge.learners import Learner
 from mlstrat_weka.bridge.measures import Output, Predictions
 from mlstrat_weka.data.dataset import Dataset
 from mlstrat_weka.errors import InputError
 from mlstrat_weka.evaluation.header import feature_columns
-from mlstrat_weka.evaluation.learning.choice import seed_of
+from mlstrat_weka.evaluation.learning.table_rows import TableRows
+from mlstrat_weka.evaluation.learning.tuning import Tuned, java_learner
 from mlstrat_weka.evaluation.models.label_values import as_classes, cells_in, values_in
 from mlstrat_weka.evaluation.models.model import Model, fit_model, read_model
 from mlstrat_weka.evaluation.models.new_rows import read_rows
 from mlstrat_weka.formats.loading import load, load_features
 from mlstrat_weka.labels import as_labels
 from mlstrat_weka.pickling import Stored
+from mlstrat_weka.splitting.constraints.groups import as_groups
 from mlstrat_weka.storage.output import new_file
 
 
@@ -36,7 +39,7 @@ class JavaClassifier(Stored, ClassifierMixin, BaseEstimator):  # type: ignore[mi
         learner: object = "BR",
         base: object = None,
         *,
-        threshold: float | None = None,
+        threshold: float | str | None = None,
         random_state: int | None = 0,
         **options: object,
     ) -> None:
@@ -69,7 +72,7 @@ class JavaClassifier(Stored, ClassifierMixin, BaseEstimator):  # type: ignore[mi
         super().set_params(**{k: v for k, v in params.items() if k in declared})
         return self
 
-    def fit(self, X: Any, y: Any = None) -> Self:
+    def fit(self, X: Any, y: Any = None, groups: Any = None) -> Self:
         """Train, and return the estimator.
 
         Parameters
@@ -78,6 +81,8 @@ class JavaClassifier(Stored, ClassifierMixin, BaseEstimator):  # type: ignore[mi
             Text and categorical columns are nominal features, and NaN is a missing value.
         y : labels of shape (n_rows, n_labels), default None
             In any form that ``stratify`` takes. A Dataset brings its own.
+        groups : array of shape (n_rows,), default None
+            As for ``stratify``. The folds that tune the learner keep each group whole.
         """
         if isinstance(X, Dataset) == (y is not None):
             raise InputError(
@@ -85,9 +90,15 @@ class JavaClassifier(Stored, ClassifierMixin, BaseEstimator):  # type: ignore[mi
                 if y is None
                 else "a Dataset brings its labels, so give no y. Or give data.features and y"
             )
-        data = X if isinstance(X, Dataset) else load(X, y)
-        model = fit_model(self.java_learner(), data, seed_of(self.random_state))
-        return self._adopt(replace(model, label_values=values_in(y, data.labels)))
+        if isinstance(X, TableRows):
+            table, values = X.table, None
+        else:
+            data = X if isinstance(X, Dataset) else load(X, y)
+            check_mulan_labels(data.labels)
+            table, values = data.table(), values_in(y, data.labels)
+        groups = None if groups is None else as_groups(groups, len(table.weights), 1)
+        model, self.best_params_ = fit_model(self.java_learner(), table, self.java_seed(), groups)
+        return self._adopt(replace(model, label_values=values))
 
     def predict(self, X: Any) -> NDArray[Any]:
         """The labels that the learner chooses.
@@ -177,10 +188,14 @@ class JavaClassifier(Stored, ClassifierMixin, BaseEstimator):  # type: ignore[mi
         with new_file(Path(path), force=force, inputs=[]) as unfinished:
             unfinished.write_bytes(self._model.to_bytes())
 
-    def java_learner(self) -> Learner:
-        """The learner that the parameters describe."""
+    def java_learner(self) -> Learner | Tuned:
         threshold = {} if self.threshold is None else {"threshold": self.threshold}
-        return Learner(self._named(), self.base, **self._options, **threshold)
+        return java_learner(self._named(), self.base, **self._options, **threshold)
+
+    def java_seed(self) -> int:
+        if not isinstance(self.random_state, int | np.integer | None):
+            raise InputError(f"random_state must be a whole number, not {self.random_state!r}")
+        return int(self.random_state or 0)
 
     def _named(self) -> object:
         return self.learner
@@ -204,6 +219,8 @@ class JavaClassifier(Stored, ClassifierMixin, BaseEstimator):  # type: ignore[mi
 
     def _outputs(self, X: Any) -> Predictions:
         check_is_fitted(self)
+        if isinstance(X, TableRows):
+            return self._model.predict(X.table)
         has_names = isinstance(X, Dataset) or hasattr(X, "columns")
         table = X.table() if isinstance(X, Dataset) else load_features(X)
         features = feature_columns(table)
@@ -233,12 +250,14 @@ class MulanClassifier(JavaClassifier):
     Parameters
     ----------
     learner : str, Learner or Java object, default "BR"
-        A name with any options, such as ``"MLkNN k=10"``.
+        A name with any options, such as ``"MLkNN k=10"``. With ``"MLkNN k=5|10"``, ``fit``
+        tunes the option.
     base : str or None, default None
         A Weka classifier with its options, such as ``"J48 -C 0.1"``. None leaves the learner's
         default.
-    threshold : float or None, default None
-        The least confidence of a predicted label. None leaves the choice to the learner.
+    threshold : float, "pcut" or None, default None
+        The least confidence of a predicted label. None leaves the choice to the learner. "pcut"
+        sets it so that the training rows get as many labels as they have.
     random_state : int or None, default 0
         Seeds the learners that take a seed. None is 0.
     **options
@@ -255,6 +274,8 @@ class MulanClassifier(JavaClassifier):
         The number of features.
     feature_names_in_ : array of shape (n_features,)
         Only if the features had names.
+    best_params_ : dict
+        After ``fit``, the value that was chosen for each option that listed several, as text.
     """
 
 
@@ -268,8 +289,8 @@ class MekaClassifier(JavaClassifier):
         weka.classifiers.functions.SMO"``.
     base : str or None, default None
         What ``-W`` names, with its options, such as ``"J48 -C 0.1"``. None leaves MEKA's default.
-    threshold : float or None, default None
-        The least confidence of a predicted label. None means 0.5.
+    threshold : float, "pcut" or None, default None
+        As for ``MulanClassifier``.
     random_state : int or None, default 0
         Added to MEKA's default seed, unless ``-S`` is given.
     **options
@@ -278,7 +299,7 @@ class MekaClassifier(JavaClassifier):
 
     Attributes
     ----------
-    label_names_, classes_, n_features_in_, feature_names_in_
+    label_names_, classes_, n_features_in_, feature_names_in_, best_params_
         As for ``MulanClassifier``.
     """
 

@@ -13,15 +13,20 @@ from typing import Any
 
 import numpy as np
 
-from mlstrat_weka.bridge.instances import check_mulan_labels
 from mlstrat_weka.bridge.jars import library_versions
 from mlstrat_weka.bridge.learners import Learner
 from mlstrat_weka.bridge.measures import Predictions
-from mlstrat_weka.bridge.training import deserialize, predict, refuse_text, serialize, train
-from mlstrat_weka.data.dataset import Dataset
+from mlstrat_weka.bridge.training import (
+    deserialize,
+    predict,
+    refuse_text,
+    serialize,
+    train,
+)
 from mlstrat_weka.data.table import Attribute, Table
 from mlstrat_weka.errors import InputError
 from mlstrat_weka.evaluation.header import empty_table, header_of
+from mlstrat_weka.evaluation.learning.tuning import Rows, Tuned, settled
 from mlstrat_weka.evaluation.models.label_values import Pairs
 from mlstrat_weka.evaluation.models.new_rows import conform
 from mlstrat_weka.evaluation.running.runner import run_job
@@ -81,14 +86,15 @@ class Model:
         return call, ("from_bytes", self.to_bytes(), self.trusted)
 
 
-def fit_model(learner: Learner, data: Dataset, seed: int) -> Model:
-    """Train on all the rows."""
-    check_mulan_labels(data.labels)
-    warn_of_infinities(data.table())
+def fit_model(
+    learner: Learner | Tuned, table: Table, seed: int, groups: Rows | None
+) -> tuple[Model, dict[str, str]]:
+    """Train on all the rows. Also returns the values that tuning chose."""
+    warn_of_infinities(table)
     if learner.name != "BR":
-        refuse_text(data.table(), f"a model of {learner}")
-    content = run_job(_Training(learner, seed), data.table())
-    return Model(learner.description, seed, header_of(data.table()), content, library_versions())
+        refuse_text(table, f"a model of {learner}")
+    chosen, tuned, content = run_job(_Training(learner, seed, groups), table)
+    return Model(chosen, seed, header_of(table), content, library_versions()), tuned
 
 
 def read_model(path: Path, trusted: bool) -> Model:
@@ -126,11 +132,14 @@ def from_bytes(packed: bytes, trusted: bool) -> Model:
 
 @dataclass(frozen=True)
 class _Training:
-    learner: Learner
+    learner: Learner | Tuned
     seed: int
+    groups: Rows | None
 
-    def run(self, table: Table) -> bytes:
-        return serialize(train(self.learner, table, np.arange(len(table.weights)), self.seed))
+    def run(self, table: Table) -> tuple[str, dict[str, str], bytes]:
+        rows = np.arange(len(table.weights))
+        learner, tuned = settled(self.learner, table, rows, self.groups, self.seed, None)
+        return learner.description, tuned, serialize(train(learner, table, rows, self.seed))
 
 
 @dataclass(frozen=True)

@@ -1,22 +1,25 @@
 """One unit of work: train on some rows, predict others, and score the predictions."""
 
+import math
 import time
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
 
-from mlstrat_weka.bridge.instances import truth_in
-from mlstrat_weka.bridge.learners import Learner
+from mlstrat_weka.bridge.instances import mulan_rows, truth_in
 from mlstrat_weka.bridge.measures import Predictions
 from mlstrat_weka.bridge.scoring import score, with_ranking
 from mlstrat_weka.bridge.training import Stop, predict, train
 from mlstrat_weka.data.dataset import Dataset
 from mlstrat_weka.data.table import Table
 from mlstrat_weka.errors import InputError
+from mlstrat_weka.evaluation.learning.choice import AnyLearner
 from mlstrat_weka.evaluation.learning.sklearn_learner import SklearnLearner
-from mlstrat_weka.pickling import Stored
+from mlstrat_weka.evaluation.learning.tuning import settled
+from mlstrat_weka.pickling import State, Stored
 
 
 class Job(Protocol):
@@ -40,6 +43,19 @@ class Outcome(Stored):
     per_label: dict[str, NDArray[np.float64]] = field(default_factory=dict)
     """Empty unless the fold asks for them, like ``predictions``."""
     predictions: Predictions = field(default_factory=dict)
+    train_seconds: float = math.nan
+    """By the clock, with any tuning. NaN in what 0.2.0 and earlier stored."""
+    predict_seconds: float = math.nan
+    tuned: dict[str, str] = field(default_factory=dict)
+    """The values that tuning or a search chose."""
+    crisp: bool = False
+    """Whether every confidence was 0 or 1, so that ties decide the measures of order."""
+
+    _version = 2
+
+    @classmethod
+    def _upgraded(cls, state: State, version: int) -> State:
+        return {"tuned": {}} | state
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,25 +64,37 @@ class Fold:
 
     train: NDArray[np.integer[Any]]
     test: NDArray[np.integer[Any]]
-    learner: Learner | SklearnLearner
+    learner: AnyLearner
     measures: tuple[str, ...]
     seed: int
     per_label: bool = False
     predictions: bool = False
+    groups: NDArray[np.int64] | None = None
+    """Of all rows. The inner folds of tuning and searches keep them whole."""
 
     def run(self, table: Table, stop: Stop = None) -> Outcome:
         if not (len(self.train) and len(self.test)):
             raise InputError(
                 f"a fold needs training and test rows, not {len(self.train)} and {len(self.test)}"
             )
-        started = time.perf_counter()
-        if isinstance(self.learner, Learner):
-            trained = train(self.learner, table, self.train, self.seed, stop)
-            predictions = predict(trained, table, self.test, stop)
-        else:
-            predictions = with_ranking(
-                self.learner.train_and_predict(table, self.train, self.test, self.seed)
+        # No learner is charged for putting the data in the form that it takes.
+        if isinstance(self.learner, SklearnLearner):
+            features = self.learner.features(table)
+            started = time.perf_counter()
+            predictor, tuned = self.learner.train(
+                features, table, self.train, self.groups, self.seed
             )
+        else:
+            mulan_rows(table, [])
+            started = time.perf_counter()
+            learner, tuned = settled(self.learner, table, self.train, self.groups, self.seed, stop)
+            trained = train(learner, table, self.train, self.seed, stop)
+            predictor = partial(predict, trained, table, stop=stop)
+        trained_at = time.perf_counter()
+        predictions = predictor(self.test)
+        predicted_at = time.perf_counter()
+        if isinstance(self.learner, SklearnLearner):
+            predictions = with_ranking(predictions)
         scores = score(truth_in(table, self.test), predictions, self.measures, table)
         return Outcome(
             scores.values,
@@ -75,6 +103,10 @@ class Fold:
             scores.left_out,
             scores.per_label if self.per_label else {},
             predictions if self.predictions else {},
+            trained_at - started,
+            predicted_at - trained_at,
+            tuned,
+            bool(np.isin(predictions.get("confidences", np.nan), (0, 1)).all()),
         )
 
 
