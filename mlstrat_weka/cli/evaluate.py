@@ -3,6 +3,7 @@
 import argparse
 import sys
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -88,7 +89,7 @@ def run(args: argparse.Namespace) -> None:
         require_free([args.predictions], force=args.force, inputs=inputs)
     data = data_options.load_from(args)
     options = split_options.options_from(args, data)
-    split = _ready_split(args, data)
+    split = _ready_split(args, data, options)
     if split and args.holdout is None:
         _tell_reading(args.assignment or f"the column {args.assignment_column}", split)
         args.holdout = split.is_holdout
@@ -116,12 +117,13 @@ def run(args: argparse.Namespace) -> None:
             write_predictions(result.predictions, path)
 
 
-def _ready_split(args: argparse.Namespace, data: Dataset) -> Split | None:
+def _ready_split(args: argparse.Namespace, data: Dataset, options: dict[str, Any]) -> Split | None:
     if args.test is not None and (files := data.own_parts()):
         is_tested = files.assignment == len(files.names) - 1
         return Split.from_assignment(data, is_tested, np.bincount(is_tested))
     if args.assignment is not None:
-        return load_split(args.assignment, data, counts=args.counts)
+        naming = {name: options.get(name) for name in ("ids", "groups")}
+        return load_split(args.assignment, data, counts=args.counts, **naming)
     if args.assignment_column is not None:
         split_options.require_no_label(args, data, args.assignment_column, "--assignment-column")
         assignment, names = read_part_column(data, args.assignment_column)
@@ -135,7 +137,8 @@ def _tell_reading(source: str, split: Split) -> None:
     """Unequal grouped folds look like a hold-out, and an equal hold-out looks like folds."""
     sizes = first_few([f"{size:,}" for size in split.sizes])
     held_out = f"a hold-out, tested on {split.tested_part[1]}"
-    folds = f"{split.n_parts} folds, each tested in turn"
+    folds = f"{len(split.folds())} folds, each tested in turn"
+    folds += " without the test part" * split.aim.held_out
     if split.is_holdout:
         reading = f"{held_out}. --no-holdout reads it as {folds}"
     else:

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from mlstrat_weka._text import first_few
 from mlstrat_weka.bridge.jvm import start_jvm
-from mlstrat_weka.cli import data_options
+from mlstrat_weka.cli import data_options, split_options
 from mlstrat_weka.cli.learner_options import add_learner_options, learners_from
 from mlstrat_weka.errors import EvaluationWarning, InputError, warn
 from mlstrat_weka.evaluation.models.estimators import MulanClassifier, load_model
@@ -16,6 +16,7 @@ from mlstrat_weka.storage.output import require_free
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     data_options.add_data_options(parser)
     data_options.add_ignore_option(parser)
+    split_options.add_group_options(parser)
     add_learner_options(parser, several=False)
     parser.add_argument(
         "--seed", type=int, default=0, metavar="S", help="for learners that take one (default: 0)"
@@ -32,8 +33,10 @@ def run(args: argparse.Namespace) -> None:
     data = data_options.load_from(args)
     inputs = data.protected_paths()
     require_free([args.out], force=args.force, inputs=inputs)
+    groups = split_options.groups_from(args, data)
+    data = data.without(split_options.columns_named(args, data))
     start_jvm(args.heap)
-    model = MulanClassifier(learner, random_state=args.seed).fit(data)
+    model = MulanClassifier(learner, random_state=args.seed).fit(data, groups=groups)
     model.save(args.out, force=args.force)
     features = getattr(model, "feature_names_in_", [f"x{n}" for n in range(model.n_features_in_)])
     print(f"Trained {learner} on {data.labels.n_rows:,} rows, and wrote {args.out}.")

@@ -30,8 +30,10 @@ def cross_validate(
     method: str = "optimized",
     seed: int | None = 0,
     groups: Any = None,
+    ids: Any = None,
     effort: float = 1.0,
-    cover: bool = False,
+    cover: bool | int | Mapping[Any, int] = False,
+    equal_chance: bool = False,
     pairs: bool = False,
     counts: bool = False,
     fixed: Any = None,
@@ -63,12 +65,17 @@ def cross_validate(
         test rows).
     method : str, default "optimized"
         The method of ``stratify``, whose options follow.
-    groups : array of shape (n_rows,) or None, default None
-        Rows that stay together, also in the inner folds of tuning and searches.
+    groups : shape (n_rows,) or (n_rows, n_columns), or column names, default None
+        Rows that stay together, also in the inner folds of tuning and searches. A ready split
+        brings its own.
+    ids : shape (n_rows,), or a column's name, default None
+        Each row's name, by which a saved split finds it. That column is no feature.
     effort : float, default 1.0
         Scales the search.
-    cover : bool, default False
-        First give every part one positive of each label.
+    cover : bool, int or dict, default False
+        First give every part one positive of each label, or so many, for all parts or by part.
+    equal_chance : bool, default False
+        Every row or group lands in each part with exactly that part's probability.
     pairs : bool, default False
         Balance pairs of labels too.
     counts : bool, default False
@@ -115,6 +122,7 @@ def cross_validate(
     learners, (names, times) = named_learners(learner), _measures_and_times(measures)
     by_name = {name: chosen for name, (chosen, _) in learners.items()}
     plan = plan_folds(data, folds, options, seed, repeats, holdout)
+    data = plan.without_ids(data)
     warn_of_features(data, plan, fixed)
     warn_of_lost_groups(by_name.values(), plan)
 

@@ -13,7 +13,8 @@ from mlstrat_weka.data.dataset import Dataset
 from mlstrat_weka.errors import InputError, SplitWarning, warn
 from mlstrat_weka.labels import Labels, as_labels
 from mlstrat_weka.splitting.constraints import Constraints
-from mlstrat_weka.splitting.constraints.groups import named_groups
+from mlstrat_weka.splitting.constraints.columns import with_columns
+from mlstrat_weka.splitting.constraints.groups import as_column, as_groups, named_groups
 from mlstrat_weka.splitting.options import changed
 from mlstrat_weka.splitting.split import Split, load_split
 from mlstrat_weka.splitting.stratify import Splitter
@@ -42,6 +43,10 @@ class Plan:
     constraints: Constraints = Constraints()  # noqa: RUF009 (it is frozen)
     """Its ids and groups."""
 
+    def without_ids(self, data: Dataset) -> Dataset:
+        ids = self.constraints.ids
+        return data.without([ids.name]) if ids and ids.name else data
+
     @property
     def groups(self) -> NDArray[np.int64] | None:
         return None if self.constraints.groups is None else self.constraints.groups.ids
@@ -56,32 +61,47 @@ def plan_folds(
     holdout: bool | None,
 ) -> Plan:
     """The arguments are those of ``cross_validate``."""
-    unused = [name for name in changed(options) if name not in _READING_OPTIONS]
-    unused += ["repeats"] * (repeats != 1)
+    options = with_columns(data, options)
     reading = {name: options[name] for name in _READING_OPTIONS}
+    naming = {name: options.get(name) for name in ("ids", "groups")}
+    unused = [name for name in changed(options) if name not in reading | naming]
+    unused += ["repeats"] * (repeats != 1)
     if isinstance(folds, Split | str | os.PathLike):
-        _refuse([name for name in unused if name != "groups"])
-        split = folds if isinstance(folds, Split) else load_split(folds, data, **reading)
-        split.require_rows(data.labels.n_rows)
+        _refuse(unused)
+        split = folds if isinstance(folds, Split) else load_split(folds, data, **reading, **naming)
+        _require_fit(split, data.labels)
         holdout = _is_guessed_holdout(split) if holdout is None else holdout
-        return _with_groups(plan_of_splits([split], [seed or 0], holdout), options, data)
+        return _named(plan_of_splits([split], [seed or 0], holdout), data.labels.n_rows, **naming)
     if hasattr(folds, "split"):
-        folds = _ask_splitter(folds, as_labels(data.labels, **reading), options["groups"])
+        folds = _ask_splitter(folds, as_labels(data.labels, **reading), naming["groups"])
     elif isinstance(folds, Iterable) and not isinstance(folds, Sized):
         folds = list(folds)
     if isinstance(folds, list | tuple) and any(isinstance(fold, Sized) for fold in folds):
-        _refuse([name for name in unused if name != "groups"] + ["holdout"] * bool(holdout))
-        return _with_groups(_of_listed(data, folds, seed or 0, reading), options, data)
+        _refuse(unused + ["holdout"] * bool(holdout))
+        return _named(_of_listed(data, folds, seed or 0, reading), data.labels.n_rows, **naming)
     if repeats < 1:
         raise InputError(f"repeats must be 1 or more, not {repeats}")
     first = secrets.randbits(31) if seed is None else seed
     splits = list(
         Splitter(data.labels, folds, **options).repeats(first + r for r in range(repeats))
     )
-    holdout = isinstance(folds, Iterable) if holdout is None else holdout
+    if holdout is None:
+        holdout = isinstance(folds, Iterable) and not splits[0].aim.held_out
     return replace(
         plan_of_splits(splits, [split.seed or 0 for split in splits], holdout), given=False
     )
+
+
+def _require_fit(split: Split, labels: Labels) -> None:
+    split.require_rows(labels.n_rows)
+    made_from = split.labels
+    is_alike = np.array_equal(made_from.counts, labels.counts)
+    if is_alike and (made_from.tocsr() != labels.tocsr()).nnz:
+        warn(
+            "the split was made from these rows in another order, and is applied by position. To "
+            "match the rows, make it with ids, save it, and give its folder",
+            SplitWarning,
+        )
 
 
 def _is_guessed_holdout(split: Split) -> bool:
@@ -106,25 +126,32 @@ def plan_of_splits(splits: list[Split], seeds: list[int], holdout: bool) -> Plan
             [(tested, split.held_out())] if holdout else enumerate(split.folds())
         )
     }
-    protocol = f"{splits[0].n_parts}-fold cross-validation"
+    protocol = f"{len(trials) // len(splits)}-fold cross-validation"
+    protocol += ", without the test part" * splits[0].aim.held_out
     protocol = f"hold-out, tested on {in_words}" if holdout else protocol
     protocol += f", {len(splits)} repeats" * (len(splits) > 1)
     return Plan(trials, splits, holdout, protocol, constraints=splits[0].constraints)
 
 
-def _with_groups(plan: Plan, options: Mapping[str, Any], data: Dataset) -> Plan:
-    """Ready folds, which must keep whole the groups that are given beside them."""
-    if options["groups"] is not None:
-        named = named_groups(options["groups"], data.labels.n_rows, 2)
-        plan = replace(plan, constraints=replace(plan.constraints, groups=named))
-    if (groups := plan.groups) is not None:
-        for (_, fold), (train, test, _) in plan.trials.items():
-            if len(both := test[np.isin(groups[test], groups[train])]):
-                leak = f"fold {fold} both trains and tests on the group of row {both[0]}"
-                if options["groups"] is not None:
-                    raise InputError(leak)
-                warn(leak, SplitWarning)
-                break
+def _named(plan: Plan, n_rows: int, ids: Any, groups: Any) -> Plan:
+    """Ready folds, with the ids that are given beside them, and the groups that they must keep."""
+    known = plan.constraints
+    plan = replace(
+        plan,
+        constraints=Constraints(
+            groups=known.groups if groups is None else named_groups(groups, n_rows, 2),
+            ids=known.ids if ids is None else as_column("ids", ids, n_rows),
+        ),
+    )
+    for (_, fold), (train, test, _) in plan.trials.items():
+        if (codes := plan.groups) is not None and (
+            both := np.isin(codes[test], codes[train])
+        ).any():
+            leak = f"fold {fold} both trains and tests on the group of row {test[both][0]}"
+            if groups is not None:
+                raise InputError(leak)
+            warn(leak, SplitWarning)
+            break
     return plan
 
 
@@ -138,6 +165,8 @@ def _ask_splitter(splitter: Any, labels: Labels, groups: Any) -> list[Any]:
     )
     # Other splitters and methods know neither counts nor unmeasured labels.
     takes_all = isinstance(splitter, ours) and splitter.method == "optimized"
+    if groups is not None and np.shape(groups) != (labels.n_rows,):
+        groups = as_groups(groups, labels.n_rows, 2)
     try:
         y = labels if takes_all else labels.toarray()
         return list(splitter.split(np.zeros((labels.n_rows, 1)), y, groups))

@@ -162,3 +162,81 @@ def test_counts_are_shared_out_and_learnt_as_presence(mlstrat, tmp_path):
     split = ms.stratify(frame[["a", "b"]], 2, counts=True, balance=frame["y"])
     expected = ms.cross_validate(ms.load(frame[["x", "y"]], frame[["a", "b"]] > 0), folds=split)
     assert report["learners"] == expected.to_dict()["learners"]
+
+
+@pytest.fixture
+def visits(tmp_path, monkeypatch):
+    """Rows with an id, two columns of groups, and pairs of duplicates."""
+    monkeypatch.chdir(tmp_path)
+    rng, rows = np.random.default_rng(0), np.arange(60)
+    frame = pd.DataFrame(rng.integers(0, 2, (60, 2)), columns=["a", "b"])
+    frame["x"] = rng.normal(size=30)[rows % 30]
+    frame["image"] = [f"clip{row % 10}_{row}" for row in rows]
+    frame["patient"], frame["device"] = rows // 2, rows // 4 + 0.5
+    frame.to_csv("t.csv", index=False)
+    return frame
+
+
+def folds_in(mlstrat, *options, path="t.csv"):
+    """Each row's fold and confidences, and what was said on the way."""
+    status, _, err = mlstrat(
+        "evaluate", path, "--labels=a,b", *options, "--predictions=p.csv", "--force"
+    )
+    assert status == 0, err
+    return pd.read_csv("p.csv", index_col="row"), err
+
+
+@pytest.mark.parametrize(
+    ("options", "together"),
+    [
+        (["--groups=patient,device"], lambda frame: frame["device"]),
+        (["--group-pattern=(clip.)"], lambda frame: frame["image"].str[:5]),
+        (["--group-duplicates"], lambda frame: frame["x"]),
+    ],
+)
+def test_every_way_to_group_rows_works_and_an_id_is_no_feature(mlstrat, visits, options, together):
+    made, err = folds_in(mlstrat, "--id=image", "--ignore=patient,device", "--folds=3", *options)
+    assert "train on" not in err
+    assert (made["fold"].groupby(together(visits)).nunique() == 1).all()
+    plain = ms.load(visits[["x"]], visits[["a", "b"]])
+    split = ms.Split.from_assignment(plain, made["fold"], 3)
+    expected = ms.cross_validate(plain, folds=split, predictions=True).predictions["confidences"]
+    np.testing.assert_allclose(made.filter(like="confidences"), expected)
+
+
+def test_a_saved_split_finds_its_rows_by_id_and_names_its_group_columns(mlstrat, visits):
+    options = "--labels=a,b", "--id=image", "--groups=patient,device", "--folds=3"
+    assert mlstrat("split", "t.csv", *options, "--out=s")[0] == 0
+    order = np.random.default_rng(1).permutation(60)
+    visits.iloc[order].to_csv("shuffled.csv", index=False)
+    first, _ = folds_in(mlstrat, "--assignment=s")
+    again, err = folds_in(mlstrat, "--assignment=s", path="shuffled.csv")
+    assert again["fold"].tolist() == first["fold"][order].tolist()
+    assert all(f"train on {name}, which holds the groups" in err for name in ("patient", "device"))
+    assert "image" not in err
+
+
+def test_a_test_part_beside_folds_stays_unseen_until_it_is_asked_for(mlstrat, visits):
+    options = "--id=image", "--ignore=patient,device"
+    ms.stratify(visits[["a", "b"]], 3, test_size=12, ids=visits["image"]).save("s")
+    parts = ms.load_split("s", visits[["a", "b"]]).assignment
+    made, err = folds_in(mlstrat, *options, "--assignment=s")
+    assert "3 folds, each tested in turn without the test part" in err
+    assert made["fold"].to_dict() == {row: part for row, part in enumerate(parts) if part < 3}
+    rest = ms.load(visits[["x"]], visits[["a", "b"]]).take(parts < 3)
+    split = ms.Split.from_assignment(rest, parts[parts < 3])
+    expected = ms.cross_validate(rest, folds=split, predictions=True).predictions["confidences"]
+    np.testing.assert_allclose(made.filter(like="confidences"), expected)
+    tested, _ = folds_in(mlstrat, *options, "--assignment=s", "--holdout")
+    assert tested.index.tolist() == np.flatnonzero(parts == 3).tolist()
+
+
+@pytest.mark.parametrize(
+    ("flag", "option"),
+    [("--equal-chance", {"equal_chance": True}), ("--cover-at-least=2", {"cover": 2})],
+)
+def test_the_options_on_chances_and_cover_reach_the_split(mlstrat, arff, flag, option):
+    report = json.loads(mlstrat("evaluate", arff, "--proportions=70,30", flag, "--json")[1])
+    split = ms.stratify(ms.load(arff), (70, 30), **option)
+    assert report["splits"][0]["options"].items() >= option.items()
+    assert report["learners"] == ms.cross_validate(ms.load(arff), folds=split).to_dict()["learners"]

@@ -148,6 +148,21 @@ def test_three_uneven_parts_are_not_taken_for_a_holdout_in_silence():
         assert len(ms.cross_validate(DATA, folds=named).scores) == 1
 
 
+def test_a_split_of_the_rows_in_another_order_is_not_applied_in_silence():
+    with pytest.warns(ms.SplitWarning, match="these rows in another order"):
+        ms.cross_validate(DATA, folds=ms.stratify(Y[::-1], 2))
+
+
+def test_ids_are_no_feature_and_stay_in_the_callers_data():
+    frame = pd.DataFrame(X).assign(image=np.arange(60))
+    data, expected = ms.load(frame, Y), ms.cross_validate(DATA, folds=2).scores
+    for ids in ("image", frame["image"]):
+        assert ms.cross_validate(data, folds=2, ids=ids).scores.equals(expected)
+    assert data.features.shape == (60, 7)
+    with pytest.warns(ms.EvaluationWarning, match="train on image, which holds the ids"):
+        ms.cross_validate(data, folds=2, ids=list(range(60)))
+
+
 def test_constraints_reach_the_split():
     options = {"fixed": np.where(np.arange(60) < 6, 2, -1), "balance": GROUPS % 2, "seed": 4}
     expected = ms.stratify(DATA.labels, 3, **options).assignment
