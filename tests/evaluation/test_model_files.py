@@ -19,7 +19,8 @@ VERSION_1 = Path(__file__).with_name("models-version-1")
 QUICK = {
     "meka.MLRF": " -k 2",
     "meka.BPNN": " -E 2",
-    "meka.DBPNN": " -E 2 -W meka.classifiers.multilabel.BPNN -- -E 2",
+    "meka.DBPNN": " -E 2 base='meka.BPNN -E 2'",
+    "meka.ERFH": " -I 2",
     "meka.DeepML": " -E 2",
     "meka.CDN": " -I 9 -Ic 3",
     "meka.CDT": " -I 9 -Ic 3",

@@ -16,7 +16,6 @@ from sklearn.multioutput import ClassifierChain, MultiOutputClassifier
 from sklearn.naive_bayes import GaussianNB
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import FunctionTransformer, StandardScaler
-from sklearn.tree import DecisionTreeClassifier
 
 import mlstrat_weka as ms
 from tests.evaluation.samples import learnable, write_awkward_arff
@@ -29,19 +28,19 @@ GROUPS = np.arange(60) % 15  # Spread out, so that no plain folds keep them whol
 @pytest.mark.parametrize("measure", ["micro_f1", "ranking_loss"])
 def test_each_fold_gets_the_value_that_is_best_on_its_own_training_rows(measure):
     def loss(k, rows):
-        inner = ms.stratify(Y[rows], 2, seed=5, groups=GROUPS[rows]).folds()
-        model = ms.MulanClassifier("MLkNN", k=k)
+        inner = ms.stratify(Y[rows], 2, seed=5, groups=GROUPS[rows], effort=0.1).folds()
+        model = ms.MulanClassifier("BRkNN", k=k)
         made = cross_val_predict(model, X[rows], Y[rows], cv=inner, method="predict_proba")
         if measure == "micro_f1":
             return -f1_score(Y[rows], made > 0.5, average="micro")
         return label_ranking_loss(Y[rows], made + np.arange(4) * 1e-12)
 
-    text = f"MLkNN k=1|4|12 tune_by={measure} tune_folds=2"
-    result = ms.cross_validate(DATA, text, 3, groups=GROUPS, seed=5)
+    text = f"BRkNN k=1|5|13 tune_by={measure} tune_folds=2"
+    result = ms.cross_validate(DATA, text, 3, groups=GROUPS, seed=5, effort=0.01)
     for fold, (train, test) in enumerate(result.split.folds()):
-        best = min((1, 4, 12), key=lambda k, rows=train: loss(k, rows))
+        best = min((1, 5, 13), key=lambda k, rows=train: loss(k, rows))
         assert result.tuned.loc[fold, "k"] == str(best)
-        plain = ms.cross_validate(DATA, f"MLkNN k={best}", [(train, test)])
+        plain = ms.cross_validate(DATA, f"BRkNN k={best}", [(train, test)])
         assert result.scores.loc[fold].tolist() == plain.scores.loc[0].tolist()
         assert f"k={best} (" in str(result)
     folds = pickle.loads(pickle.dumps(result)).to_dict()["learners"][0]["folds"]
@@ -60,13 +59,16 @@ def test_tuning_keeps_groups_whole_in_every_place_that_takes_a_learner(mlstrat, 
     assert ms.MulanClassifier(text).fit(data).best_params_ == {"k": "1"}
     assert ms.MulanClassifier(text).fit(data, groups=groups).best_params_ == {"k": "30"}
     piped = make_pipeline(StandardScaler(), ms.MulanClassifier("BRkNN tune_by=map", k="1|30"))
-    split = ms.stratify(labels, (0.8, 0.2), groups=groups)
+    split = ms.stratify(labels, (0.8, 0.2), groups=groups, effort=0.01)
     assert ms.cross_validate(data, [text, piped], split).tuned["k"].tolist() == ["30", "30"]
 
     frame = pd.DataFrame(np.hstack([labels, features])).add_prefix("c").assign(twin=groups)
     frame.to_csv(tmp_path / "t.csv", index=False)
     options = "--labels=4", "--groups=twin", "--ignore=twin", "--learner", text
-    assert "Chosen: k=30" in mlstrat("evaluate", tmp_path / "t.csv", *options, "--folds=2")[1]
+    assert (
+        "Chosen: k=30"
+        in mlstrat("evaluate", tmp_path / "t.csv", *options, "--folds=2", "--effort=0.01")[1]
+    )
     assert (
         "Chosen: k=30" in mlstrat("train", tmp_path / "t.csv", *options, "--out", tmp_path / "m")[1]
     )
@@ -115,6 +117,9 @@ class Watcher(ClassifierMixin, BaseEstimator):
         Watcher.leaks.append(np.isin(X[:, 0], self.seen_).any())
         return np.zeros((len(X), *self.shape_), int)
 
+    def decision_function(self, X):
+        return self.predict(X) + 0.5
+
 
 def search(inner=None, **options):
     grid = {"setting": [0, 1]} if inner is None else {}
@@ -129,7 +134,7 @@ def leaks_in(estimator, folds, **options):
     return any(Watcher.leaks)
 
 
-GROUPED = ms.stratify(Y, (0.8, 0.2), groups=GROUPS)
+GROUPED = ms.Split.from_assignment(Y, GROUPS < 3, (0.8, 0.2), groups=GROUPS)
 
 
 @pytest.mark.parametrize(
@@ -138,25 +143,28 @@ GROUPED = ms.stratify(Y, (0.8, 0.2), groups=GROUPS)
         search(),
         search(cv=None),
         search(cv=GroupKFold(2)),
-        search(cv=ms.MultilabelStratifiedKFold(2)),
+        search(cv=ms.MultilabelStratifiedKFold(2, effort=0.01)),
         make_pipeline(FunctionTransformer(), search()),
         make_pipeline(make_pipeline(MultiOutputClassifier(make_pipeline(search())))),
         ClassifierChain(search()),
+        OneVsRestClassifier(CalibratedClassifierCV(Watcher(), cv=2)),
     ],
     ids=lambda estimator: " ".join(repr(estimator).split())[:60],
 )
-def test_no_inner_search_divides_a_group(estimator, tmp_path):
+@pytest.mark.filterwarnings("error::mlstrat_weka.SplitWarning")
+def test_no_inner_search_divides_a_group(estimator):
+    assert not leaks_in(estimator, GROUPED)
+
+
+@pytest.mark.filterwarnings("error::mlstrat_weka.SplitWarning")
+def test_groups_reach_a_search_however_the_folds_are_given(tmp_path):
+    piped = make_pipeline(FunctionTransformer(), search())
     GROUPED.save(tmp_path)
-    with warnings.catch_warnings():
-        warnings.simplefilter("error", ms.SplitWarning)
-        for folds in (GROUPED, tmp_path):
-            assert not leaks_in(estimator, folds)
-        for folds in (
-            (0.8, 0.2),
-            GROUPED.folds()[1:],
-            ms.Split.from_assignment(Y, GROUPED.assignment),
-        ):
-            assert not leaks_in(estimator, folds, groups=GROUPS)
+    assert not leaks_in(piped, tmp_path)
+    bare = ms.Split.from_assignment(Y, GROUPED.assignment)
+    for folds in ((0.8, 0.2), GROUPED.folds()[1:], bare):
+        assert not leaks_in(piped, folds, groups=GROUPS)
+    assert leaks_in(piped, bare)
 
 
 @pytest.mark.parametrize(
@@ -170,20 +178,6 @@ def test_no_inner_search_divides_a_group(estimator, tmp_path):
 def test_a_search_that_groups_cannot_reach_says_so(estimator, reason):
     with pytest.warns(ms.SplitWarning, match=f"may divide the groups, as {reason}"):
         assert leaks_in(estimator, GROUPED)
-
-
-def test_any_estimator_with_a_cv_gets_the_groups():
-    features, labels, groups = twins()
-    memoriser = OneVsRestClassifier(CalibratedClassifierCV(DecisionTreeClassifier(), cv=3))
-    split = ms.stratify(labels, (0.8, 0.2), groups=groups)
-    kept, lost = (
-        ms.cross_validate(ms.load(features, labels), memoriser, folds, predictions=True)
-        for folds in (split, split.folds()[1:])
-    )
-    sureness = [
-        (one.predictions["confidences"] - 0.5).abs().mean(axis=None) for one in (kept, lost)
-    ]
-    assert sureness[0] < sureness[1] - 0.1
 
 
 @pytest.mark.parametrize("learner", ["MLkNN", "RAkEL base=J48", "meka.CC -W NaiveBayes"])

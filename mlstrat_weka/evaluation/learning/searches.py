@@ -14,7 +14,7 @@ from sklearn.multioutput import ClassifierChain, MultiOutputClassifier
 from sklearn.pipeline import FeatureUnion, Pipeline
 from sklearn.preprocessing import TargetEncoder
 
-from mlstrat_weka.evaluation.learning.tuning import Tuned
+from mlstrat_weka.evaluation.learning.tuning import INNER_EFFORT, Tuned
 from mlstrat_weka.sklearn import MultilabelStratifiedKFold
 
 _PASS_ALL_ROWS = (
@@ -50,7 +50,8 @@ def give_groups(estimator: Any, groups: NDArray[Any], seed: int) -> dict[str, An
             keywords[f"{last_step(estimator)[0]}groups"] = groups
         elif obstacle is None:
             cv = search.cv or _DEFAULT_FOLDS
-            cv = cv if hasattr(cv, "split") else MultilabelStratifiedKFold(cv, random_state=seed)
+            if not hasattr(cv, "split"):
+                cv = MultilabelStratifiedKFold(cv, random_state=seed, effort=INNER_EFFORT)
             search.set_params(cv=_WithGroups(cv, groups))
     return keywords
 

@@ -18,6 +18,8 @@ from mlstrat_weka.labels import as_labels
 from mlstrat_weka.splitting.stratify import stratify
 
 Rows = NDArray[np.integer[Any]]
+INNER_EFFORT = 0.1
+"""Inner folds are made many times, and with groups a search often spends all that it may."""
 _SETTINGS = {"tune_by": "micro_f1", "tune_folds": "3"}
 _SETTING = re.compile(r"\s+(tune_by|tune_folds)=(\S*)")
 
@@ -69,6 +71,7 @@ class Tuned:
                 labels.only(labels.counts >= self._n_folds),  # The others could only be warned of.
                 self._n_folds,
                 seed=seed,
+                effort=INNER_EFFORT,
                 groups=None if groups is None else groups[rows],
             ).folds()
         except InputError as error:
