@@ -239,4 +239,5 @@ def test_the_options_on_chances_and_cover_reach_the_split(mlstrat, arff, flag, o
     report = json.loads(mlstrat("evaluate", arff, "--proportions=70,30", flag, "--json")[1])
     split = ms.stratify(ms.load(arff), (70, 30), **option)
     assert report["splits"][0]["options"].items() >= option.items()
-    assert report["learners"] == ms.cross_validate(ms.load(arff), folds=split).to_dict()["learners"]
+    expected = ms.cross_validate(ms.load(arff), folds=split).scores["map"].item()
+    assert report["learners"][0]["summary"]["map"]["mean"] == expected

@@ -142,7 +142,7 @@ def test_unmeasured_labels_are_not_trained_on():
     ("case", "different"),
     [
         ("plain", set()),
-        ("ties", {"one_error", "average_precision", "map"}),
+        ("ties", {"one_error", "average_precision", "ranking_loss", "map"}),
         ("rows with no label", {"example_f1", "average_precision"}),
         ("a label with no row", {"macro_f1", "macro_precision", "macro_recall", "map"}),
     ],
