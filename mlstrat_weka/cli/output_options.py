@@ -5,7 +5,6 @@ from pathlib import Path
 from typing import Any
 
 from mlstrat_weka._text import first_few
-from mlstrat_weka.cli.split_options import recorded_columns
 from mlstrat_weka.data.dataset import Dataset
 from mlstrat_weka.splitting.split import Split
 from mlstrat_weka.writing.parts import PartWriter
@@ -26,6 +25,12 @@ def write_and_tell(
     **details: Any,
 ) -> None:
     """``shown`` is printed in place of the split, and ``details`` go into the report."""
-    report, advice = writer.write(split, recorded_columns(args, data) | details)
+    report, advice = writer.write(
+        split,
+        balance_columns=args.balance and data.column_names(args.balance),
+        fixed_column=args.fixed,
+        extends=args.extend and args.extend.resolve().name,
+        **details,
+    )
     written = f"Wrote to {writer.destination.folder}: {first_few(writer.destination.files, 6)}."
     print(report if args.json else f"{shown or split}\n{written}\n{advice}".removesuffix("\n"))

@@ -157,15 +157,6 @@ def columns_named(args: argparse.Namespace, data: Dataset) -> list[str]:
     return names + ([] if args.groups is None else selected(data, args.groups))
 
 
-def recorded_columns(args: argparse.Namespace, data: Dataset) -> dict[str, Any]:
-    """What a report needs beside the options, so that the split can be made again."""
-    return {
-        "balance_columns": args.balance and data.column_names(args.balance),
-        "fixed_column": args.fixed,
-        "extends": args.extend and args.extend.resolve().name,
-    }
-
-
 def require_no_label(args: argparse.Namespace, data: Dataset, column: str, flag: str) -> None:
     """Object to a column that a count, range or pattern in ``--labels`` has swept in."""
     if args.labels is None or args.labels.lower().endswith(".xml"):

@@ -23,8 +23,8 @@ from mlstrat_weka.splitting.parts import Parts, PartsRequest, as_parts, stored_r
 from mlstrat_weka.splitting.quality.measures import Quality
 from mlstrat_weka.splitting.quality.report import Summary
 from mlstrat_weka.splitting.shares import per_part, shared_out
-from mlstrat_weka.storage.memory import Column
-from mlstrat_weka.storage.report import REPORT, group_names, reported_parts
+from mlstrat_weka.storage.memory import MEMORY
+from mlstrat_weka.storage.report import REPORT, group_names, replaced_report, reported_parts
 
 if TYPE_CHECKING:
     import pandas
@@ -35,8 +35,7 @@ Rows = NDArray[np.intp]
 class Split(Stored):
     """Each row's part, and how it was chosen. ``print`` gives a report, and so does a notebook.
 
-    It also serves as ``cv=`` in scikit-learn. Members that this page does not list serve the
-    package itself, and may change.
+    It also serves as ``cv=`` in scikit-learn.
 
     Attributes
     ----------
@@ -109,16 +108,8 @@ class Split(Stored):
             The report counts the rows that have moved.
         balance : table of shape (n_rows, n_columns), default None
             Further columns to score.
-        counts : bool, default False
-            As for ``stratify``.
-        missing : {"error", "negative", "unknown"}, default "error"
-            As for ``stratify``.
-        tag_separator, label_format : str, default None
-            As for ``stratify``.
-
-        Returns
-        -------
-        Split
+        counts, missing, tag_separator, label_format
+            As for ``stratify``, with the same defaults.
         """
         given = with_columns(Y, split_options(locals()), auditing=True)
         labels = read_labels(Y, as_options(given))
@@ -157,18 +148,12 @@ class Split(Stored):
         """Each row's ``part``, by name if it has one, and its groups. The ids are the index."""
         import pandas
 
-        def cells(column: Column) -> list[Any]:
-            values = [*column.values, None]
-            return [values[code] for code in column.codes.tolist()]
-
-        ids, groups = self.constraints.ids, self.constraints.group_columns
-        columns: dict[str, Any] = {
-            "part": np.array(self.names or range(self.n_parts))[self.assignment]
-        }
-        for place, column in enumerate(groups):
+        ids, parts = self.constraints.ids, np.array(self.names or range(self.n_parts))
+        columns: dict[str, Any] = {"part": parts[self.assignment]}
+        for place, column in enumerate(self.constraints.group_columns, 1):
             is_named = column.name not in (None, *columns) and not is_computed(column.name)
-            columns[str(column.name) if is_named else f"group{place + 1}"] = cells(column)
-        frame = pandas.DataFrame(columns, cells(ids) if ids else None)
+            columns[str(column.name) if is_named else f"group{place}"] = column.cells()
+        frame = pandas.DataFrame(columns, ids.cells() if ids else None)
         return frame.rename_axis((ids.name or "id") if ids else "row")
 
     def parts(self) -> list[Rows]:
@@ -194,14 +179,8 @@ class Split(Stored):
         ----------
         X : array-like of shape (n_rows, n_features), default None
             Only its length is used, as a check.
-        y : default None
-            Ignored.
-        groups : default None
+        y, groups : default None
             Ignored, since the parts are made already.
-
-        Returns
-        -------
-        iterator of (ndarray, ndarray)
         """
         if X is not None:
             self.require_rows(X.shape[0] if hasattr(X, "shape") else len(X))
@@ -235,9 +214,9 @@ class Split(Stored):
             Replace a split that is stored there.
         """
         from mlstrat_weka.storage.output import new_files
-        from mlstrat_weka.storage.stored_split import earlier_memory, write_stored
+        from mlstrat_weka.storage.stored_split import write_stored
 
-        obsolete = partial(earlier_memory, Path(folder))
+        obsolete = [MEMORY] * ("memory_digest" in replaced_report(Path(folder)))
         with new_files(folder, force=force, obsolete=obsolete, seal=REPORT) as staged:
             write_stored(staged, self.stored_files({}))
 
@@ -280,18 +259,14 @@ class Split(Stored):
     @property
     def is_holdout(self) -> bool:
         are_uneven = self.n_parts <= 3 and not self.aim.equal
-        return (self._named_test is not None or are_uneven) and not self.aim.held_out
+        return ("test" in map(str.lower, self.names or ()) or are_uneven) and not self.aim.held_out
 
     @property
     def tested_part(self) -> tuple[int, str]:
         # By number, and in words.
-        if self._named_test is not None:
-            return self._named_test, f"the part named test, of {self.n_parts}"
+        if "test" in (names := [name.lower() for name in self.names or ()]):
+            return names.index("test"), f"the part named test, of {self.n_parts}"
         return self.n_parts - 1, f"the last of {self.n_parts} parts"
-
-    @property
-    def _named_test(self) -> int | None:
-        return next((p for p, name in enumerate(self.names or ()) if name.lower() == "test"), None)
 
     def held_out(self) -> tuple[Rows, Rows]:
         in_test = self.assignment == self.tested_part[0]
@@ -332,6 +307,8 @@ def load_split(
 ) -> Split:
     """Read a split that ``Split.save``, ``write_parts`` or a command has stored.
 
+    It is scored as a split made elsewhere, so its ``method`` and ``seed`` are None.
+
     Parameters
     ----------
     folder : str or path
@@ -344,11 +321,6 @@ def load_split(
     **options
         Those of ``Split.from_assignment``, such as ``ids`` and ``counts``. Without ``groups``, the
         split has those that it was stored with.
-
-    Returns
-    -------
-    Split
-        It is scored as a split made elsewhere, so its ``method`` and ``seed`` are None.
     """
     from mlstrat_weka.splitting.constraints.stored import matched, remembering
     from mlstrat_weka.storage.stored_split import StoredSplit

@@ -31,6 +31,9 @@ class Column(Stored):
         """The values as a table's cells, so that 7, 7.0 and "7" are one."""
         return list(map(_as_text, self.values))
 
+    def cells(self) -> list[Any]:
+        return [self.values[code] if code >= 0 else None for code in self.codes.tolist()]
+
     def row_texts(self) -> NDArray[Any]:
         return np.array([*self.texts, ""], object)[self.codes]
 

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -73,6 +74,13 @@ def read_report(folder: Path) -> dict[str, Any]:
     except (OSError, ValueError, KeyError, TypeError, AttributeError, RecursionError):
         raise InputError(f"{path} is damaged. Restore it, or remove it") from None
     return report
+
+
+def replaced_report(folder: Path) -> dict[str, Any]:
+    """The same for a split that is about to be replaced, which may well be damaged."""
+    with suppress(InputError):
+        return read_report(folder)
+    return {}
 
 
 def group_names(report: dict[str, Any]) -> list[str | None]:

@@ -66,13 +66,6 @@ def write_stored(folder: Path, files: Mapping[str, Iterable[str]]) -> None:
             output.writelines(f"{line}\n" for line in lines)
 
 
-def earlier_memory(folder: Path) -> list[str]:
-    """The file that goes with the split in this folder, even if the next one has none."""
-    with suppress(InputError):
-        return [MEMORY] * ("memory_digest" in read_report(folder))
-    return []
-
-
 def assignment_path(path: _StrPath) -> Path:
     """From an assignment, or the folder that has it."""
     return Path(path, ASSIGNMENT) if Path(path).is_dir() else Path(path)

@@ -31,6 +31,7 @@ class Destination:
         self.data_files = list(files.values())
         self._force, self._inputs = force, data.protected_paths()
         side_files = copy.side_files(out.stem if self.is_file else data.name, files, self.folder)
+        self.side_names = list(side_files)
         # Writing into the input's own folder finds Mulan's XML there already.
         self._side_files = {
             name: content

@@ -18,8 +18,8 @@ from mlstrat_weka.formats.conversion import Toolkit, copy_of
 from mlstrat_weka.splitting.parts import FoldsAndTest, PartsRequest, as_parts
 from mlstrat_weka.splitting.split import Split
 from mlstrat_weka.storage.memory import MEMORY
-from mlstrat_weka.storage.report import REPORT, labels_digest, read_report
-from mlstrat_weka.storage.stored_split import ASSIGNMENT, earlier_memory, write_stored
+from mlstrat_weka.storage.report import REPORT, labels_digest, replaced_report
+from mlstrat_weka.storage.stored_split import ASSIGNMENT, write_stored
 from mlstrat_weka.writing.block_order import block_order
 from mlstrat_weka.writing.destination import Destination
 from mlstrat_weka.writing.names import part_files, require_plain_name, rows_of, with_roles
@@ -129,6 +129,7 @@ class PartWriter:
                     "--add-column and --order-by-part write one file, so drop --train-test"
                 )
             files = {"split": range(len(aim))}
+        self._are_parts = files is None
         if files is None:
             train_test = train_test or (are_folds and self._copy.pairs_for_folds)
             choosers = part_files(aim, are_folds=are_folds, train_test=train_test)
@@ -139,26 +140,23 @@ class PartWriter:
         self._files = dict(zip(destination.data_files, choosers.values(), strict=True))
         destination.claim([] if destination.is_file else [ASSIGNMENT, REPORT], self._obsolete)
 
-    def write(self, split: Split, details: Mapping[str, Any] | None = None) -> tuple[str, str]:
+    def write(self, split: Split, **details: Any) -> tuple[str, str]:
         """Returns the report, to which ``details`` are added, and how MEKA can use the file."""
+        destination = self.destination
         order, advice = block_order(split) if self._order_by_part else (None, "")
         if self._add_column is not None:
             parts = split.names or range(split.n_parts)
             self._copy.column = PartColumn(self._add_column, parts, split.assignment)
-        written = {
-            "inputs": self._inputs,
-            "files": list(self._files),
-            "converted_to": self._to,
-            "added_column": self._add_column,
-            "order": order,
-        }
-        stored = split.stored_files({**written, **(details or {})})
-        if MEMORY in stored and not self.destination.is_file:
-            self.destination.claim([MEMORY], self._obsolete)
-        with self.destination.staged() as staged:
+        details |= {"inputs": self._inputs, "files": list(self._files), "order": order}
+        details |= {"converted_to": self._to, "added_column": self._add_column}
+        if destination.side_names and not self._copy.xml:  # Mulan's XML suits any split.
+            details["side_files"] = destination.side_names
+        stored = split.stored_files(details)
+        if MEMORY in stored and not destination.is_file:
+            destination.claim([MEMORY], self._obsolete)
+        with destination.staged() as staged:
             self._write_data(staged, split, order)
-            if not self.destination.is_file:
-                write_stored(staged, stored)
+            write_stored(staged, {} if destination.is_file else stored)
         return "".join(stored[REPORT]), advice if self._copy.suffix == ".arff" else ""
 
     def _write_data(self, staged: Path, split: Split, order: list[int] | None) -> None:
@@ -173,29 +171,21 @@ class PartWriter:
                 self._copy.write_parts(next(targets)[0], [parts[p] for p in order], advance)
 
     def _obsolete(self) -> list[str]:
-        if self.destination.is_file:
-            return []
-        return [*self._earlier_parts(), *earlier_memory(self.destination.folder)]
+        """The files of an earlier split that would pass for the new one's.
 
-    def _earlier_parts(self) -> list[str]:
-        """The parts of an earlier split that would pass for the new one's.
-
-        That is a split of the same files, or one that loses a part to the new one.
-        A single file, such as a sample, is never taken for a part, nor parts for it.
+        Its parts do if it split the same files, or loses a part to the new one. A sample or a
+        single file is never taken for a part, nor parts for it.
         """
         folder = self.destination.folder
-        try:
-            earlier = read_report(folder) if len(self._files) > 1 else {}
-        except InputError:
-            return []
-        is_same_data = (earlier.get("inputs"), earlier.get("labels_digest")) == (
-            self._inputs,
-            labels_digest(self._data.labels),
-        )
-        parts = earlier.get("files", [])
-        if len(parts) < 2 or not (is_same_data or any(name in parts for name in self._files)):
-            return []
+        earlier = {} if self.destination.is_file else replaced_report(folder)
+        parts = earlier.get("files", []) if self._are_parts and "samples" not in earlier else []
+        same_data = {"inputs": self._inputs, "labels_digest": labels_digest(self._data.labels)}
+        listed = [MEMORY] * ("memory_digest" in earlier)
+        if parts[1:] and (
+            same_data.items() <= earlier.items() or any(n in parts for n in self._files)
+        ):
+            listed += [*parts, *earlier.get("side_files", [])]
         # Only files where the new ones go, wherever an edited report may point.
         places = {Path(), *(Path(name).parent for name in self._files)}
-        present = ((at / p.name).as_posix() for at in places for p in (folder / at).glob("*"))
-        return sorted(name for name in present if name in parts)
+        present = {(at / p.name).as_posix() for at in places for p in (folder / at).glob("*")}
+        return sorted(name for name in present - {*self.destination.side_names} if name in listed)

@@ -179,6 +179,8 @@ def test_only_force_replaces_a_split_and_it_leaves_none_of_the_old_parts(mlstrat
         (["split", "data.arff"], ["sample", "data.arff", "--size", 10]),
         (["split", "data.arff"], ["split", "data.arff", "--add-column", "fold"]),
         (["sample", "data.arff", "--size", 10], ["split", "data.arff"]),
+        (["sample", "data.arff", "--size", "10,20"], ["split", "data.arff"]),
+        (["split", "data.arff"], ["sample", "data.arff", "--size", "10,20"]),
     ],
 )
 def test_force_spares_another_result_of_the_same_labels(

@@ -6,9 +6,7 @@ import pytest
 import mlstrat_weka as ms
 from mlstrat_weka.data.copy import Copy
 from mlstrat_weka.errors import SplitWarning
-from mlstrat_weka.splitting.split import load_split
-from mlstrat_weka.writing.parts import write_parts
-from tests.cli.generated import Y, snapshot, write_arff
+from tests.cli.generated import Y, snapshot, write_arff, write_table
 
 
 @pytest.fixture
@@ -30,7 +28,7 @@ def data(tmp_path):
 )
 def test_python_writes_the_commands_files(mlstrat, tmp_path, data, parts, options, flags):
     split = ms.stratify(data, parts)
-    paths = write_parts(data, split, tmp_path / "python", **options)
+    paths = ms.write_parts(data, split, tmp_path / "python", **options)
     assert mlstrat("split", *data.paths, *flags.split(), "--out", tmp_path / "shell")[0] == 0
     assert snapshot(tmp_path / "python") == snapshot(tmp_path / "shell")
     assert set(paths) == set((tmp_path / "python").iterdir())
@@ -40,35 +38,40 @@ def test_python_writes_the_commands_files(mlstrat, tmp_path, data, parts, option
 def test_a_saved_split_comes_back_and_the_commands_read_it(mlstrat, tmp_path, data):
     split, folder = ms.stratify(Y, {"fit": 0.7, "test": 0.3}), tmp_path / "saved"
     split.save(folder)
-    loaded = load_split(folder, Y)
+    loaded = ms.load_split(folder, Y)
     assert np.array_equal(loaded.assignment, split.assignment)
     assert (loaded.names, loaded.proportions) == (split.names, split.proportions)
     assert mlstrat("check", *data.paths, "--assignment", folder)[0] == 0
     with pytest.raises(ms.InputError, match="made for other data"):
-        load_split(folder, Y[::-1])
+        ms.load_split(folder, Y[::-1])
     with pytest.raises(ms.InputError, match="exist already"):
         ms.stratify(Y, 4).save(folder)
     ms.stratify(Y, 4).save(folder, force=True)
-    assert load_split(folder, data).n_parts == 4
+    assert ms.load_split(folder, data).n_parts == 4
 
 
 def test_what_does_not_fit_is_not_written_in_silence(tmp_path, data):
     out = tmp_path / "out"
     with pytest.raises(ms.InputError, match="has 50 rows, and the data 120"):
-        write_parts(data, ms.stratify(Y[:50], 2), out)
+        ms.write_parts(data, ms.stratify(Y[:50], 2), out)
     with pytest.raises(ms.InputError, match="name cannot be"):
-        write_parts(data, ms.stratify(Y, {"../a": 0.5, "b": 0.5}), out)
+        ms.write_parts(data, ms.stratify(Y, {"../a": 0.5, "b": 0.5}), out)
     with pytest.raises(ms.InputError, match="in memory"):
-        write_parts(ms.load(Y, Y), ms.stratify(Y, 2), out)
+        ms.write_parts(ms.load(Y, Y), ms.stratify(Y, 2), out)
     with pytest.raises(ms.InputError, match="'mulan' or 'meka'"):
-        write_parts(data, ms.stratify(Y, 2), out, to="arff")
+        ms.write_parts(data, ms.stratify(Y, 2), out, to="arff")
     assert not out.exists()
     with pytest.warns(SplitWarning, match="another order"):
-        write_parts(data, ms.stratify(Y[::-1], 2), out)
+        ms.write_parts(data, ms.stratify(Y[::-1], 2), out)
 
 
-def test_a_format_may_write_into_subfolders(tmp_path, data, monkeypatch):
-    monkeypatch.setattr(Copy, "file_name", lambda _, stem, part: f"sets/main/{part}.arff")
+def test_a_format_may_write_into_subfolders(tmp_path, monkeypatch):
+    monkeypatch.setattr(Copy, "file_name", lambda _, stem, part: f"sets/main/{part}.csv")
+    monkeypatch.setattr(
+        Copy, "side_files", lambda _, stem, files, at: {f"{part}.yaml": b"" for part in files}
+    )
+    data = ms.load(write_table(tmp_path, "csv"), "a:c")
     for n_folds in (4, 2):
-        write_parts(data, ms.stratify(data, n_folds), tmp_path, force=True)
+        ms.write_parts(data, ms.stratify(data, n_folds), tmp_path, force=True)
         assert len(list(tmp_path.glob("sets/main/*"))) == n_folds
+        assert len(list(tmp_path.glob("*.yaml"))) == n_folds
