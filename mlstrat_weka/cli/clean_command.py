@@ -11,6 +11,7 @@ from pathlib import Path
 from mlstrat_weka.cli.data_options import add_reading_options
 from mlstrat_weka.data.dataset import Dataset
 from mlstrat_weka.errors import InputError
+from mlstrat_weka.splitting.constraints.groups import PATTERN
 from mlstrat_weka.splitting.quality.audit import Audit
 from mlstrat_weka.writing.names import require_part_names
 
@@ -56,7 +57,8 @@ def _parts_flag(audit: Audit, n_rows: int) -> dict[str, object]:
 
 
 def _leak_flags(args: argparse.Namespace, data: Dataset, audit: Audit) -> dict[str, object]:
-    ids, pattern = audit.constraints.ids, args.group_pattern
+    ids, names = audit.constraints.ids, [one.name or "" for one in audit.constraints.group_columns]
+    pattern = next((name.removeprefix(PATTERN) for name in names if name.startswith(PATTERN)), None)
     id_column = ids and ids.name
     groups = [name for name in audit.constraints.column_names if name != id_column]
     # A split refuses ids that repeat, so they become groups.

@@ -107,6 +107,15 @@ def test_a_detection_set_is_audited_in_its_own_parts_by_file_name(mlstrat):
     assert mlstrat("check", "clean/data.yaml", "--strict")[0] == 0
 
 
+@runs_command
+def test_the_command_repeats_the_ids_and_groups_of_a_stored_split(mlstrat):
+    data = leaking()[:5]
+    ties = ["--id", "image", "--groups", ODD, "--group-pattern", r"i(\d)"]
+    mlstrat("split", *data, *ties, "--folds", 2, "--out", "stored")
+    report = mlstrat("check", *data, "--assignment", "stored")[1]
+    assert shlex.join(ties) in report.splitlines()[-1]
+
+
 def test_no_command_is_offered_where_none_can_help(mlstrat):
     Path("x.csv").write_text("x,y,part\n" + "7,0,0\n7,1,1\n" * 3)
     report = mlstrat("check", "x.csv", "--labels=y", "--assignment-column=part")[1]
