@@ -1,54 +1,110 @@
 """``mlstrat rank``: compare learners over several data sets, as a paper does."""
 
 import argparse
+import pkgutil
 import re
+import sys
+import warnings
 from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
 
-from mlstrat_weka.bridge.learners import Learner
-from mlstrat_weka.bridge.measures import DEFAULT_MEASURES, MEASURES, measure_names
+from mlstrat_weka.bridge.measures import DEFAULT_MEASURES, MEASURES, TIMES
 from mlstrat_weka.cli import study_options
 from mlstrat_weka.cli.learner_options import add_learner_options, learners_from
+from mlstrat_weka.cli.split_options import add_group_options, columns_named, groups_from
 from mlstrat_weka.errors import InputError
 from mlstrat_weka.splitting.methods import METHODS
-from mlstrat_weka.study.comparison.report import LAYOUT, comparison_report
-from mlstrat_weka.study.comparison.run import Design, compare_learners
-from mlstrat_weka.study.sets import check_names
+from mlstrat_weka.study.comparison.ranking import rank
+from mlstrat_weka.study.sets import check_names, columns_by_set, working_on
+
+_IN_PYTHON = re.compile(r"[\w.]+:[\w.]+")
+_PASSED_ON = """scores measures method published repeats seed test control decimals higher_is_better
+lower_is_better out force encoding"""
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("sets", nargs="+", metavar="SET", help=study_options.SET_HELP)
+    parser.add_argument("sets", nargs="*", metavar="SET", help=study_options.SET_HELP)
     design = parser.add_argument_group(
-        "design", "Give two or more learners. --learner NAME=L gives one a name for the tables."
+        "design",
+        "Give two or more learners. --learner NAME=L gives one a name for the tables. L may also "
+        "be MODULE:NAME, for a scikit-learn estimator, its class, or a function that makes it.",
     )
     add_learner_options(design)
     design.add_argument(
-        "--measures",
-        metavar="A,B,...",
-        help=f"all, or some of {', '.join(MEASURES)} (default: {', '.join(DEFAULT_MEASURES)})",
+        "--scores",
+        metavar="CSV",
+        help="scores from elsewhere, in the columns dataset, learner and one for each measure",
     )
     design.add_argument(
+        "--measures",
+        metavar="A,B,...",
+        help=f"all, or some of {', '.join([*MEASURES, *TIMES])} (default: those of --scores, or "
+        f"else {', '.join(DEFAULT_MEASURES)})",
+    )
+    for side in ("higher", "lower"):
+        design.add_argument(
+            f"--{side}-is-better", default=(), metavar="A,B", help="your own measures in --scores"
+        )
+    design.add_argument(
         "--method",
-        default=Design.method,
+        default="optimized",
         metavar="M",
         help=f"what makes the folds: one of {', '.join(METHODS)} (default: %(default)s)",
     )
+    design.add_argument(
+        "--published", action="store_true", help="keep a set's own training and test files"
+    )
+    tests = parser.add_argument_group("tests and tables")
+    tests.add_argument(
+        "--test",
+        choices=["nemenyi", "wilcoxon"],
+        help="of pairs; Wilcoxon's gets Holm's correction (default: nemenyi, without --control)",
+    )
+    tests.add_argument("--control", metavar="NAME", help="test only this learner against the rest")
+    tests.add_argument("--decimals", type=int, default=4, metavar="N", help="(default: 4)")
+    add_group_options(parser)
     study_options.add_shared_options(parser)
 
 
 def run(args: argparse.Namespace) -> int:
-    learners, measures = _learners(args.learner or [], args.base), measure_names(args.measures)
-    design = Design(learners, measures, args.method, args.folds, args.repeats, args.seed)
-    datasets, store = study_options.open_sets(args.sets, LAYOUT, args)
-    comparison = compare_learners(datasets, design, store, study_options.runner_from(args))
-    return study_options.finish(comparison_report(comparison), args)
+    learners = _learners(args.learner or [], args.base)
+    datasets, groups = study_options.sets_from(args.sets, args, args.published), {}
+    ids, columns = columns_by_set(args.ids, datasets), columns_by_set(args.groups, datasets)
+    for name, data in datasets.items():
+        pattern = None if ids and name not in ids else args.group_pattern
+        own = {"ids": ids.get(name), "groups": columns.get(name), "group_pattern": pattern}
+        flags = argparse.Namespace(**vars(args) | own)
+        with working_on(name):
+            groups[name] = groups_from(flags, data)
+            datasets[name] = data.without(columns_named(flags, data))
+    options = {name: getattr(args, name) for name in _PASSED_ON.split()}
+    options |= study_options.running_from(args)
+    warnings.filterwarnings("ignore", r".* trials failed, on ")  # It ends the output as an error.
+    ranking = rank(datasets or None, learners or None, args.folds, groups=groups, **options)
+    return study_options.finish(ranking.report(), args)
 
 
-def _learners(texts: Sequence[str], base: str | None) -> dict[str, Learner]:
-    if len(texts) < 2:
-        raise InputError("give --learner at least twice. For one learner, use `mlstrat evaluate`")
+def _learners(texts: Sequence[str], base: str | None) -> dict[str, object]:
     # A learner's own options come after a space, so a sign in the first word follows a name.
     split = [text.split("=", 1) if re.match(r"[^\s=]+=", text) else ["", text] for text in texts]
-    learners = learners_from([text for _, text in split], base)
-    names = [name or str(learner) for (name, _), learner in zip(split, learners, strict=True)]
+    in_java = [text for _, text in split if not _IN_PYTHON.fullmatch(text)]
+    made: dict[str, Any] = dict(zip(in_java, learners_from(in_java, base), strict=False))
+    names = [name or str(made.get(text, text.partition(":")[2])) for name, text in split]
     check_names(names, "learners", "NAME=LEARNER")
+    learners = [made[text] if text in made else _imported(text) for _, text in split]
     return dict(zip(names, learners, strict=True))
+
+
+def _imported(text: str) -> object:
+    sys.path.insert(0, str(Path.cwd()))
+    try:
+        found = pkgutil.resolve_name(text)
+        made = found() if isinstance(found, type) or not hasattr(found, "fit") else found
+    except Exception as error:  # The user's own code runs here.
+        raise InputError(
+            f"cannot make the learner {text}: {type(error).__name__}: {error}"
+        ) from error
+    if not hasattr(made, "fit"):
+        raise InputError(f"{text} gives a {type(made).__name__}, which is no estimator with fit")
+    return made

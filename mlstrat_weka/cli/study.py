@@ -9,9 +9,7 @@ from mlstrat_weka.datasets.known import SMALL_SETS
 from mlstrat_weka.datasets.locating import thesis_sets
 from mlstrat_weka.errors import InputError
 from mlstrat_weka.study.thesis.protocol import BASELINE, EXPERIMENTS, STUDY_METHODS, Settings
-from mlstrat_weka.study.thesis.report import LAYOUT, study_report
-from mlstrat_weka.study.thesis.run import run_study
-from mlstrat_weka.study.thesis.subjects import make_subjects
+from mlstrat_weka.study.thesis.report import study_methods
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -49,10 +47,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     settings = _settings(args)
-    datasets, store = study_options.open_sets(_set_words(args), LAYOUT, args)
-    subjects = make_subjects(datasets, args.size, settings)
-    study = run_study(subjects, settings, store, study_options.runner_from(args))
-    return study_options.finish(study_report(study), args)
+    datasets = study_options.sets_from(_set_words(args), args)
+    running = study_options.running_from(args)
+    report = study_methods(datasets, settings, args.size, args.out, args.force, **running)
+    return study_options.finish(report, args)
 
 
 def _settings(args: argparse.Namespace) -> Settings:

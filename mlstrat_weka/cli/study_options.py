@@ -3,18 +3,14 @@
 import argparse
 import sys
 from collections.abc import Sequence
-from functools import partial
 from pathlib import Path
+from typing import Any
 
-from mlstrat_weka._text import first_few
-from mlstrat_weka.cli.data_options import add_ignore_option, add_reading_options, layout_from
+from mlstrat_weka.cli.data_options import add_ignore_option, add_reading_options, reading_from
 from mlstrat_weka.data.dataset import Dataset
 from mlstrat_weka.datasets.locating import locate
-from mlstrat_weka.evaluation.running.runner import run_tasks
-from mlstrat_weka.study.report.folder import Layout, Report, open_store, summary, write_report
+from mlstrat_weka.study.report.folder import Report, summary
 from mlstrat_weka.study.sets import load_sets
-from mlstrat_weka.study.store import Store
-from mlstrat_weka.study.trials import Runner
 
 SET_HELP = "a known name, a file, or NAME=FILE,FILE,..."
 
@@ -52,38 +48,22 @@ def add_shared_options(parser: argparse.ArgumentParser) -> None:
     running.add_argument("--scheduler", metavar="ADDRESS", help="run on this Dask cluster")
 
 
-def open_sets(
-    words: Sequence[str], layout: Layout, args: argparse.Namespace
-) -> tuple[dict[str, Dataset], Store]:
-    """The data sets by name, and the store in ``--out``."""
-    located = [locate(word, args.data) for word in words]
-    inputs = [file for found in located for file in found.files]
-    store = open_store(layout, args.out, args.force, inputs)
-    names = "labels", "ignore", "missing", "tag_separator", "counts"
-    reading = {name: getattr(args, name) for name in names} | layout_from(args)
-    return load_sets(located, reading), store
+def sets_from(
+    words: Sequence[str], args: argparse.Namespace, published: bool = False
+) -> dict[str, Dataset]:
+    reading = {"labels": args.labels, "ignore": args.ignore, **reading_from(args)}
+    return load_sets([locate(word, args.data, published) for word in words], reading)
 
 
-def runner_from(args: argparse.Namespace) -> Runner:
-    return partial(
-        run_tasks,
-        n_jobs=args.jobs,
-        time_limit=args.time_limit,
-        heap=args.heap,
-        scheduler=args.scheduler,
-    )
+def running_from(args: argparse.Namespace) -> dict[str, Any]:
+    """The options of ``run_tasks``."""
+    names = "time_limit", "heap", "scheduler"
+    return {"n_jobs": args.jobs, **{name: getattr(args, name) for name in names}}
 
 
 def finish(report: Report, args: argparse.Namespace) -> int:
-    """Write the report and print its summary. The exit status is 1 if a trial failed."""
-    write_report(report, args.out)
+    """Print the report's summary. The exit status is 1 if a trial failed."""
     print(report.json if args.json else f"{summary(report)}\n\nReport: {args.out / 'report.html'}")
-    if (failures := report.tables.get("failures")) is None:
-        return 0
-    print(
-        f"mlstrat: error: {len(failures):,} of {len(report.trials):,} trials failed, on "
-        f"{first_few(list(failures['dataset'].unique()))}; see {args.out / 'failures.csv'}. "
-        f"The first: {failures['error'].iloc[0]}",
-        file=sys.stderr,
-    )
-    return 1
+    if report.failure:
+        print(f"mlstrat: error: {report.failure}", file=sys.stderr)
+    return int(bool(report.failure))

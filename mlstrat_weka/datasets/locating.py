@@ -21,15 +21,18 @@ def thesis_sets(folder: Path | None) -> list[str]:
     return [name for name in THESIS_SIZES if name in MULAN_FILES or _found(name, folder)]
 
 
-def locate(word: str, folder: Path | None) -> SetFiles:
-    """``word`` is a name, a file, or ``NAME=FILE,FILE``. With no folder, names are fetched."""
+def locate(word: str, folder: Path | None, published: bool = False) -> SetFiles:
+    """``word`` is a name, a file, or ``NAME=FILE,FILE``. With no folder, names are fetched.
+
+    With ``published``, a set's training and test files win over a file of all its rows.
+    """
     if folder and not folder.is_dir():
         raise InputError(f"--data {folder} is not a folder")
     if name := known_name(word):
         if folder is None:
             *files, xml = fetch(downloadable_name(name))
             return SetFiles(name, files, xml)
-        if found := _found(name, folder):
+        if found := _found(name, folder, published):
             return found
         remedy = f"Run `mlstrat fetch {name} --out DIR`" if name in MULAN_FILES else "Add it"
         raise InputError(
@@ -42,7 +45,7 @@ def locate(word: str, folder: Path | None) -> SetFiles:
     if name and listed:
         paths = [listed] if Path(listed).is_file() else listed.split(",")
         return SetFiles(known_name(name) or name, list(map(Path, paths)))
-    if found := _found(word, folder):
+    if found := _found(word, folder, published):
         return found
     raise InputError(
         f"{word!r} is neither a file nor a known data set: {', '.join(THESIS_SIZES | MULAN_FILES)}"
@@ -51,16 +54,16 @@ def locate(word: str, folder: Path | None) -> SetFiles:
 
 def _layouts(name: str) -> list[list[str]]:
     """The ways a set's rows may be filed, the Mulan repository's first."""
-    published = [list(MULAN_FILES[name])[:-1]] if name in MULAN_FILES else []
-    return [*published, [f"{name}.arff"], [f"{name}-train.arff", f"{name}-test.arff"]]
+    in_mulan = [list(MULAN_FILES[name])[:-1]] if name in MULAN_FILES else []
+    return [*in_mulan, [f"{name}.arff"], [f"{name}-train.arff", f"{name}-test.arff"]]
 
 
-def _found(name: str, folder: Path | None) -> SetFiles | None:
+def _found(name: str, folder: Path | None, published: bool = False) -> SetFiles | None:
     """Looks in ``folder``, and in its subfolder ``name`` as in a checkout of Mulan."""
     xml = list(MULAN_FILES.get(name, [f"{name}.xml"]))[-1]
     for place in () if folder is None else (folder, folder / name):
         present = {path.name.lower(): path for path in sorted(place.glob("*"))}
-        for layout in _layouts(name):
+        for layout in sorted(_layouts(name), key=lambda files: -len(files) * published):
             if all(file.lower() in present for file in layout):
                 files = [present[file.lower()] for file in layout]
                 return SetFiles(name, files, present.get(xml.lower()))

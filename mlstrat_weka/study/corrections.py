@@ -13,6 +13,10 @@ class Correction(NamedTuple):
 # A task is stored with the length of this list, so add to its end and never remove an entry.
 CORRECTIONS = [
     Correction(r"^PS .* threshold=(?!0\.21$)", "PS ignored its threshold"),
+    Correction(
+        r"\bmeka\..*?\b(RAkEL|FW|RandomSubspaceML|RT)\b",
+        "MEKA's RAkEL, FW, RandomSubspaceML and RT had unscaled confidences, cut at 0.5",
+    ),
 ]
 
 

@@ -1,21 +1,20 @@
 """Telling a difference between methods from noise."""
 
 import math
-from collections import Counter
-from functools import cache
-from itertools import count, permutations, product
-from operator import add
-from typing import NamedTuple
+from functools import cache, lru_cache
+from itertools import count, permutations
+from typing import Any, NamedTuple
 
 import numpy as np
+import pandas as pd
 from numpy.typing import NDArray
 from scipy import stats
 
 LEVEL = 0.05
 CONFIDENCE = 1 - LEVEL
-# For so few, the chi-square approximation finds differences too easily: four wins of four would
-# have p = 0.046, and not 0.125. For more methods it errs on the safe side.
-MOST_METHODS_FOR_EXACT_P = 3
+# Friedman's p counts all orders of the ranks while that takes at most so many sums for a data set.
+_MOST_SUMS = 300_000
+DRAWN_ORDERS = 100_000
 
 
 class Interval(NamedTuple):
@@ -24,12 +23,20 @@ class Interval(NamedTuple):
     high: float
 
 
-class Ranking(NamedTuple):
+class Friedman(NamedTuple):
     average_ranks: NDArray[np.float64]
     datasets: int
-    chi_square: float
-    p_value: float
-    critical_difference: float
+    chi_square: float = math.nan
+    p_value: float = math.nan
+    critical_difference: float = math.nan
+    iman_davenport: float = math.nan
+    iman_davenport_p: float = math.nan
+
+
+class SignedRanks(NamedTuple):
+    ranks_won: float
+    ranks_lost: float
+    unadjusted_p: float
 
 
 def paired_interval(differences: NDArray[np.float64]) -> Interval:
@@ -40,8 +47,8 @@ def paired_interval(differences: NDArray[np.float64]) -> Interval:
     return Interval(mean, mean - margin, mean + margin)
 
 
-def rank_methods(losses: NDArray[np.float64]) -> Ranking:
-    """Average ranks, Friedman's test and Nemenyi's critical difference.
+def rank_methods(losses: NDArray[np.float64]) -> Friedman:
+    """Average ranks, Friedman's test, Nemenyi's critical difference, and Iman and Davenport's F.
 
     ``losses`` has a row per data set and a column per method, and lower is better. A data set
     that lacks a value is left out. The test needs two data sets and at least one difference.
@@ -49,20 +56,24 @@ def rank_methods(losses: NDArray[np.float64]) -> Ranking:
     complete = losses[~np.isnan(losses).any(axis=1)]
     datasets, methods = complete.shape
     if datasets == 0:
-        return Ranking(np.full(methods, np.nan), 0, math.nan, math.nan, math.nan)
+        return Friedman(np.full(methods, np.nan), 0)
     ranks = shared_ranks(complete)
     centred = ranks - (methods + 1) / 2
     if datasets == 1 or not centred.any():
-        return Ranking(ranks.mean(axis=0), datasets, math.nan, math.nan, math.nan)
+        return Friedman(ranks.mean(axis=0), datasets)
     # This form corrects for ties and, unlike SciPy's function, also takes two methods.
     chi_square = (methods - 1) * np.square(centred.sum(axis=0)).sum() / np.square(centred).sum()
-    exact = methods <= MOST_METHODS_FOR_EXACT_P
-    return Ranking(
+    # F divides by 0 where all data sets agree.
+    rest = datasets * (methods - 1) - chi_square
+    ratio = float((datasets - 1) * chi_square / rest) if rest > 1e-9 else math.nan
+    return Friedman(
         ranks.mean(axis=0),
         datasets,
         float(chi_square),
-        _exact_p(centred) if exact else float(stats.chi2.sf(chi_square, methods - 1)),
+        _permutation_p(centred, float(stats.chi2.sf(chi_square, methods - 1))),
         _critical_range(methods) * _rank_error(methods, datasets),
+        ratio,
+        float(stats.f.sf(ratio, methods - 1, (methods - 1) * (datasets - 1))),
     )
 
 
@@ -71,24 +82,25 @@ def shared_ranks(losses: NDArray[np.float64]) -> NDArray[np.float64]:
     ranks = np.empty_like(losses)
     for row, values in zip(ranks, losses, strict=True):
         order = values.argsort()
-        # Equal means can differ in their last bits, when their folds were summed in another order.
-        rises = ~np.isclose(values[order][1:], values[order][:-1], rtol=1e-11, atol=1e-15)
+        rises = ~_equal(values[order][1:], values[order][:-1])
         row[order] = stats.rankdata(np.cumsum([0, *rises]))
     return ranks
 
 
-def beats(ranking: Ranking) -> NDArray[np.bool_]:
+def beats(test: Friedman) -> NDArray[np.bool_]:
     """Whether method i is shown to be better than method j, which needs both tests to say so."""
-    lead = ranking.average_ranks[None, :] - ranking.average_ranks[:, None]
-    return np.asarray((lead > ranking.critical_difference) & (ranking.p_value < LEVEL))
+    lead = test.average_ranks[None, :] - test.average_ranks[:, None]
+    # Friedman's test of two methods is about that pair already.
+    needed = test.critical_difference if len(lead) > 2 else 0
+    return np.asarray((lead > needed) & (test.p_value < LEVEL))
 
 
-def nemenyi_p(ranking: Ranking, first: int, second: int) -> float:
+def nemenyi_p(test: Friedman, first: int, second: int) -> float:
     """The chance that some two of the methods lie as far apart as these, if all are alike."""
-    if math.isnan(ranking.p_value):
+    if math.isnan(test.p_value):
         return math.nan
-    ranks = ranking.average_ranks
-    spread = abs(ranks[first] - ranks[second]) / _rank_error(len(ranks), ranking.datasets)
+    ranks = test.average_ranks
+    spread = abs(ranks[first] - ranks[second]) / _rank_error(len(ranks), test.datasets)
     return float(stats.studentized_range.sf(spread, len(ranks), np.inf))
 
 
@@ -99,17 +111,65 @@ def datasets_needed(methods: int) -> int:
     return next(n for n in count(2) if beats(rank_methods(np.tile(one_order, (n, 1)))).any())
 
 
-def _exact_p(centred: NDArray[np.float64]) -> float:
-    """The share of all orders of each data set's ranks whose sums are at least as far apart."""
+def wilcoxon(first: NDArray[np.float64], second: NDArray[np.float64]) -> SignedRanks:
+    """The two-sided signed-rank test of paired losses. Its p is exact, with ties too.
+
+    Pairs of equal losses are dropped.
+    """
+    leads = (second - first)[~_equal(first, second)]
+    doubled = (2 * shared_ranks(np.abs(leads)[None, :])[0]).astype(int) if len(leads) else leads
+    chances = np.ones(1)  # Of each sum of the ranks that a coin gives to the first.
+    for rank in doubled:
+        chances = (np.pad(chances, (0, rank)) + np.pad(chances, (rank, 0))) / 2
+    won, lost = int(doubled[leads > 0].sum()), int(doubled[leads < 0].sum())
+    return SignedRanks(won / 2, lost / 2, min(1.0, 2 * float(chances[: min(won, lost) + 1].sum())))
+
+
+def holm(p_values: NDArray[np.float64]) -> NDArray[np.float64]:
+    """Each p, adjusted so that the chance of any false finding among them stays at the level."""
+    order, adjusted = p_values.argsort(), np.empty_like(p_values)
+    adjusted[order] = np.maximum.accumulate(p_values[order] * np.arange(len(order), 0, -1))
+    return np.minimum(adjusted, 1)
+
+
+def _equal(first: NDArray[np.float64], second: NDArray[np.float64]) -> NDArray[np.bool_]:
+    """Equal means can differ in their last bits, when their folds were summed in another order."""
+    return np.isclose(first, second, rtol=1e-11, atol=1e-15)
+
+
+def _permutation_p(centred: NDArray[np.float64], approximation: float) -> float:
+    """The share of all orders of each data set's ranks whose sums are at least as far apart.
+
+    The chi-square approximation finds differences too easily with ties or few data sets: four
+    wins of four would have p = 0.046, and not 0.125. It serves only beyond the reach of the draws.
+    """
     doubled = (2 * centred).astype(int)
-    ways = Counter({(0,) * doubled.shape[1]: 1})
-    for row in doubled.tolist():
-        earlier, ways, orders = ways, Counter(), set(permutations(row))
-        for (sums, number), order in product(earlier.items(), orders):
-            # It does not matter which method has which sum.
-            ways[tuple(sorted(map(add, sums, order)))] += number
-    seen = np.square(doubled.sum(axis=0)).sum()
-    return sum(n for sums, n in ways.items() if sum(x * x for x in sums) >= seen) / ways.total()
+    # Sorted, so that p does not depend on the order of methods or data sets.
+    rows = tuple(sorted(tuple(sorted(row)) for row in doubled.tolist() if any(row)))
+    spreads, chances = _spreads(rows)
+    share = float(chances[spreads >= np.square(doubled.sum(axis=0)).sum()].sum())
+    return min(share, 1) or min(approximation, 1 / DRAWN_ORDERS)
+
+
+@lru_cache(32)
+def _spreads(rows: tuple[tuple[int, ...], ...]) -> tuple[NDArray[np.int64], NDArray[np.float64]]:
+    """The sums of squared rank sums that arise if all methods are alike, and their chances."""
+    methods = len(rows[0])
+    sums = np.array(rows[:1])
+    chances: NDArray[Any] = np.ones(1)
+    for row in rows[1:]:
+        if len(sums) * math.factorial(methods) > _MOST_SUMS:
+            draw, shape = np.random.default_rng(0).permuted, (DRAWN_ORDERS, methods)
+            sums = np.zeros(shape, int)
+            for each in rows:
+                sums += draw(np.broadcast_to(each, shape), axis=1)
+            return np.square(sums).sum(axis=1), np.full(DRAWN_ORDERS, 1 / DRAWN_ORDERS)
+        orders = np.array(sorted(set(permutations(row))))
+        # It does not matter which method has which sum.
+        reached = np.sort(sums[:, None] + orders).reshape(-1, methods)
+        merged = pd.Series(chances.repeat(len(orders)) / len(orders)).groupby([*reached.T]).sum()
+        sums, chances = merged.index.to_frame().to_numpy(), merged.to_numpy()
+    return np.square(sums).sum(axis=1), chances
 
 
 @cache

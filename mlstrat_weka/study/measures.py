@@ -1,21 +1,31 @@
-"""The measures that a report may hold: Mulan's, and the pooled form of those over labels."""
+"""The measures that a report may hold: Mulan's, their pooled forms, times, and the user's own."""
 
-from dataclasses import replace
+from collections.abc import Collection
 
-from mlstrat_weka.bridge.measures import MEASURES
+from mlstrat_weka.bridge.measures import MEASURES, TIMES
 
 POOLED = {name: f"pooled_{name}" for name, measure in MEASURES.items() if measure.over == "labels"}
-REPORTED = MEASURES | {
-    pooled: replace(MEASURES[name], title=f"Pooled {MEASURES[name].title}")
-    for name, pooled in POOLED.items()
+TITLES = {
+    **{name: measure.title for name, measure in MEASURES.items()},
+    **{pooled: f"Pooled {MEASURES[name].title}" for name, pooled in POOLED.items()},
+    **dict(zip(TIMES, ("Seconds to train", "Seconds to predict"), strict=True)),
 }
 
 
-def loss_sign(measure: str) -> int:
-    """The factor that makes a lower score the better one."""
-    return -1 if REPORTED[measure].higher_is_better else 1
+def title_of(name: str) -> str:
+    return TITLES.get(name, name)
 
 
-def measure_heading(name: str) -> str:
-    measure = REPORTED[name]
-    return f"{measure.title} ({'higher' if measure.higher_is_better else 'lower'} is better)"
+def is_gain(name: str, own_gains: Collection[str] = ()) -> bool:
+    """Whether higher is better. ``own_gains`` are the user's measures for which it is."""
+    measure = MEASURES.get(name.removeprefix("pooled_"))
+    return measure.higher_is_better if measure else name in own_gains
+
+
+def needs_order(name: str) -> bool:
+    measure = MEASURES.get(name.removeprefix("pooled_"))
+    return measure is not None and measure.needs != "bipartition"
+
+
+def measure_heading(name: str, own_gains: Collection[str] = ()) -> str:
+    return f"{title_of(name)} ({'higher' if is_gain(name, own_gains) else 'lower'} is better)"

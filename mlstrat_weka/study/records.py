@@ -7,7 +7,7 @@ import pandas as pd
 
 from mlstrat_weka.data.dataset import Dataset
 from mlstrat_weka.labels.statistics import describe
-from mlstrat_weka.study.inference import Ranking, rank_methods
+from mlstrat_weka.study.inference import Friedman, rank_methods
 
 Records = Iterator[dict[str, Any]]
 Tables = dict[str, pd.DataFrame]
@@ -56,10 +56,10 @@ def rank_records(losses: pd.DataFrame) -> Records:
         yield {str(losses.columns.name): name, "average_rank": rank, **test}
 
 
-def ranking_of(records: pd.DataFrame) -> Ranking:
+def friedman_of(records: pd.DataFrame) -> Friedman:
     """The inverse of ``rank_records``."""
-    test = records[list(Ranking._fields[1:])].to_dict("records")[0]
-    return Ranking(records["average_rank"].to_numpy(float), *test.values())
+    test = records[list(Friedman._fields[1:])].to_dict("records")[0]
+    return Friedman(records["average_rank"].to_numpy(float), *test.values())
 
 
 def _spread(name: str, values: Sequence[float]) -> dict[str, float]:

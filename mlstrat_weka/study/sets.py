@@ -1,16 +1,19 @@
 """The data sets of an experiment: loading them, naming them, and dividing them."""
 
+import os
 import unicodedata
 import warnings
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import Any
 
 from mlstrat_weka.bridge.instances import check_mulan_labels
 from mlstrat_weka.data.dataset import Dataset
-from mlstrat_weka.datasets.locating import SetFiles
+from mlstrat_weka.datasets.known import known_name
+from mlstrat_weka.datasets.locating import SetFiles, locate
 from mlstrat_weka.errors import InputError, RareLabelWarning
 from mlstrat_weka.formats.loading import load
+from mlstrat_weka.splitting.constraints.columns import selected
 
 # The other options are for the user's own files, which may be in the same run.
 _FOR_SETS_WITH_XML = ("missing", "counts", "encoding")
@@ -18,17 +21,62 @@ _FOR_SETS_WITH_XML = ("missing", "counts", "encoding")
 
 def load_sets(located: Sequence[SetFiles], reading: Mapping[str, Any]) -> dict[str, Dataset]:
     """Each set by its name. ``reading`` holds options of ``load``."""
-    shared = {name: value for name, value in reading.items() if name in _FOR_SETS_WITH_XML}
-    sets = [
-        load(one.files, one.xml, **shared) if one.xml else load(one.files, **reading)
-        for one in located
-    ]
-    return named_sets(
-        [(one.name or data.name, data) for one, data in zip(located, sets, strict=True)]
-    )
+    return _named([_loaded(one, reading) for one in located])
 
 
-def named_sets(sets: Sequence[tuple[str, Dataset]]) -> dict[str, Dataset]:
+def as_sets(given: Any, published: bool) -> dict[str, Dataset]:
+    """From a list or dictionary of data sets, paths, lists of paths and known names."""
+    if not isinstance(given, Mapping | list | tuple) or not given:
+        raise InputError(f"give the data sets in a list or a dictionary, not as {given!r:.60}")
+    sets = []
+    for name, one in (
+        given.items() if isinstance(given, Mapping) else ((None, one) for one in given)
+    ):
+        if isinstance(one, Dataset):
+            own_name, data = one.name, one
+        elif isinstance(one, str | os.PathLike):
+            own_name, data = _loaded(locate(os.fspath(one), None, published), {})
+        elif isinstance(one, list | tuple) and all(isinstance(p, str | os.PathLike) for p in one):
+            own_name, data = _loaded(SetFiles(None, one), {})
+        else:
+            raise InputError(
+                f"a data set is a path or comes from load(), not a {type(one).__name__}"
+            )
+        sets.append((own_name if name is None else str(name), data))
+    return _named(sets)
+
+
+def groups_by_set(groups: Any, datasets: Mapping[str, Dataset]) -> Mapping[str, Any]:
+    if isinstance(groups, str | None):
+        return columns_by_set(groups, datasets)
+    if not isinstance(groups, Mapping) or groups.keys() - datasets.keys():
+        raise InputError(
+            f"groups must name columns, or be a dictionary with keys among: {', '.join(datasets)}"
+        )
+    return groups
+
+
+def columns_by_set(columns: str | None, datasets: Mapping[str, Dataset]) -> dict[str, str]:
+    """The user's own sets must have the columns of groups and ids. Public sets need not."""
+    found = {}
+    for name, data in datasets.items() if columns else ():
+        with suppress(InputError) if known_name(name) else working_on(name):
+            selected(data, str(columns))
+            found[name] = str(columns)
+    if columns and not found:
+        raise InputError(f"no data set has the column {columns!r}")
+    return found
+
+
+def _loaded(found: SetFiles, reading: Mapping[str, Any]) -> tuple[str, Dataset]:
+    if found.xml:
+        reading = {name: reading[name] for name in reading.keys() & _FOR_SETS_WITH_XML}
+        reading |= {"labels": found.xml}
+    data = load(found.files, **reading)
+    return found.name or data.name, data
+
+
+def _named(sets: Sequence[tuple[str, Dataset]]) -> dict[str, Dataset]:
     for name, data in sets:
         with working_on(name):
             check_mulan_labels(data.labels)

@@ -6,8 +6,9 @@ import math
 import uuid
 import zipfile
 import zlib
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -37,13 +38,15 @@ class Identity:
     seed: int
 
     @classmethod
-    def of(cls, task: Task, data_digest: str) -> "Identity":
-        train, test = _rows_digest(task.train), _rows_digest(task.test)
+    def of(cls, task: Task, data_digest: str, learner: str = "") -> "Identity":
+        train, test = rows_digest(task.train), rows_digest(task.test)
         measures = tuple(
             name if MEASURES[name].revision == 1 else f"{name}:{MEASURES[name].revision}"
             for name in task.measures
         )
-        return cls(data_digest, train, test, task.learner.description, measures, task.seed)
+        return cls(
+            data_digest, train, test, learner or task.learner.description, measures, task.seed
+        )
 
     @property
     def key(self) -> str:
@@ -57,6 +60,8 @@ class Record:
     left_out: dict[str, str]
     seconds: float
     versions: dict[str, str]
+    details: dict[str, Any] = field(default_factory=dict)
+    """The times, the tuned values as text, and ``crisp``, as far as they are known."""
 
 
 @dataclass(frozen=True)
@@ -77,7 +82,9 @@ class Store:
                     name: math.nan if score is None else float(score)
                     for name, score in result.pop("scores").items()
                 }
-                record = Record(scores=scores, **result)
+                record = Record(
+                    scores=scores, **result, details=dict(stored.get("details", _guessed(scores)))
+                )
                 unstated = corrections_in(record.versions.get("mlstrat-weka"))
                 if why := missed_correction(identity.learner, stored.get("corrections", unstated)):
                     message = f"some stored tasks run again, since they are from a time when {why}"
@@ -111,7 +118,8 @@ class Store:
             "format_version": FORMAT_VERSION,
             "corrections": len(CORRECTIONS),
             "task": asdict(identity),
-            "result": asdict(record),
+            "result": (result := asdict(record)),
+            "details": result.pop("details"),
         }
         self.folder.mkdir(parents=True, exist_ok=True)
         unfinished = self.folder / f"{uuid.uuid4().hex}.part"
@@ -128,9 +136,17 @@ class Store:
         return self.folder / f"{identity.key}.json"
 
 
+def _guessed(scores: dict[str, float]) -> dict[str, Any]:
+    """The details of a task of 0.2.0. Crisp confidences give the ROC curve a single corner."""
+    recall, specificity, area = (
+        scores.get(f"micro_{name}", math.nan) for name in ("recall", "specificity", "auc")
+    )
+    return {"crisp": area < 1 and math.isclose(area, (recall + specificity) / 2)}
+
+
 def _warn_of_damage(path: Path) -> None:
     warn(f"{path} is damaged, so its task runs again", InputWarning)
 
 
-def _rows_digest(rows: ArrayLike) -> str:
+def rows_digest(rows: ArrayLike) -> str:
     return hashlib.sha256(np.asarray(rows, dtype="<i8").tobytes()).hexdigest()

@@ -12,6 +12,7 @@ import pandas as pd
 
 from mlstrat_weka._progress import progress
 from mlstrat_weka.bridge.jars import library_versions
+from mlstrat_weka.bridge.measures import TIMES
 from mlstrat_weka.errors import EvaluationWarning, InputError, JavaError, warn
 from mlstrat_weka.evaluation.running.runner import Finished
 from mlstrat_weka.evaluation.running.task import Outcome, Task
@@ -26,6 +27,8 @@ class Trial:
     task: Task
     facts: Facts
     """Where the trial stands in its experiment, and the measures of the split that made it."""
+    learner_key: str = ""
+    """For a learner whose description does not tell all that decides its results."""
 
 
 class Result(NamedTuple):
@@ -39,7 +42,9 @@ def run_trials(trials: Sequence[Trial], store: Store, runner: Runner) -> list[Re
     if not trials:
         return []
     digests = {data: data.digest() for data in {trial.task.data for trial in trials}}
-    identities = [Identity.of(trial.task, digests[trial.task.data]) for trial in trials]
+    identities = [
+        Identity.of(trial.task, digests[trial.task.data], trial.learner_key) for trial in trials
+    ]
     tasks = {identity: trial.task for identity, trial in zip(identities, trials, strict=True)}
     found: dict[Identity, Record | JavaError] = {
         identity: record
@@ -71,7 +76,12 @@ def refuse_if_all_were(results: Sequence[Result]) -> None:
 def as_frame(results: Sequence[Result], columns: Sequence[str]) -> pd.DataFrame:
     """A row per trial, with these facts and scores. One that failed has an ``error`` instead."""
     rows = [
-        {**trial.facts, **record.scores, "undefined_labels": record.undefined_labels}
+        {
+            **trial.facts,
+            **record.scores,
+            **record.details,
+            "undefined_labels": record.undefined_labels,
+        }
         if isinstance(record, Record)
         else {**trial.facts, "error": str(record)}
         for trial, _, record in results
@@ -105,4 +115,8 @@ def versions_behind(results: Sequence[Result]) -> dict[str, list[str]]:
 def _record(outcome: Outcome, versions: dict[str, str]) -> Record:
     # The store's JSON has no infinity, and a resumed run must see what this one sees.
     scores = {name: x if math.isfinite(x) else math.nan for name, x in outcome.scores.items()}
-    return Record(scores, outcome.undefined_labels, outcome.left_out, outcome.seconds, versions)
+    details = {name: getattr(outcome, name) for name in (*TIMES, "crisp")}
+    details["tuned"] = " ".join(f"{name}={value}" for name, value in outcome.tuned.items()) or None
+    return Record(
+        scores, outcome.undefined_labels, outcome.left_out, outcome.seconds, versions, details
+    )

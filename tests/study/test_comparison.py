@@ -1,14 +1,18 @@
 """Comparisons of learners whose scores are made up, so that the right answer is known."""
 
 import json
+from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import pytest
 
 from mlstrat_weka.bridge.learners import Learner
 from mlstrat_weka.errors import InputError
-from mlstrat_weka.study.comparison.report import LAYOUT, comparison_report
+from mlstrat_weka.study.comparison.report import comparison_report
 from mlstrat_weka.study.comparison.run import Design, compare_learners
+from mlstrat_weka.study.comparison.sections import layout
+from mlstrat_weka.study.comparison.tables import Analysis
 from mlstrat_weka.study.report.folder import summary, write_report
 from mlstrat_weka.study.store import Store
 from tests.study.made_up import StandIn, subject
@@ -20,9 +24,13 @@ LEVELS = {"BR": 0.1, "LP": 0.2, "CC": 0.3}
 @pytest.fixture
 def compare(tmp_path):
     def report(runner, sets=6, learners=tuple(LEVELS), measures=("micro_f1", "coverage")):
-        design = Design({name: Learner(name) for name in learners}, measures, "random", folds=2)
+        design = Design(
+            {name: (Learner(name), 0) for name in learners}, measures, "random", folds=2
+        )
         chosen = dict(list(SETS.items())[:sets])
-        return comparison_report(compare_learners(chosen, design, Store(tmp_path), runner))
+        return comparison_report(
+            compare_learners(chosen, design, Store(tmp_path), runner), Analysis()
+        )
 
     return report
 
@@ -54,6 +62,7 @@ def test_the_best_is_the_highest_or_the_lowest_as_the_measure_says(compare):
         "Significant or not, the best average rank goes to CC in Micro F1; to BR in Coverage.",
         "By average rank in Micro F1, CC is significantly better than BR.",
         "By average rank in Coverage, BR is significantly better than CC.",
+        "The base classifier is LibLINEAR -S 0 -C 1 -B 1 -P for BR, LP and CC.",
     ]
     differing = report.tables["pairs"].query("differ")
     assert differing[["learner", "other"]].to_numpy().tolist() == [["BR", "CC"]] * 2
@@ -71,7 +80,7 @@ def test_too_few_data_sets_show_nothing_however_clear_the_lead(compare, sets):
 def test_equal_scores_share_their_rank_and_none_is_bold(compare):
     report = compare(StandIn(scores=lambda task: {"coverage": 1.0}), measures=("coverage",))
     assert row_of(report, "coverage", "set0") == ["1.0000 ± 0.0000 (2)"] * 3
-    assert ["no difference is shown" in finding for finding in report.findings] == [True]
+    assert ["no difference is shown" in finding for finding in report.findings] == [True, False]
     assert "pairs" not in report.tables
 
 
@@ -105,7 +114,7 @@ def test_a_learner_that_cannot_give_a_measure_leaves_the_others_to_be_ranked(com
     report = compare(WithoutBipartition(scores=steady))
     assert ranks_of(report, "micro_f1") == {"LP": 1, "BR": 2}
     assert row_of(report, "micro_f1", "set0")[1:] == ["*0.2000 ± 0.0000 (1)", "left out"]
-    assert "leave out CC, as the learner gives no bipartition" in report.findings[-1]
+    assert "leave out CC, as the learner gives no bipartition" in report.findings[-2]
 
 
 def test_a_comparison_in_which_everything_fails_still_says_so(compare, tmp_path):
@@ -131,12 +140,57 @@ def test_the_measures_in_the_key_are_those_of_release_0_2_0(compare, tmp_path):
 def test_every_file_is_one_that_a_later_run_would_clear_away(compare, tmp_path):
     write_report(compare(StandIn(scores=steady)), tmp_path / "out")
     written = {path.name for path in (tmp_path / "out").iterdir() if path.is_file()}
-    assert {"ranks-coverage.pdf", "scores-coverage.tex", "pairs.csv"} <= written <= {*LAYOUT.files}
+    assert (
+        {"ranks-coverage.pdf", "scores-coverage.tex", "pairs.csv"}
+        <= written
+        <= {*layout(Analysis()).files}
+    )
     saved = json.loads((tmp_path / "out" / "rank.json").read_bytes())
     assert (saved["format_version"], list(saved["settings"]["learners"])) == (1, list(LEVELS))
+    released = json.loads(Path(__file__).with_name("rank-version-1-keys.json").read_bytes())
+    found = {"": saved, "settings": saved["settings"]}
+    found |= {name: records[0] for name, records in saved["tables"].items()}
+    assert all(set(keys) <= set(found[name]) for name, keys in released.items())
 
 
 def test_a_data_set_cannot_count_twice(tmp_path):
     twins = {"one": subject("").data, "two": subject("").data}
     with pytest.raises(InputError, match="data sets 'one' and 'two' are the same"):
-        compare_learners(twins, Design({"BR": Learner("BR")}), Store(tmp_path), StandIn())
+        compare_learners(twins, Design({"BR": (Learner("BR"), 0)}), Store(tmp_path), StandIn())
+
+
+class Crisp(StandIn):
+    """CC's confidences are all 0 or 1 on some sets, where its AUC is what that makes it."""
+
+    def __init__(self, sets):
+        super().__init__(scores=steady)
+        self.sets = [SETS[name] for name in sets]
+
+    def outcome(self, task):
+        outcome = super().outcome(task)
+        crisp = str(task.learner) == "CC" and task.data in self.sets
+        outcome.scores["micro_auc"] += 0.05 * (not crisp)
+        return replace(outcome, crisp=crisp, train_seconds=2.0, predict_seconds=1.0)
+
+
+@pytest.mark.parametrize("release", ["today", "0.2.0"])
+def test_no_difference_is_announced_that_rests_on_crisp_confidences(compare, tmp_path, release):
+    report = compare(Crisp(SETS))
+    if release == "0.2.0":
+        for path in tmp_path.glob("*.json"):
+            stored = json.loads(path.read_bytes())
+            del stored["details"], stored["corrections"]
+            path.write_text(json.dumps(stored))
+        report = compare(None)
+    assert ("times" in report.tables) == (release == "today")
+    assert ranks_of(report, "coverage") == {"BR": 1, "LP": 2}
+    assert ranks_of(report, "micro_f1") == {"CC": 1, "LP": 2, "BR": 3}
+    assert row_of(report, "coverage", "set0")[2] == "0.3000 ± 0.0000 (0/1)"
+    assert "By average rank in Coverage, BR is significantly better than LP." in report.findings
+    assert "in Coverage leave out CC, as confidences that are all 0 or 1" in report.findings[-2]
+
+
+def test_confidences_that_are_crisp_on_one_set_cost_only_that_set(compare):
+    report = compare(Crisp(["set2"]))
+    assert report.tables["ranks"]["datasets"].tolist() == [6] * 3 + [5] * 3
+    assert "in Coverage leave out set2, as confidences" in report.findings[-2]

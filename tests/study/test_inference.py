@@ -11,38 +11,98 @@ from scipy import integrate, stats
 from mlstrat_weka.study.inference import (
     beats,
     datasets_needed,
+    holm,
     nemenyi_p,
     paired_interval,
     rank_methods,
+    wilcoxon,
 )
 
 
-@given(arrays(int, st.tuples(st.integers(2, 12), st.integers(3, 6)), elements=st.integers(0, 4)))
+@settings(max_examples=20)
+@given(arrays(int, st.tuples(st.integers(2, 12), st.integers(3, 4)), elements=st.integers(0, 4)))
 def test_friedman_agrees_with_scipy_also_with_ties(losses):
     assume(np.ptp(losses, axis=1).any())
     found, expected = rank_methods(losses.astype(float)), stats.friedmanchisquare(*losses.T)
     assert found.chi_square == pytest.approx(expected.statistic, abs=1e-9)
-    assert losses.shape[1] == 3 or found.p_value == pytest.approx(expected.pvalue, abs=1e-6)
+
+
+def friedman_by_every_order(losses):
+    ranks = stats.rankdata(losses, axis=1)
+    others = np.array(list(itertools.product(*map(itertools.permutations, ranks[1:]))))
+    return np.mean((ranks[0] + others.sum(axis=1)).var(axis=1) >= ranks.sum(axis=0).var() - 1e-9)
 
 
 @settings(max_examples=20)
-@given(arrays(int, st.tuples(st.integers(2, 4), st.just(3)), elements=st.integers(0, 3)))
-def test_friedman_of_three_methods_is_the_share_of_all_orders(losses):
+@given(arrays(int, st.sampled_from([(2, 3), (4, 3), (3, 4), (2, 6)]), elements=st.integers(0, 3)))
+def test_friedmans_p_is_the_share_of_all_orders(losses):
     assume(np.ptp(losses, axis=1).any())
-    ranks = stats.rankdata(losses, axis=1)
-    everyone = np.array(list(itertools.product(*map(itertools.permutations, ranks))))
-    expected = np.mean(everyone.sum(axis=1).var(axis=1) >= ranks.sum(axis=0).var() - 1e-9)
+    expected = friedman_by_every_order(losses)
     assert rank_methods(losses.astype(float)).p_value == pytest.approx(expected)
 
 
+@pytest.mark.parametrize(("methods", "datasets", "margin"), [(4, 3, 0), (12, 2, 0.003)])
+def test_one_winner_among_equals_is_as_likely_as_a_die_says(methods, datasets, margin):
+    """The chi-square approximation gives 0.029 for the first, and 0.024 for the second."""
+    losses = np.ones((datasets, methods))
+    losses[:, 0] = 0
+    assert rank_methods(losses).p_value == pytest.approx(
+        methods ** (1 - datasets), abs=margin + 1e-12
+    )
+
+
+def test_a_drawn_p_does_not_depend_on_the_order_and_is_never_zero():
+    losses = np.random.default_rng(0).integers(0, 5, (6, 9)) + np.arange(9) // 3 * 1.0
+    assert rank_methods(losses).p_value == rank_methods(losses[::-1, ::-1]).p_value
+    assert 0 < rank_methods(np.tile(np.arange(9.0), (6, 1))).p_value <= 1e-5
+
+
+def test_iman_and_davenports_f_is_the_analysis_of_variance_of_the_ranks():
+    losses = np.random.default_rng(2).integers(0, 4, (10, 4)) + np.arange(4) / 2
+    ranks = stats.rankdata(losses, axis=1)
+    between = 10 * np.square(ranks.mean(axis=0) - ranks.mean()).sum() / 3
+    residual = np.square(ranks - ranks.mean(axis=0)).sum() / 27
+    found = rank_methods(losses)
+    assert found.iman_davenport == pytest.approx(between / residual)
+    assert found.iman_davenport_p == pytest.approx(stats.f.sf(between / residual, 3, 27))
+
+
+@pytest.mark.parametrize("count", [2, 7, 30])
+def test_wilcoxon_agrees_with_scipys_exact_test(count):
+    first, second = np.random.default_rng(count).random((2, count))
+    found, expected = wilcoxon(first, second), stats.wilcoxon(first, second, method="exact")
+    assert min(found.ranks_won, found.ranks_lost) == expected.statistic
+    assert found.unadjusted_p == pytest.approx(expected.pvalue)
+
+
+@settings(max_examples=30)
+@given(arrays(int, st.tuples(st.just(2), st.integers(1, 9)), elements=st.integers(70, 74)))
+def test_wilcoxon_with_ties_and_zeros_is_the_share_of_all_signs(percents):
+    leads = np.diff(percents, axis=0)[0]
+    leads = leads[leads != 0]
+    ranks = stats.rankdata(abs(leads))
+    sums = [abs(ranks @ signs) for signs in itertools.product((-1, 1), repeat=len(leads))]
+    found = wilcoxon(*percents / 100)
+    assert found.ranks_won == ranks[leads > 0].sum()
+    assert found.unadjusted_p == pytest.approx(np.mean(sums >= abs(ranks @ np.sign(leads))))
+
+
+@given(arrays(float, st.integers(1, 5), elements=st.floats(0, 1)))
+def test_holm_is_the_closed_test_of_bonferronis(p_values):
+    every = range(len(p_values))
+    subsets = [list(s) for size in every for s in itertools.combinations(every, size + 1)]
+    expected = [max(min(1, len(s) * p_values[s].min()) for s in subsets if i in s) for i in every]
+    assert holm(p_values).tolist() == pytest.approx(expected)
+
+
 @pytest.mark.parametrize(
-    ("wins", "defeats", "ties"), [(4, 0, 0), (8, 2, 0), (12, 4, 3), (70, 50, 0)]
+    ("wins", "defeats", "ties"), [(4, 0, 0), (8, 2, 0), (12, 4, 3), (70, 50, 0), (6, 0, 30)]
 )
 def test_friedman_of_two_methods_is_the_exact_sign_test(wins, defeats, ties):
     losses = np.array([[0.0, 1.0]] * wins + [[1.0, 0.0]] * defeats + [[1.0, 1.0]] * ties)
     expected = stats.binomtest(wins, wins + defeats).pvalue
     assert rank_methods(losses).p_value == pytest.approx(expected)
-    assert not beats(rank_methods(losses)).any()
+    assert beats(rank_methods(losses)).tolist() == [[False, expected < 0.05], [False, False]]
 
 
 def test_friedman_keeps_its_level_over_every_ranking_of_three_data_sets():

@@ -11,7 +11,8 @@ from xml.etree import ElementTree
 import pytest
 
 from mlstrat_weka.errors import InputError
-from mlstrat_weka.study.comparison import report as comparison
+from mlstrat_weka.study.comparison.sections import layout
+from mlstrat_weka.study.comparison.tables import Analysis
 from mlstrat_weka.study.report.folder import open_store, write_report
 from mlstrat_weka.study.thesis.protocol import Settings
 from mlstrat_weka.study.thesis.report import LAYOUT, study_report
@@ -130,7 +131,7 @@ def test_the_json_keeps_every_key_of_format_version_1(folder):
 
 def test_another_commands_report_is_replaced_only_by_force(folder):
     with pytest.raises(InputError, match=r"report\.html.*--force"):
-        open_store(comparison.LAYOUT, folder, False, [])
+        open_store(layout(Analysis()), folder, False, [])
 
 
 def test_a_later_run_leaves_no_stale_table_and_keeps_other_files(folder, tmp_path):

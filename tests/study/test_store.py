@@ -16,7 +16,9 @@ from mlstrat_weka.study.store import Identity, Record, Store
 
 TASK = Task(None, np.array([0, 1, 2]), np.array([3, 4]), Learner("BR"), ("map", "macro_auc"), 0)
 IDENTITY = Identity.of(TASK, "data")
-RECORD = Record({"map": 0.1 + 0.2}, 1, {"macro_auc": "no reason"}, 0.5, {"mulan": "1.4.0"})
+RECORD = Record(
+    {"map": 0.1 + 0.2}, 1, {"macro_auc": "no reason"}, 0.5, {"mulan": "1.4.0"}, {"tuned": "k=5"}
+)
 
 
 def test_a_result_comes_back_to_the_last_bit(tmp_path):
@@ -98,7 +100,13 @@ def stored_by(release, learner, store):
 
 @pytest.mark.parametrize(
     ("release", "learner"),
-    [("0.1.0", "PS threshold=0.5"), ("0.1.0", "PS threshold=0.215 base=J48")],
+    [
+        ("0.1.0", "PS threshold=0.5"),
+        ("0.1.0", "PS threshold=0.215 base=J48"),
+        *(("0.2.0", f"meka.{name}") for name in ("RAkEL", "FW", "RandomSubspaceML", "RT")),
+        ("0.2.0", "meka.BaggingML base=meka.RAkEL"),
+        ("0.2.0", "SCut over=meka.RT"),
+    ],
 )
 def test_a_result_from_before_its_correction_runs_again_once(tmp_path, release, learner):
     store = Store(tmp_path)
@@ -117,6 +125,7 @@ def test_a_result_from_before_its_correction_runs_again_once(tmp_path, release, 
         ("0.1.0", "EPS threshold=0.3"),
         ("0.1.0", "PPT threshold=0.3"),
         ("0.1.0", "RAkEL"),
+        ("0.2.0", "meka.RAkELd"),
         ("0.2.0", "PS threshold=0.5"),
     ],
 )

@@ -1,98 +1,107 @@
-"""The report of a comparison of learners: its findings, its sections, and what was run."""
+"""The report of a comparison of learners: its findings, and what was run."""
 
-from collections import defaultdict
-from collections.abc import Iterator
-from functools import partial
+from collections.abc import Iterator, Mapping
 
+import numpy as np
 import pandas as pd
 
 from mlstrat_weka.study.comparison.run import Comparison
-from mlstrat_weka.study.comparison.tables import make_tables
-from mlstrat_weka.study.measures import POOLED, REPORTED, measure_heading
+from mlstrat_weka.study.comparison.sections import judged, layout
+from mlstrat_weka.study.comparison.tables import Analysis, make_tables
+from mlstrat_weka.study.measures import POOLED, title_of
 from mlstrat_weka.study.records import Tables, by_measure
-from mlstrat_weka.study.report.common import (
-    DATA_SETS,
-    FAILURES,
-    failure_findings,
-    folds_made,
-    listed,
-    run_facts,
-)
-from mlstrat_weka.study.report.figures import Figures
-from mlstrat_weka.study.report.folder import Layout, Report, Section
-from mlstrat_weka.study.report.grid import (
-    Block,
-    Cell,
-    Grid,
-    across_methods,
-    best_marked,
-    each,
-    number,
-)
-from mlstrat_weka.study.report.rank_diagram import diagrams
-from mlstrat_weka.study.report.ranks import (
-    TEST_COLUMNS,
-    average_ranks,
-    rank_findings,
-    rank_rows,
-    rankings,
-    ranks_note,
-    tested,
-)
+from mlstrat_weka.study.report.common import failure_findings, listed, run_facts
+from mlstrat_weka.study.report.folder import Report
+from mlstrat_weka.study.report.grid import each
+from mlstrat_weka.study.report.ranks import Rankings, rank_findings
+
+CRISP = "confidences that are all 0 or 1 make them depend on the order of the labels or rows"
 
 
-def comparison_report(comparison: Comparison) -> Report:
-    design, tables = comparison.design, make_tables(comparison)
-    learners = {name: learner.description for name, learner in design.learners.items()}
-    facts = {
-        "Data sets": ", ".join(comparison.datasets),
-        **{f"Learner {name}": description for name, description in learners.items()},
-        "Protocol": (
-            f"{folds_made(design.folds, design.repeats, design.seed)}, by the method "
-            f"{design.method}. The folds are the same for every learner."
-        ),
-        **run_facts(comparison.trials, comparison.versions),
+def comparison_report(comparison: Comparison, analysis: Analysis) -> Report:
+    design, tables = comparison.design, make_tables(comparison, analysis)
+    learners = {
+        row["learner"]: row["settings"] for row in each(tables.get("learners", pd.DataFrame()))
     }
-    stored = {"settings": {**vars(design), "learners": learners}, "versions": comparison.versions}
-    return Report(LAYOUT, tables, comparison.trials, list(_findings(tables)), facts, stored)
+    ready = [name for name in comparison.trials["learner"].unique() if name not in learners]
+    facts = {"Data sets": ", ".join(comparison.trials["dataset"].unique())}
+    if learners:
+        ways = "; ".join(f"{names}: {how}" for how, names in _sharing(comparison.protocols).items())
+        facts["Protocol"] = (
+            f"{ways}. Folds are made by the method {design.method}, with the seed {design.seed} "
+            f"and {design.repeats} repeat{'s' * (design.repeats > 1)}. All learners that were run "
+            "share the same rows."
+        )
+        facts |= run_facts(
+            comparison.trials[comparison.trials["learner"].isin(learners)], comparison.versions
+        )
+    findings = list(_findings(tables, analysis))
+    if ready and learners:
+        findings.append(
+            f"The scores of {listed(ready)} were made elsewhere. The comparison is fair only if "
+            "they come from the same protocol and the same definitions of the measures."
+        )
+    settings = {**vars(design), "learners": learners, "ready_learners": ready, **analysis._asdict()}
+    stored = {
+        "settings": settings,
+        "protocols": comparison.protocols,
+        "versions": comparison.versions,
+    }
+    return Report(layout(analysis), tables, comparison.trials, findings, facts, stored)
 
 
-def _findings(tables: Tables) -> Iterator[str]:
+def _sharing(values: Mapping[str, str]) -> dict[str, str]:
+    """Each value, with the keys that have it in words."""
+    return {
+        value: listed([key for key in values if values[key] == value]) for value in values.values()
+    }
+
+
+def _findings(tables: Tables, analysis: Analysis) -> Iterator[str]:
+    ranked = judged(tables, analysis)
     yield from failure_findings(tables)
-    if "ranks" in tables:
-        yield from _leaders(tables["ranks"])
-        yield from rank_findings(tables["ranks"], "learner")
-    yield from _gaps(tables["scores"])
+    yield from _leaders(ranked)
+    yield from rank_findings(ranked.values(), "learner")
+    yield from _gaps(tables["scores"], ranked)
     yield from _pooling(tables["scores"])
+    if "learners" in tables:
+        yield from _bases(tables["learners"])
 
 
-def _leaders(ranks: pd.DataFrame) -> Iterator[str]:
-    titles = defaultdict(list)
-    for title, names, ranking in rankings(ranks, "learner").values():
-        best = ranking.average_ranks == ranking.average_ranks.min()
-        leaders = [name for name, leads in zip(names, best, strict=True) if leads]
-        if 0 < len(leaders) < len(names):
-            titles[listed(leaders)].append(title)
-    if titles:
-        leads = "; to ".join(f"{leaders} in {listed(own)}" for leaders, own in titles.items())
-        yield f"Significant or not, the best average rank goes to {leads}."
+def _leaders(ranked: Rankings) -> Iterator[str]:
+    leaders = {}
+    for one in ranked.values():
+        best = one.friedman.average_ranks == one.friedman.average_ranks.min()
+        if best.any() and not best.all():
+            leaders[one.title] = listed(np.array(one.names)[best].tolist())
+    if leads := [f"{names} in {titles}" for names, titles in _sharing(leaders).items()]:
+        yield f"Significant or not, the best average rank goes to {'; to '.join(leads)}."
 
 
-def _gaps(scores: pd.DataFrame) -> Iterator[str]:
-    """What the ranks leave out, other than for a failure."""
-    gaps = scores[scores["mean"].isna() & (scores["failed"] == 0)]
-    for reason, rows in gaps.groupby("left_out", sort=False):
-        measures = defaultdict(list)
+def _gaps(scores: pd.DataFrame, ranked: Rankings) -> Iterator[str]:
+    """What the ranks leave out, other than for a failure: a learner, or else a data set."""
+    gaps = scores[(scores["mean"].isna() | scores["crisp"]) & (scores["failed"] == 0)]
+    for reason, rows in gaps.groupby(gaps["left_out"].mask(gaps["crisp"], CRISP), sort=False):
+        missing = {}
         for measure, own in by_measure(rows):
-            names = own["learner" if reason else "dataset"].unique().tolist()
-            measures[listed(names)].append(REPORTED[measure].title)
+            kept = own["learner"].isin(ranked[measure].names if measure in ranked else [])
+            names = own["dataset"].where(kept | (not reason), own["learner"])
+            missing[title_of(measure)] = listed(names.unique().tolist())
         why = f"as {reason!s}" if reason else "where a fold has no value"
-        for names, titles in measures.items():
-            yield f"The ranks in {listed(titles)} leave out {names}, {why}."
+        for left, titles in _sharing(missing).items():
+            yield f"The ranks in {titles} leave out {left}, {why}."
+
+
+def _bases(learners: pd.DataFrame) -> Iterator[str]:
+    based = {row["learner"]: row["base"] for row in each(learners) if row["base"]}
+    if bases := [f"{base} for {names}" for base, names in _sharing(based).items()]:
+        caution = " A lead may come from the base, and not from the method." * (len(bases) > 1)
+        yield f"The base classifier is {'; '.join(bases)}.{caution}"
 
 
 def _pooling(scores: pd.DataFrame) -> Iterator[str]:
-    distorted = [REPORTED[name].title for name in scores["measure"].unique() if name in POOLED]
+    measures = scores["measure"].unique().tolist()
+    distorted = [title_of(name) for name in measures if POOLED.get(name) in measures]
     lacking = scores.loc[scores["undefined_labels"] > 0, "dataset"].unique().tolist()
     if distorted and lacking:
         yield (
@@ -100,79 +109,3 @@ def _pooling(scores: pd.DataFrame) -> Iterator[str]:
             f"distorts the folds' {listed(distorted)}. Prefer the pooled scores, which are "
             "computed over the predictions of all folds together."
         )
-
-
-def _ranks(table: pd.DataFrame, tables: Tables) -> Iterator[Grid]:
-    names = _learners(tables)
-    yield Grid("", ["Measure", *names, *TEST_COLUMNS], [Block(rank_rows(table, "learner", names))])
-
-
-def _diagrams(table: pd.DataFrame, _: Tables) -> Figures:
-    for measure, ranked in tested(table, "learner").items():
-        yield measure, diagrams([ranked])
-
-
-def _scores(table: pd.DataFrame, tables: Tables) -> Iterator[Grid]:
-    names = _learners(tables)
-    ranks = dict(by_measure(tables["ranks"])) if "ranks" in tables else {}
-    for measure, scores in by_measure(table):
-        summary = []
-        if measure in ranks:
-            summary = [[Cell("Average rank"), *average_ranks(ranks[measure], "learner", names)]]
-        block = Block(across_methods(scores, "dataset", partial(_means, measure)), "", summary)
-        header = ["Data set", *names, *["Undefined labels"] * (measure in POOLED)]
-        yield Grid(measure_heading(measure), header, [block], part=measure)
-
-
-def _means(measure: str, records: pd.DataFrame) -> list[Cell]:
-    means = best_marked(records, "mean", ".4f", REPORTED[measure].higher_is_better)
-    cells = []
-    for record, mean in zip(each(records), means, strict=True):
-        deviation = "" if pd.isna(record["sd"]) else f" ± {record['sd']:.4f}"
-        rank = "" if pd.isna(record["rank"]) else f" ({record['rank']:g})"
-        cells.append(Cell(mean.text + deviation + rank, mean.strong))
-    if measure in POOLED:  # All learners are tested on the same folds, so they share this count.
-        cells.append(Cell(number(records["undefined_labels"].mean(), ".1f")))
-    return cells
-
-
-def _pairs(table: pd.DataFrame, _: Tables) -> Iterator[Grid]:
-    for measure, pairs in by_measure(table):
-        cells = {
-            (pair["learner"], pair["other"]): Cell(f"{pair['p_value']:#.2g}", pair["differ"])
-            for pair in each(pairs)
-        }
-        others = list(pairs["other"].unique())
-        rows = [
-            [Cell(name), *(cells.get((name, other), Cell("")) for other in others)]
-            for name in pairs["learner"].unique()
-        ]
-        yield Grid(REPORTED[measure].title, ["Learner", *others], [Block(rows)], part=measure)
-
-
-def _learners(tables: Tables) -> list[str]:
-    return list(tables["scores"]["learner"].unique())
-
-
-_SECTIONS = {
-    "failures": FAILURES,
-    "ranks": Section("Average ranks", ranks_note("learner"), _ranks, _diagrams, REPORTED),
-    "scores": Section(
-        "Scores",
-        "The mean ± the standard deviation over all folds, and in brackets the rank. The best is "
-        "bold, however small its lead. A pooled score is computed once for each repeat, over the "
-        "predictions of all its folds. Undefined labels have no positive row in a test fold; "
-        "their number is a mean per fold.",
-        _scores,
-        parts=REPORTED,
-    ),
-    "pairs": Section(
-        "Pairs of learners",
-        "Nemenyi's p for each pair, which allows for the number of pairs. It is bold where the "
-        "two differ, which needs Friedman's test to find a difference too.",
-        _pairs,
-        parts=REPORTED,
-    ),
-    "datasets": DATA_SETS,
-}
-LAYOUT = Layout("rank", "Comparison of learners", _SECTIONS, ("ranks",))

@@ -1,22 +1,29 @@
-"""Several learners, cross-validated on the same folds of several data sets."""
+"""Several learners, trained and tested on the same rows of several data sets."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from mlstrat_weka.bridge.learners import Learner
-from mlstrat_weka.bridge.measures import DEFAULT_MEASURES, MEASURES
+from mlstrat_weka._text import first_few
+from mlstrat_weka.bridge.measures import DEFAULT_MEASURES, MEASURES, TIMES
 from mlstrat_weka.bridge.scoring import pooled
 from mlstrat_weka.data.dataset import Dataset
-from mlstrat_weka.errors import InputError
+from mlstrat_weka.errors import EvaluationWarning, InputError, warn
+from mlstrat_weka.evaluation.folds import Plan, plan_folds
+from mlstrat_weka.evaluation.learning.choice import AnyLearner, uses_groups, warn_of_lost_groups
+from mlstrat_weka.evaluation.learning.sklearn_learner import SklearnLearner
 from mlstrat_weka.evaluation.running.task import Task
-from mlstrat_weka.splitting.stratify import Splitter
+from mlstrat_weka.evaluation.suspect_features import warn_of_features
+from mlstrat_weka.study.comparison.fingerprint import estimator_key
 from mlstrat_weka.study.measures import POOLED
 from mlstrat_weka.study.sets import check_folds, working_on
-from mlstrat_weka.study.store import Record, Store
+from mlstrat_weka.study.store import Record, Store, rows_digest
 from mlstrat_weka.study.trials import (
     Facts,
     Result,
@@ -33,12 +40,14 @@ PLACE = ["dataset", "learner", "repeat", "fold"]
 
 @dataclass(frozen=True)
 class Design:
-    learners: Mapping[str, Learner]
+    learners: Mapping[str, tuple[AnyLearner, int]]
+    """Each with what it adds to a fold's seed."""
     measures: tuple[str, ...] = DEFAULT_MEASURES
     method: str = "optimized"
     folds: int = 10
     repeats: int = 1
     seed: int = 0
+    published: bool = False
 
     def __post_init__(self) -> None:
         check_folds(self.folds, self.repeats, self.seed)
@@ -47,34 +56,58 @@ class Design:
 @dataclass(frozen=True)
 class Comparison:
     design: Design
-    datasets: Mapping[str, Dataset]
     trials: pd.DataFrame
     """A row per data set, learner, repeat and fold."""
-    pooled: pd.DataFrame
+    datasets: Mapping[str, Dataset] = field(default_factory=dict)
+    protocols: Mapping[str, str] = field(default_factory=dict)
+    """How each data set was divided, in words."""
+    pooled: pd.DataFrame = field(default_factory=lambda: pd.DataFrame(columns=PLACE[:3]))
     """A row per data set, learner and repeat in which no fold failed, and a column per measure
     that needs pooling."""
-    left_out: Mapping[tuple[str, str], Mapping[str, str]]
+    left_out: Mapping[tuple[str, str], Mapping[str, str]] = field(default_factory=dict)
     """By data set and learner, the measures that cannot be given, with the reason."""
-    versions: dict[str, list[str]]
+    versions: dict[str, list[str]] = field(default_factory=dict)
 
 
 def compare_learners(
-    datasets: Mapping[str, Dataset], design: Design, store: Store, runner: Runner
+    datasets: Mapping[str, Dataset],
+    design: Design,
+    store: Store,
+    runner: Runner,
+    groups: Mapping[str, Any] | None = None,
 ) -> Comparison:
     """Measures over labels are also pooled, if a label is absent from any test fold."""
-    _refuse_twins("learners", {name: one.description for name, one in design.learners.items()})
-    _refuse_twins("data sets", {name: data.digest() for name, data in datasets.items()})
-    trials = [trial for name, data in datasets.items() for trial in _trials(name, data, design)]
-    lacking = any(not t.task.data.labels.take(t.task.test).counts.all() for t in trials)
+    keys = {
+        name: (estimator_key(one) if isinstance(one, SklearnLearner) else one.description, offset)
+        for name, (one, offset) in design.learners.items()
+    }
+    _refuse_twins("learners", keys)
+    trials: list[Trial] = []
+    protocols, learnt_from = {}, {}
+    for name, data in datasets.items():
+        with working_on(name):
+            plan = _plan(data, design, (groups or {}).get(name))
+            columns = [column.name for column in plan.constraints.group_columns if column.name]
+            learnt_from[name] = plan.without_ids(data).without(columns)
+            warn_of_features(learnt_from[name], replace(plan, given=False))
+        warn_of_lost_groups([learner for learner, _ in design.learners.values()], plan)
+        protocols[name] = plan.protocol + ", with whole groups" * (plan.groups is not None)
+        trials += _trials(name, learnt_from[name], plan, design, keys)
+    _refuse_twins("data sets", {name: data.digest() for name, data in learnt_from.items()})
+    if design.published:
+        _tell_of_unpublished(datasets)
+    folds = [trial.task for trial in trials if trial.facts["fold"] != "test"]
+    lacking = any(not task.data.labels.take(task.test).counts.all() for task in folds)
     to_pool = [name for name in design.measures if lacking and name in POOLED]
     if to_pool:
-        trials = [Trial(replace(trial.task, predictions=True), trial.facts) for trial in trials]
+        trials = [replace(trial, task=replace(trial.task, predictions=True)) for trial in trials]
     results = run_trials(trials, store, runner)
     refuse_if_all_were(results)
     return Comparison(
         design,
+        as_frame(results, [*PLACE, *dict.fromkeys([*design.measures, *TIMES]), "tuned", "crisp"]),
         datasets,
-        as_frame(results, [*PLACE, *design.measures]),
+        protocols,
         pd.DataFrame(_pooled(results, to_pool, store), columns=[*PLACE[:3], *to_pool]),
         {
             (str(trial.facts["dataset"]), str(trial.facts["learner"])): record.left_out
@@ -85,25 +118,60 @@ def compare_learners(
     )
 
 
-def _refuse_twins(kind: str, contents: Mapping[str, str]) -> None:
+def _refuse_twins(kind: str, contents: Mapping[str, object]) -> None:
     """A data set that counts twice would make chance look like a pattern."""
-    first_names: dict[str, str] = {}
+    first_names: dict[object, str] = {}
     for name, content in contents.items():
         if (first := first_names.setdefault(content, name)) != name:
             raise InputError(f"the {kind} {first!r} and {name!r} are the same. Give only one")
 
 
-def _trials(name: str, data: Dataset, design: Design) -> Iterator[Trial]:
-    """The folds and seeds of ``cross_validate``."""
-    seeds = range(design.seed, design.seed + design.repeats)
-    with working_on(name):
-        splits = list(Splitter(data.labels, design.folds, method=design.method).repeats(seeds))
-    for repeat, (seed, split) in enumerate(zip(seeds, splits, strict=True)):
-        for fold, (train, test) in enumerate(split.folds()):
-            for called, learner in design.learners.items():
-                # With every measure stored, another choice of them needs no training.
-                task = Task(data, train, test, learner, tuple(MEASURES), seed)
-                yield Trial(task, dict(zip(PLACE, (name, called, repeat, fold), strict=True)))
+def _plan(data: Dataset, design: Design, groups: Any) -> Plan:
+    """The folds and seeds of ``cross_validate``, or the split that the data set came in."""
+    options = {"groups": groups, "counts": False, "missing": "error"}
+    if not (parts := data.own_parts()) or not design.published:
+        options["method"] = design.method
+        plan = plan_folds(data, design.folds, options, design.seed, design.repeats, None)
+        merged = f" of its {len(parts.names)} parts together" if parts else ""
+        return replace(plan, protocol=f"{design.folds}-fold cross-validation{merged}")
+    names = [Path(name).name for name in parts.names]
+    named = [re.search(r"(?<![a-z])(test|tst)", name, re.IGNORECASE) for name in names]
+    tested = max(range(len(names)), key=lambda part: (bool(named[part]), part))
+    pair = [np.flatnonzero(parts.assignment != tested), np.flatnonzero(parts.assignment == tested)]
+    plan = plan_folds(data, [pair], options, design.seed, 1, None)
+    trials = {
+        (repeat, 0): plan.trials[0, 0]._replace(seed=design.seed + repeat)
+        for repeat in range(design.repeats)
+    }
+    protocol = (
+        f"trained on {len(pair[0]):,} rows, tested on the {len(pair[1]):,} of {names[tested]}"
+    )
+    return replace(plan, trials=trials, holdout=True, protocol=protocol)
+
+
+def _tell_of_unpublished(datasets: Mapping[str, Dataset]) -> None:
+    whole = [name for name, data in datasets.items() if not data.own_parts()]
+    remedy = f"Give a set's two files, as in {whole[0]}=TRAIN,TEST" if whole else ""
+    if len(whole) == len(datasets):
+        raise InputError(f"no data set comes in a published split. {remedy}")
+    if whole:
+        warn(
+            f"cross-validated, for lack of a split: {first_few(whole)}. {remedy}", EvaluationWarning
+        )
+
+
+def _trials(
+    name: str, data: Dataset, plan: Plan, design: Design, keys: Mapping[str, tuple[str, int]]
+) -> Iterator[Trial]:
+    grouped = "" if plan.groups is None else f" groups#{rows_digest(plan.groups)}"
+    for (repeat, fold), (train, test, seed) in plan.trials.items():
+        for called, (learner, offset) in design.learners.items():
+            # With every measure stored, another choice of them needs no training.
+            measures = tuple(MEASURES)
+            task = Task(data, train, test, learner, measures, seed + offset, groups=plan.groups)
+            place = name, called, repeat, "test" if plan.holdout else fold
+            key = keys[called][0] + grouped * uses_groups(learner)
+            yield Trial(task, dict(zip(PLACE, place, strict=True)), key)
 
 
 def _pooled(results: Sequence[Result], measures: Sequence[str], store: Store) -> Iterator[Facts]:
@@ -115,7 +183,8 @@ def _pooled(results: Sequence[Result], measures: Sequence[str], store: Store) ->
         if all(isinstance(fold.record, Record) for fold in folds):
             kept = [store.predictions(fold.identity) or {} for fold in folds]
             # Mulan breaks ties of confidence by the order of the rows, so that must be the data's.
-            order = np.concatenate([fold.trial.task.test for fold in folds]).argsort()
+            rows = np.concatenate([fold.trial.task.test for fold in folds])
+            order = rows.argsort()
             joined = {name: np.concatenate([one[name] for one in kept])[order] for name in kept[0]}
-            scores = pooled(folds[0].trial.task.data.labels, joined, measures)
+            scores = pooled(folds[0].trial.task.data.labels.take(rows[order]), joined, measures)
             yield dict(zip(PLACE[:3], place, strict=True)) | scores.values

@@ -34,10 +34,10 @@ def failure_findings(tables: Tables) -> Iterator[str]:
         )
 
 
-def _failures(table: pd.DataFrame, _: Tables) -> Iterator[Grid]:
+def as_it_is(table: pd.DataFrame, _: Tables) -> Iterator[Grid]:
     special = {"dataset": ("Data set", ""), "size": ("Size", ".0f")}
     columns = {name: special.get(name, (name.capitalize(), "")) for name in table.columns}
-    yield listing(table, columns, prose=True)
+    yield listing(table, columns, prose=table.columns[-1] in ("error", "settings"))
 
 
 def _data_sets(table: pd.DataFrame, _: Tables) -> Iterator[Grid]:
@@ -63,7 +63,7 @@ FAILURES = Section(
     "Failed tasks",
     "Every mean that needs one of these tasks is marked as failed. Run the same command again to "
     "retry them.",
-    _failures,
+    as_it_is,
 )
 DATA_SETS = Section(
     "The data sets",

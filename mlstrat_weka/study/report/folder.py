@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 import pandas as pd
 
-from mlstrat_weka._text import table, to_json
+from mlstrat_weka._text import first_few, table, to_json
 from mlstrat_weka.storage.output import new_files, require_free
 from mlstrat_weka.study.records import Tables
 from mlstrat_weka.study.report.figures import FORMATS, Figures, draw
@@ -68,12 +68,37 @@ class Report:
         results = {"findings": self.findings, "tables": tables}
         return to_json({"format_version": FORMAT_VERSION, **self.settings, **results})
 
+    @property
+    def sections(self) -> dict[str, Section]:
+        return {name: one for name, one in self.layout.sections.items() if name in self.tables}
+
+    @cached_property
+    def figures(self) -> dict[str, dict[str, dict[str, bytes]]]:
+        """By section, file name and format."""
+        drawn = {
+            name: draw(section.figures(self.tables[name], self.tables)) if section.figures else {}
+            for name, section in self.sections.items()
+        }
+        return {
+            name: {_stem(name, part): files for part, files in own.items()}
+            for name, own in drawn.items()
+        }
+
+    @property
+    def failure(self) -> str | None:
+        if (failures := self.tables.get("failures")) is None:
+            return None
+        return (
+            f"{len(failures):,} of {len(self.trials):,} trials failed, on "
+            f"{first_few(list(failures['dataset'].unique()))}. The report lists them. "
+            f"The first: {failures['error'].iloc[0]}"
+        )
+
     @cached_property
     def grids(self) -> dict[str, list[Grid]]:
         return {
             name: list(section.grids(self.tables[name], self.tables))
-            for name, section in self.layout.sections.items()
-            if name in self.tables
+            for name, section in self.sections.items()
         }
 
 
@@ -89,23 +114,19 @@ def open_store(layout: Layout, folder: Path, force: bool, inputs: Collection[Pat
 
 def write_report(report: Report, folder: Path) -> None:
     """Replace the files of any earlier run, also those that this run has no data for."""
-    sections = {name: report.layout.sections[name] for name in report.grids}
     texts = {f"{report.layout.command}.json": report.json + "\n"}
     texts["trials.csv"] = to_csv(report.trials)
-    figures: dict[str, dict[str, dict[str, bytes]]] = {}
-    for name, section in sections.items():
+    for name in report.sections:
         texts[f"{name}.csv"] = to_csv(report.tables[name])
         texts |= _latex_tables(report, name)
-        drawn = draw(section.figures(report.tables[name], report.tables)) if section.figures else {}
-        figures[name] = {_stem(name, part): files for part, files in drawn.items()}
-    texts["report.html"] = to_html("report.html", report=report, sections=sections, figures=figures)
-    texts["report.tex"] = to_latex("report.tex", report=report, sections=sections, figures=figures)
+    texts["report.html"] = to_html("report.html", report=report, is_page=True)
+    texts["report.tex"] = to_latex("report.tex", report=report)
     # The store marks the folder as ours, even if every task failed.
     (folder / _STORE).mkdir(parents=True, exist_ok=True)
     with new_files(folder, force=True, obsolete=report.layout.files) as staged:
         for name, text in texts.items():
             (staged / name).write_bytes(text.encode())
-        for stem, files in (figure for own in figures.values() for figure in own.items()):
+        for stem, files in (figure for own in report.figures.values() for figure in own.items()):
             for kind, content in files.items():
                 (staged / f"{stem}.{kind}").write_bytes(content)
 

@@ -32,6 +32,8 @@ class Grid:
     """Whether the last column holds sentences, which have to wrap."""
     part: str = ""
     """Its name among the grids of a section, for its file and its LaTeX label."""
+    notes: tuple[str, ...] = ()
+    """Sentences that follow its section's note, each with a space before it."""
 
 
 def number(value: Any, spec: str) -> str:

@@ -7,8 +7,9 @@ from typing import NamedTuple
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from numpy.typing import NDArray
 
-from mlstrat_weka.study.inference import LEVEL, Ranking, beats
+from mlstrat_weka.study.inference import Friedman
 
 _SCALE = 2.4
 _ABOVE_SCALE = 0.8
@@ -19,7 +20,11 @@ _LETTER = 0.08
 class Ranked(NamedTuple):
     title: str
     names: Sequence[str]
-    ranking: Ranking
+    friedman: Friedman
+    beats: NDArray[np.bool_]
+    """Whether i is shown to be better than j."""
+    by_wilcoxon: bool = False
+    control: str | None = None
 
 
 def diagrams(ranked: Sequence[Ranked]) -> Figure:
@@ -39,40 +44,50 @@ def diagrams(ranked: Sequence[Ranked]) -> Figure:
     return figure
 
 
-def joined(ranking: Ranking) -> list[tuple[float, float]]:
+def joined(one: Ranked) -> list[tuple[float, float]]:
     """The ends of each longest run of average ranks in which no method beats another."""
-    ranks, unbeaten = ranking.average_ranks, ~beats(ranking)
+    ranks = one.friedman.average_ranks
     runs: list[tuple[float, float]] = []
-    for first in ranks.argsort():
-        alike = ranks[unbeaten[first] & (ranks >= ranks[first])]
-        if len(alike) > 1 and (not runs or alike.max() > runs[-1][1]):
-            runs.append((float(ranks[first]), float(alike.max())))
+    for low in np.unique(ranks) if one.control is None else ():
+        for high in np.unique(ranks)[::-1]:
+            inside = (low <= ranks) & (ranks <= high)
+            if inside.sum() > 1 and not one.beats[inside][:, inside].any():
+                runs += [(float(low), float(high))] * bool(not runs or high > runs[-1][1])
+                break
     return runs
 
 
 def _height(one: Ranked) -> float:
     names = math.ceil(len(one.names) / 2)
-    return _ABOVE_SCALE + _BAR_STEP * len(joined(one.ranking)) + _NAME_STEP * names + 0.25
+    return _ABOVE_SCALE + _BAR_STEP * len(joined(one)) + _NAME_STEP * names + 0.25
 
 
 def _draw(axes: Axes, one: Ranked) -> None:
-    ranking, count = one.ranking, len(one.names)
+    ranking, count = one.friedman, len(one.names)
     per_rank = _SCALE / (count - 1)
 
     def line(xs: Sequence[float], ys: Sequence[float], width: float = 0.8) -> None:
         axes.plot(xs, ys, color="black", linewidth=width, solid_capstyle="projecting")
 
-    alike = "" if ranking.p_value < LEVEL else ": no difference shown"
+    alike = "" if one.beats.any() else ": no difference shown"
     axes.text(_SCALE / 2, -0.62, one.title + alike, ha="center", size="large")
-    critical = ranking.critical_difference * per_rank
-    line([0, 0, critical, critical], [-0.34, -0.39, -0.39, -0.34])
-    axes.text(-0.08, -0.38, f"CD = {ranking.critical_difference:.2f}", ha="right", va="center")
+    if one.by_wilcoxon:
+        legend = (
+            f"* differs from {one.control}"
+            if one.control
+            else "Wilcoxon's test, with Holm's correction"
+        )
+        axes.text(_SCALE / 2, -0.38, legend, ha="center", va="center")
+    elif count > 2:
+        critical = ranking.critical_difference * per_rank
+        line([0, 0, critical, critical], [-0.34, -0.39, -0.39, -0.34])
+        axes.text(-0.08, -0.38, f"CD = {ranking.critical_difference:.2f}", ha="right", va="center")
     line([0, _SCALE], [0, 0])
     for place in range(0, count, math.ceil(count / 12)):
         line([place * per_rank] * 2, [0, -0.06])
         axes.text(place * per_rank, -0.11, str(place + 1), ha="center")
 
-    bars = joined(ranking)
+    bars = joined(one)
     for row, ends in enumerate(bars, 1):
         low, high = ((rank - 1) * per_rank for rank in ends)
         line([low - 0.02, high + 0.02], [row * _BAR_STEP] * 2, width=3)
@@ -83,5 +98,9 @@ def _draw(axes: Axes, one: Ranked) -> None:
             rank = ranking.average_ranks[index]
             x, y = (rank - 1) * per_rank, len(bars) * _BAR_STEP + row * _NAME_STEP
             line([x, x, end], [0, y, y])
-            label = f"{one.names[index]} ({rank:.2f})"
+            differs = (
+                one.control not in (None, one.names[index])
+                and (one.beats | one.beats.T)[index].any()
+            )
+            label = f"{one.names[index]} ({rank:.2f}){'*' * bool(differs)}"
             axes.text(end + math.copysign(0.04, end), y, label, ha=side, va="center")

@@ -1,17 +1,23 @@
 """The report of a study: its findings, and what was run."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
+from functools import partial
+from pathlib import Path
+from typing import Any
 
 import pandas as pd
 
+from mlstrat_weka.data.dataset import Dataset
+from mlstrat_weka.evaluation.running.runner import run_tasks
 from mlstrat_weka.study.inference import LEVEL
 from mlstrat_weka.study.records import Tables
 from mlstrat_weka.study.report.common import failure_findings, folds_made, listed, run_facts
-from mlstrat_weka.study.report.folder import Layout, Report
-from mlstrat_weka.study.report.ranks import rank_findings
-from mlstrat_weka.study.thesis.protocol import BASELINE
-from mlstrat_weka.study.thesis.run import Study
+from mlstrat_weka.study.report.folder import Layout, Report, open_store, write_report
+from mlstrat_weka.study.report.ranks import rank_findings, rankings
+from mlstrat_weka.study.thesis.protocol import BASELINE, Settings
+from mlstrat_weka.study.thesis.run import Study, run_study
 from mlstrat_weka.study.thesis.sections import SECTIONS, overall
+from mlstrat_weka.study.thesis.subjects import make_subjects
 from mlstrat_weka.study.thesis.tables import make_tables
 
 LAYOUT = Layout("study", "Sampling study", SECTIONS, ("ranks", "differences", "fold-ranks"))
@@ -22,6 +28,23 @@ _RECONSTRUCTED = (
     "protocol, the learner's options and the choice of seven measures are reconstructed. The "
     "results are this run's own, and have not been compared with the thesis's."
 )
+
+
+def study_methods(
+    datasets: Mapping[str, Dataset],
+    settings: Settings,
+    sizes: Sequence[str],
+    out: Path,
+    force: bool = False,
+    **running: Any,
+) -> Report:
+    """Run or resume the study in ``out``, and write its report there."""
+    inputs = [path for data in datasets.values() for path in data.protected_paths()]
+    store = open_store(LAYOUT, out, force, inputs)
+    subjects = make_subjects(datasets, sizes, settings)
+    report = study_report(run_study(subjects, settings, store, partial(run_tasks, **running)))
+    write_report(report, out)
+    return report
 
 
 def study_report(study: Study) -> Report:
@@ -51,10 +74,11 @@ def _findings(tables: Tables) -> Iterator[str]:
         yield from _balance(tables["table-4.4"])
     if "differences" in tables:
         yield from _against_random(tables["differences"])
-        yield from rank_findings(overall(tables["ranks"]), "method")
+        yield from rank_findings(rankings(overall(tables["ranks"]), "method").values(), "method")
     if "folds" in tables:
         yield from _absent_labels(tables["folds"])
-        yield from rank_findings(tables["fold-ranks"], "method", " of the deviation across folds")
+        ranked = rankings(tables["fold-ranks"], "method").values()
+        yield from rank_findings(ranked, "method", " of the deviation across folds")
 
 
 def _balance(quality: pd.DataFrame) -> Iterator[str]:

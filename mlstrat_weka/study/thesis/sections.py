@@ -28,6 +28,7 @@ from mlstrat_weka.study.report.ranks import (
     TEST_COLUMNS,
     average_ranks,
     rank_rows,
+    rankings,
     ranks_note,
     tested,
 )
@@ -133,7 +134,7 @@ def _fold_ranks(table: pd.DataFrame, _: Tables) -> Iterator[Grid]:
 
 
 def _rank_diagrams(table: pd.DataFrame, _: Tables) -> Figures:
-    if ranked := tested(overall(table), "method"):
+    if ranked := tested(rankings(overall(table), "method")):
         yield "", diagrams(list(ranked.values()))
 
 

@@ -11,7 +11,7 @@ import pandas as pd
 
 from mlstrat_weka.bridge.measures import DEFAULT_MEASURES, MEASURES
 from mlstrat_weka.study.inference import paired_interval
-from mlstrat_weka.study.measures import POOLED, loss_sign
+from mlstrat_weka.study.measures import POOLED, is_gain
 from mlstrat_weka.study.records import (
     Records,
     Tables,
@@ -90,7 +90,8 @@ def _sample_ranks(study: Study) -> Records:
     for group in () if scores.empty else (LOW, HIGH, ALL):
         members = scores if group == ALL else scores[scores["group"] == group]
         for measure, rows in members.groupby("measure", sort=False):
-            for row in _ranks(study, rows.assign(loss=loss_sign(str(measure)) * rows["mean"])):
+            loss = -rows["mean"] if is_gain(str(measure)) else rows["mean"]
+            for row in _ranks(study, rows.assign(loss=loss)):
                 yield {"group": group, "measure": measure, **row}
 
 
