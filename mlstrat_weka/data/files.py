@@ -8,7 +8,7 @@ import lzma
 import os
 import stat
 import zlib
-from collections.abc import Callable, Generator, Iterator
+from collections.abc import Callable, Generator
 from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
@@ -152,10 +152,6 @@ class InputFile(Stored):
             if first := next(lines, "").removeprefix(BOM):
                 yield 1, first
             yield from enumerate(lines, 2)
-
-    def filled_lines(self, advance: Advance = int) -> Iterator[tuple[int, str]]:
-        """Those that are not blank, with their numbers."""
-        return ((line, text) for line, text in self.numbered_lines(advance) if not text.isspace())
 
     def _text(self, stored: IO[bytes]) -> IO[str]:
         decompress = _DECOMPRESSORS.get(self.path.suffix.lower())

@@ -16,6 +16,7 @@ from numpy.typing import NDArray
 from mlstrat_weka._text import shorten
 from mlstrat_weka.data.copy import Copy
 from mlstrat_weka.data.files import Advance, InputFile
+from mlstrat_weka.data.row_keys import in_blocks, key_of_values
 from mlstrat_weka.data.selection import ColumnNames, Selection
 from mlstrat_weka.data.table import Table
 from mlstrat_weka.errors import InputError
@@ -160,14 +161,16 @@ class FileSource(Source):
         return ColumnNames(self.names, self.files[0].shown)
 
     def table(self, labels: Labels) -> Table:
-        import pandas as pd
-
         from mlstrat_weka.data.features import table_of_columns
 
-        columns = self._feature_columns()
-        series = (pd.Series(cells, dtype=object) for cells in self._cells(columns))
-        features = zip((self.names[column] for column in columns), series, strict=True)
+        features = zip(self.feature_names(), self._series(self._feature_columns()), strict=True)
         return table_of_columns(self.files[0].plain_name.stem, features, labels)
+
+    def _series(self, columns: list[int]) -> Iterable[Any]:
+        """These columns as features, for pandas."""
+        import pandas as pd
+
+        return (pd.Series(cells, dtype=object) for cells in self._cells(columns))
 
     def expect(self, features: Collection[str], texts: Collection[str]) -> None:
         """Read only a model's features. ``texts`` are categories, even if they are digits."""
@@ -192,9 +195,10 @@ class TextSource(FileSource):
         """All that precedes the rows, in a file that has so many."""
         return ""
 
-    @abstractmethod
     def _texts(self, number: int, advance: Advance) -> Iterator[tuple[int, str]]:
         """Each row's first line and its text, in the file of this number."""
+        lines = self.files[number].numbered_lines(advance)
+        return ((line, text) for line, text in lines if not text.isspace())
 
     @cached_property
     def newline(self) -> str:
@@ -204,9 +208,8 @@ class TextSource(FileSource):
 
     def row_texts(self, advance: Advance) -> Iterator[str]:
         """Each row's text, with a line ending."""
-        for number in range(len(self.files)):
-            for _, text in self._texts(number, advance):
-                yield text if text.endswith(("\n", "\r")) else text + self.newline
+        for _, text in self._through_files(self._texts, advance):
+            yield text if text.endswith(("\n", "\r")) else text + self.newline
 
     def place_of(self, row: int) -> str:
         files = enumerate(self.files)
@@ -214,11 +217,27 @@ class TextSource(FileSource):
         file, line = next(islice(places, row, None))
         return f"{file.shown}, line {line}"
 
-    def _through_files(self, rows_of: Callable[[int], Iterable[_Row]]) -> Iterator[_Row]:
+    def feature_blocks(self) -> Iterator[list[bytes]]:
+        return in_blocks(map(key_of_values, self._values(self._feature_columns())))
+
+    def _cells(self, columns: list[int]) -> Iterable[NDArray[Any]]:
+        found: list[list[Any]] = [[] for _ in columns]
+        for row in self._values(columns):
+            for column, cell in zip(found, row, strict=True):
+                column.append(cell)
+        return (np.fromiter(column, object, len(column)) for column in found)  # A list is one cell.
+
+    def _values(self, columns: Sequence[int]) -> Iterator[Iterable[Any]]:
+        """Each row's cells in these columns. A format has this, or its own two methods above."""
+        raise NotImplementedError
+
+    def _through_files(
+        self, rows_of: Callable[[int, Advance], Iterable[_Row]], advance: Advance = int
+    ) -> Iterator[_Row]:
         """The rows of each file's number, which are counted on the way."""
         sizes = [0] * len(self.files)
         for number in range(len(self.files)):
-            for row in rows_of(number):
+            for row in rows_of(number, advance):
                 sizes[number] += 1
                 yield row
         require_rows(self.files, sum(sizes))
@@ -228,12 +247,3 @@ class TextSource(FileSource):
 def require_rows(files: Sequence[InputFile], n_rows: int) -> None:
     if not n_rows:
         raise InputError(f"{files[0].shown} has no rows")
-
-
-def object_columns(rows: Iterable[Sequence[Any]], width: int) -> list[NDArray[Any]]:
-    """The columns of some rows. A list among the cells stays one cell."""
-    columns: list[list[Any]] = [[] for _ in range(width)]
-    for row in rows:
-        for column, cell in zip(columns, row, strict=True):
-            column.append(cell)
-    return [np.fromiter(column, object, len(column)) for column in columns]

@@ -7,12 +7,9 @@ from dataclasses import replace
 from itertools import islice
 from typing import Any
 
-from numpy.typing import NDArray
-
 from mlstrat_weka.data.copy import TextCopy
 from mlstrat_weka.data.files import Advance, InputFile
-from mlstrat_weka.data.row_keys import in_blocks
-from mlstrat_weka.data.source import TextSource, object_columns
+from mlstrat_weka.data.source import TextSource
 from mlstrat_weka.errors import InputError
 from mlstrat_weka.labels import Labels, Reading
 from mlstrat_weka.labels.tables import from_rows
@@ -37,32 +34,17 @@ class FastTextSource(TextSource):
     def __init__(self, files: Sequence[InputFile], has_labels: bool) -> None:
         self.files, self._has_labels = files, has_labels
 
-    def copy(self) -> "FastTextCopy":
-        return FastTextCopy(self)
-
-    def feature_blocks(self) -> Iterator[list[bytes]]:
-        return in_blocks(map(str.encode, self._words()))
+    def copy(self) -> TextCopy:
+        copy = TextCopy(self)
+        # The parts of cooking.train are not all for training, and a line has no room for a column.
+        copy.suffix, copy.names = ".txt", ()
+        return copy
 
     def _read_labels(self, reading: Reading, advance: Advance) -> Labels:
-        rows = self._through_files(lambda number: self._texts(number, advance))
-        tags = ([" ".join(re.findall(_LABEL, text))] for _, text in rows)
+        tags = ([" ".join(re.findall(_LABEL, text))] for text in self.row_texts(advance))
         reading = replace(reading, label_format="tags", tag_pattern="[^ ]+")
         return from_rows(["labels"] * self._has_labels, tags, reading)
 
-    def _cells(self, columns: list[int]) -> Iterable[NDArray[Any]]:
-        return object_columns(
-            ([text or None] * len(columns) for text in self._words()), len(columns)
-        )
-
-    def _words(self) -> Iterator[str]:
-        return (" ".join(re.sub(_LABEL, "", text).split()) for text in self.row_texts(int))
-
-    def _texts(self, number: int, advance: Advance) -> Iterator[tuple[int, str]]:
-        return self.files[number].filled_lines(advance)
-
-
-class FastTextCopy(TextCopy):
-    def __init__(self, source: FastTextSource) -> None:
-        super().__init__(source)
-        # The parts of cooking.train are not all for training, and a line has no room for a column.
-        self.suffix, self.names = ".txt", ()
+    def _values(self, columns: Sequence[int]) -> Iterator[Iterable[Any]]:
+        for text in self.row_texts(int):
+            yield [" ".join(re.sub(_LABEL, "", text).split()) or None] * len(columns)

@@ -1,21 +1,15 @@
 """JSON Lines: one object on each line, whose keys are the columns."""
 
 import json
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
-
-from numpy.typing import NDArray
 
 from mlstrat_weka._text import first_few
 from mlstrat_weka.data import limits
 from mlstrat_weka.data.copy import TextCopy
 from mlstrat_weka.data.files import Advance, InputFile
-from mlstrat_weka.data.row_keys import (
-    in_blocks,
-    key_of_values,
-)
 from mlstrat_weka.data.selection import Selection
-from mlstrat_weka.data.source import TextSource, object_columns
+from mlstrat_weka.data.source import TextSource
 from mlstrat_weka.errors import InputError
 from mlstrat_weka.labels import Labels, Reading
 from mlstrat_weka.labels.reading import LabelError
@@ -39,19 +33,12 @@ class JsonLinesSource(TextSource):
     def copy(self) -> "JsonLinesCopy":
         return JsonLinesCopy(self)
 
-    def feature_blocks(self) -> Iterator[list[bytes]]:
-        return in_blocks(map(key_of_values, self._values(self.feature_names(), int)))
-
-    def records(self, advance: Advance) -> Iterator[tuple[str, dict[str, Any]]]:
-        """Each row's text and its object."""
-        return self._through_files(lambda number: self._records(number, advance))
-
     def _read_labels(self, reading: Reading, advance: Advance) -> Labels:
         if self._select is not None:
             return self._selected_labels(self._select, reading, advance)
         # Any row may bring a new key. So unless the first has the one column that is asked for,
         # a pass over the keys comes before the choice.
-        for _ in self.records(int):
+        for _ in self._through_files(self._records):
             if isinstance(self._selection, str) and self._selection in self._known:
                 break
         if self._selection is None:
@@ -60,14 +47,13 @@ class JsonLinesSource(TextSource):
                 f"with --select (labels= or select= in Python). It has {first_few(self.names, 8)}"
             )
         self.label_columns = self.column_names().select(self._selection)
-        names = self.label_names()
-        return from_rows(names, self._values(names, advance), reading)
+        return from_rows(self.label_names(), self._values(self.label_columns, advance), reading)
 
     def _selected_labels(self, select: str, reading: Reading, advance: Advance) -> Labels:
         import jmespath
 
         def cells() -> Iterator[list[Any]]:
-            for number, (_, row) in enumerate(self.records(advance)):
+            for number, row in enumerate(self._through_files(self._records, advance)):
                 try:
                     yield [expression.search(row)]
                 except (ValueError, TypeError) as error:
@@ -83,30 +69,23 @@ class JsonLinesSource(TextSource):
         self.label_columns = [column for column, name in enumerate(self.names) if name in keys]
         return labels
 
-    def _cells(self, columns: list[int]) -> Iterable[NDArray[Any]]:
-        return object_columns(self._values([self.names[c] for c in columns], int), len(columns))
-
-    def _values(self, names: list[str], advance: Advance) -> Iterator[list[Any]]:
-        return (list(map(row.get, names)) for _, row in self.records(advance))
-
-    def _texts(self, number: int, advance: Advance) -> Iterator[tuple[int, str]]:
-        return self.files[number].filled_lines(advance)
+    def _values(self, columns: Sequence[int], advance: Advance = int) -> Iterator[list[Any]]:
+        names = [self.names[column] for column in columns]
+        return (list(map(row.get, names)) for row in self._through_files(self._records, advance))
 
     def _objects(self, number: int, advance: Advance) -> Iterator[tuple[int, str, dict[str, Any]]]:
-        file = self.files[number]
-        return (
-            (line, text, _object(file, line, text)) for line, text in file.filled_lines(advance)
-        )
+        for line, text in self._texts(number, advance):
+            yield line, text, _object(self.files[number], line, text)
 
-    def _records(self, number: int, advance: Advance) -> Iterator[tuple[str, dict[str, Any]]]:
-        file = self.files[number]
-        for line, text, row in self._objects(number, advance):
+    def _records(self, number: int, advance: Advance) -> Iterator[dict[str, Any]]:
+        for line, _, row in self._objects(number, advance):
             if not self._known.issuperset(row):
                 self.names += [key for key in row if key not in self._known]
                 self._known.update(row)
                 if len(self.names) > limits.COLUMNS:
-                    raise file.error(line, f"more keys than the limit, {limits.COLUMNS:,}")
-            yield text, row
+                    problem = f"more keys than the limit, {limits.COLUMNS:,}"
+                    raise self.files[number].error(line, problem)
+            yield row
 
 
 def _keys_read(node: Any) -> set[str]:

@@ -18,10 +18,7 @@ from mlstrat_weka._text import shorten
 from mlstrat_weka.data import limits
 from mlstrat_weka.data.copy import TextCopy
 from mlstrat_weka.data.files import Advance, InputFile
-from mlstrat_weka.data.row_keys import (
-    in_blocks,
-    key_of_values,
-)
+from mlstrat_weka.data.row_keys import in_blocks, key_of_values
 from mlstrat_weka.data.selection import ColumnNames
 from mlstrat_weka.data.source import TextSource
 from mlstrat_weka.data.table import Table
@@ -114,7 +111,7 @@ class LibSvmSource(TextSource):
             for file, has_blank_rows in zip(self.files, self._has_blank_rows, strict=True):
                 if not has_blank_rows:
                     _question_blank_lines(file)
-        ids = self._through_files(lambda number: self._label_ids(number, advance))
+        ids = self._through_files(self._label_ids, advance)
         names = ["labels"] * self._has_labels
         labels = from_rows(names, zip(ids), replace(reading, label_format="tags"))
         for file, declared, size in zip(self.files, self._declared, self.sizes, strict=True):
@@ -123,14 +120,17 @@ class LibSvmSource(TextSource):
         return labels
 
     def _label_ids(self, number: int, advance: Advance) -> Iterator[list[int]]:
-        file, declared = self.files[number], self._declared[number]
-        features, labels = _Numbering(file, "feature"), _Numbering(file, "label")
+        declared = self._declared[number]
+        spans = {"features": (1, -1), "labels": (1, -1)}  # Both may count from 0 or from 1.
         for line, row in self._rows(number, advance):
             ids = [int(i.partition(".")[0]) for i in (row["labels"] or "").split(",") if i]
-            if declared:
-                indices = list(map(int, row["features"].replace(":", " ").split()[::2]))
-                features.require_within(declared.features, indices, line)
-                labels.require_within(declared.labels, ids, line)
+            for kind in spans if declared else ():
+                texts = ids if kind == "labels" else row[kind].replace(":", " ").split()[::2]
+                numbers, (low, high) = list(map(int, texts)), spans[kind]
+                low, high = spans[kind] = min([low, *numbers]), max([high, *numbers])
+                if high - low >= (size := getattr(declared, kind)):
+                    problem = f"line 1 declares {size:,} {kind}, but they run from {low} to {high}"
+                    raise self.files[number].error(line, f"{problem}. Correct or remove that line")
             yield ids
 
     def column_names(self) -> ColumnNames:
@@ -167,22 +167,6 @@ class LibSvmCopy(TextCopy):
     def cell_texts(self) -> Iterator[Mapping[str, Any]]:
         for row in self.rows(int):
             yield {f"x{index}": text for index, text in re.findall(r"(\d+):(\S+)", row)}
-
-
-class _Numbering:
-    """Holds a file's features or labels to their declared number. They may count from 0 or 1."""
-
-    def __init__(self, file: InputFile, kind: str) -> None:
-        self._file, self._kind, self._lowest, self._highest = file, kind, 1, -1
-
-    def require_within(self, declared: int, numbers: list[int], line: int) -> None:
-        self._lowest, self._highest = min([self._lowest, *numbers]), max([self._highest, *numbers])
-        if self._highest - self._lowest >= declared:
-            raise self._file.error(
-                line,
-                f"line 1 declares {declared:,} {self._kind}s, but they run from {self._lowest} to "
-                f"{self._highest}. Correct that line, or remove it",
-            )
 
 
 def _declared_sizes(file: InputFile) -> _Sizes | None:

@@ -169,7 +169,7 @@ def _read(source: FileSource, reading: Reading) -> Dataset:
 
 
 def _is_detection(paths: Sequence[Path], encoding: str) -> bool:
-    with suppress(InputError):
+    with suppress(ValueError, RecursionError):
         return read_detection(paths, encoding) is not None
     return False
 

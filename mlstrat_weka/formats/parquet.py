@@ -16,13 +16,9 @@ from numpy.typing import NDArray
 from mlstrat_weka._text import shorten
 from mlstrat_weka.data.copy import FileCopy, Target
 from mlstrat_weka.data.files import Advance, InputFile
-from mlstrat_weka.data.row_keys import (
-    BLOCK_ROWS,
-    key_of_values,
-)
+from mlstrat_weka.data.row_keys import BLOCK_ROWS, key_of_values
 from mlstrat_weka.data.selection import ColumnNames, Selection
 from mlstrat_weka.data.source import FileSource, require_rows
-from mlstrat_weka.data.table import Table
 from mlstrat_weka.errors import InputError
 from mlstrat_weka.labels import Labels, Reading
 from mlstrat_weka.labels.forms.class_names import with_class_names
@@ -53,7 +49,7 @@ class ParquetSource(FileSource):
     @cached_property
     def full_schema(self) -> Any:
         """With a column for an index that pandas saved as a range, in the metadata alone."""
-        ranges = self._ranges
+        ranges = list(map(_index_range, self.files))
         if all(r is None or (r["name"], r["start"], r["step"]) == (None, 0, 1) for r in ranges):
             return self.schema
         name = next(r["name"] for r in ranges if r)
@@ -66,19 +62,12 @@ class ParquetSource(FileSource):
         metadata = (self.schema.metadata or {}) | {b"pandas": pandas}
         return self.schema.append(pa.field(field, pa.int64())).with_metadata(metadata)
 
-    @cached_property
-    def _ranges(self) -> list[dict[str, Any] | None]:
-        return list(map(_index_range, self.files))
-
     def _range_column(self) -> Any:
-        return pa.concat_arrays(
-            [
-                pa.array(np.arange(r["start"], r["stop"], r["step"], dtype=np.int64))
-                if r
-                else pa.nulls(size, pa.int64())
-                for r, size in zip(self._ranges, self.sizes, strict=True)
-            ]
+        pieces = (
+            pa.array(range(r["start"], r["stop"], r["step"]) if r else [None] * size, pa.int64())
+            for r, size in zip(map(_index_range, self.files), self.sizes, strict=True)
         )
+        return pa.concat_arrays(list(pieces))
 
     def resolve(self, selection: Selection) -> list[str]:
         try:
@@ -103,33 +92,24 @@ class ParquetSource(FileSource):
                 cells = (c.tolist() if isinstance(c, np.ndarray) else c for c in columns)
                 yield list(map(key_of_values, zip(*cells, strict=True)))
 
-    def table(self, labels: Labels) -> Table:
-        from mlstrat_weka.data.features import table_of_columns
-
-        names = [self.names[column] for column in self._feature_columns()]
-        series = (column.to_pandas(date_as_object=False) for column in self._read(names))
-        features = zip(names, series, strict=True)
-        return table_of_columns(self.files[0].plain_name.stem, features, labels)
+    def _series(self, columns: list[int]) -> Iterator[Any]:
+        arrays = self._read([self.names[column] for column in columns])
+        return (array.to_pandas(date_as_object=False) for array in arrays)
 
     def batches(self, advance: Advance) -> Iterator[Any]:
         """All rows, with the columns of ``full_schema``."""
         index = self._range_column() if len(self.full_schema) > len(self.schema) else None
-        for batch in self._stored_batches(advance):
-            if index is None:
-                yield batch
-            else:
-                yield pa.record_batch([*batch.columns, index[: len(batch)]], self.full_schema.names)
-                index = index[len(batch) :]
-
-    def _stored_batches(self, advance: Advance) -> Iterator[Any]:
         for file in self.files:
             with _opened(file) as opened:
                 for number in range(opened.num_row_groups):
                     group = opened.metadata.row_group(number)
-                    n_rows = group.num_rows * _BATCH_BYTES // max(group.total_byte_size, 1)
-                    yield from opened.iter_batches(
-                        min(max(n_rows, 1), 2**16), [number], use_threads=False
-                    )
+                    fitting = group.num_rows * _BATCH_BYTES // max(group.total_byte_size, 1)
+                    n_rows = min(max(fitting, 1), 2**16)
+                    for batch in opened.iter_batches(n_rows, [number], use_threads=False):
+                        if index is not None:
+                            batch = batch.append_column(self.full_schema[-1], index[: len(batch)])
+                            index = index[len(batch) :]
+                        yield batch
             advance(file.size)
 
     def _read_labels(self, reading: Reading, advance: Advance) -> Labels:

@@ -18,14 +18,7 @@ from mlstrat_weka.labels.forms.lists import Kind
 from mlstrat_weka.labels.forms.rows import CodedRows
 from mlstrat_weka.labels.missing import is_missing
 from mlstrat_weka.labels.reading import LabelError, Reading, declaration
-from mlstrat_weka.labels.values import (
-    Numeral,
-    Value,
-    is_binary,
-    text_of,
-    value_of,
-    without_decimal_commas,
-)
+from mlstrat_weka.labels.values import Numeral, Value, as_decimals, is_binary, text_of, value_of
 
 _SAMPLE_CELLS = 1000
 
@@ -34,7 +27,7 @@ def values_of(name: str, cells: Sequence[Any], reading: Reading, is_alone: bool)
     """What a column's distinct cells stand for, with None for a missing one."""
     values = [value_of(cell) for cell in cells]
     texts = [value for value in values if isinstance(value, str) and not is_missing(value)]
-    if texts and (numbers := without_decimal_commas(values)) is not values:
+    if texts and (numbers := as_decimals(values)) is not values:
         if is_alone and len(texts) < len(values):
             doubts.question_decimal_commas(name, texts)
         values, texts = numbers, []

@@ -67,15 +67,17 @@ class Labels(Stored):
 
         Repeats count once, but their amounts add up.
         """
-        cells = np.asarray(rows, np.int64) * len(names) + np.asarray(columns, np.int64)
+        cells = np.asarray(rows, np.int64) * len(names)
+        cells += np.asarray(columns, np.int64)
         if amounts is not None:
             amounts = amounts[np.argsort(cells)]
         cells.sort()
-        firsts = np.flatnonzero(np.diff(cells, prepend=-1))
-        cells = cells[firsts]
-        indptr = np.searchsorted(cells, _range(n_rows + 1) * len(names)).astype(np.int64)
+        is_first = np.ones(len(cells), bool)
+        is_first[1:] = cells[1:] != cells[:-1]
+        cells = cells[is_first]
+        indptr = np.searchsorted(cells, _range(n_rows + 1) * len(names)).astype("i8", copy=False)
         indices = (cells % max(len(names), 1)).astype(np.int32)
-        amounts = None if amounts is None else np.add.reduceat(amounts, firsts)
+        amounts = None if amounts is None else np.add.reduceat(amounts, np.flatnonzero(is_first))
         return cls(indptr, indices, tuple(names), amounts=amounts)
 
     @property

@@ -50,8 +50,9 @@ def from_rows(names: Sequence[str], rows: Iterable[Sequence[Any]], reading: Read
         return from_cells(names[0], (row[0] for row in rows), reading)
     coded = CodedRows(rows)
     doubts.require_one_length(coded.lengths, np.ones(len(coded.lengths), bool))
-    columns = [read_column(cells, reading) for cells in coded.columns(names)]
-    return _join(columns, len(coded.lengths), reading)
+    columns, n_rows = [read_column(c, reading) for c in coded.columns(names)], len(coded.lengths)
+    del coded  # Joining is the peak of memory.
+    return _join(columns, n_rows, reading)
 
 
 def from_cells(name: str, cells: Iterable[Any], reading: Reading, is_column: bool = True) -> Labels:

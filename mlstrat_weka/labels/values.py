@@ -58,7 +58,7 @@ def text_of(cell: Any) -> str:
     ).strip()
 
 
-def without_decimal_commas(values: list[Value]) -> list[Value]:
+def as_decimals(values: list[Value]) -> list[Value]:
     """Where all are like ``1,0`` or ``0,25``, as spreadsheets in much of the world save them."""
     if all(_DECIMAL_COMMA.fullmatch(str(value)) for value in values if not is_missing(value)):
         return [value_of(v.replace(",", ".")) if isinstance(v, str) else v for v in values]

@@ -414,3 +414,9 @@ def test_an_unclosed_quote_is_refused_without_holding_the_file(write, closing):
         assert tracemalloc.get_traced_memory()[1] < 0.6 * len(text)
     finally:
         tracemalloc.stop()
+
+
+def test_a_line_without_any_mark_is_a_row(write):
+    with pytest.warns(ms.InputWarning, match="line 3 has only empty cells, and is read as a row"):
+        data = load(write("x.csv", "a,b\nx,\n,\n,x\n"), "--labels a,b --positive x")
+    assert label_columns(data) == {"a": [1, 0, 0], "b": [0, 0, 1]}

@@ -164,6 +164,13 @@ def test_no_hint_takes_slots_for_counts(write, flags):
     assert "--counts" not in follow(path, f"--labels p,q {flags}")[1]
 
 
+@pytest.mark.parametrize("row", ["one, two,1,0", "one,1"])
+def test_no_hint_takes_a_broken_row_of_binary_labels_for_slots(write, row):
+    with pytest.raises(ms.InputError, match="line 3: the row has") as refusal:
+        ms.load(write("x.csv", f"text,a,b\nfine,0,1\n{row}\n"), "a,b")
+    assert "slots" not in str(refusal.value)
+
+
 def test_slots_to_which_pandas_added_a_decimal_point(write):
     path = write("x.csv", "p,q\n5,\n1,5.0\n")
     with pytest.warns(ms.InputWarning, match=r"'5' and '5\.0'") as seen:

@@ -11,10 +11,7 @@ from numpy.typing import NDArray
 
 from mlstrat_weka._text import first_few, shorten
 from mlstrat_weka.data.files import Advance, InputFile
-from mlstrat_weka.data.row_keys import (
-    key_of_values,
-    keys_of_entries,
-)
+from mlstrat_weka.data.row_keys import key_of_values, keys_of_entries
 from mlstrat_weka.data.selection import Selection
 from mlstrat_weka.data.source import TextSource, require_rows
 from mlstrat_weka.data.table import Attribute, Table, compress_rows, label_cells

@@ -1,7 +1,7 @@
 """Finding a table's header, below any title, and holding the rows to it."""
 
 import re
-from collections import deque
+from collections import Counter, deque
 from collections.abc import Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass
@@ -15,14 +15,14 @@ from mlstrat_weka.data.selection import ColumnNames, Selection, is_positional
 from mlstrat_weka.errors import InputError
 from mlstrat_weka.formats.csv.records import Dialect, QuotingError, Record
 from mlstrat_weka.labels.reading import declaration, warn
+from mlstrat_weka.labels.values import is_binary, value_of
 from mlstrat_weka.pickling import Stored
 
 _SINGLE_QUOTES = (
     "The file has cells in single quotes, as Weka saves them, but CSV has double quotes. Save it "
     "from Weka as ARFF instead"
 )
-_PADDED = "--delimiter whitespace"
-_KEPT = "and is read as a row of missing values"
+_KEPT = "and is read as a row"
 _SKIPPED = "and is no row. If its values are missing, write ? in one of them"
 
 
@@ -40,7 +40,7 @@ class Header(Stored):
         width, is_questioned, is_told = len(self.names), False, False
         empty: list[Record] = []
         # Predictions are joined to their rows by position, so where no labels are read, it stays.
-        keeps_empty = width > 1 and not self.label_columns
+        keeps_empty = width > 1 and (dialect.keeps_empty or not self.label_columns)
         for record in dialect.records(file, advance):
             if record.line <= self.line:
                 continue
@@ -81,10 +81,9 @@ class Header(Stored):
         )
         if not self.line and len(self.label_columns) == 1 and dialect.delimiter != "\t":
             problem += ". If each line is one cell of tags, pass --delimiter tab"
-        if width - 1 in self.label_columns and (found > width or found in self.label_columns):
-            problem += (
-                f". If a row has a cell for each label that it has, pass {declaration('slots')}"
-            )
+        ends_in_labels = {min(found, width - 1), width - 1} <= set(self.label_columns)
+        if ends_in_labels and not is_binary([value_of(record.cells[-1])]):
+            problem += f". If a row has a cell for each of its labels, pass {declaration('slots')}"
         if found < width:
             return problem
         if _has_single_quotes(record.text, dialect):
@@ -102,9 +101,8 @@ class Header(Stored):
 def read_header(file: InputFile, dialect: Dialect, labels: Selection | None) -> Header:
     """The first record that is not too narrow for a header, and that has the label columns."""
     records = _sample(file, dialect)
-    width = median_high(record.filled_width for record in records if not record.is_blank)
-    if dialect.is_ragged:  # The rows may be much wider than their header, or narrower.
-        width = min(record.filled_width for record in records[-50:] if not record.is_blank)
+    widths = [record.filled_width for record in records if not record.is_blank]
+    width = min(widths[-50:]) if dialect.is_ragged else median_high(widths)
     first_error = None
     for position, record in enumerate(records):
         if _is_title(record, width, records[position + 1 : position + 2]):
@@ -162,15 +160,10 @@ def _header(
             raise file.error(
                 record.line, f"the label columns are not found. {_SINGLE_QUOTES}"
             ) from None
-        if (
-            len(names) == 1
-            and not dialect.is_padded
-            and below
-            and all(len(r.cells) < 2 and " " in r.text for r in below if not r.is_blank)
-        ):
-            raise InputError(
-                f"{str(error).rstrip('.')}. If spaces separate the cells, pass {_PADDED}"
-            ) from None
+        spaced = [len(r.cells) < 2 and " " in r.text for r in below if not r.is_blank]
+        if len(names) == 1 and not dialect.is_padded and spaced and all(spaced):
+            hint = "If spaces separate the cells, pass --delimiter whitespace"
+            raise InputError(f"{str(error).rstrip('.')}. {hint}") from None
         raise
     _require_names(file, record.line, names, columns)
     return Header(names, columns, _above(file, record.line) + record.text, record.line)
@@ -196,9 +189,8 @@ def _has_row_names(header: Record, below: Sequence[Record], dialect: Dialect) ->
     """Distinct first cells with no name above them: in R's quotes, or in a padded table."""
     rows = [record for record in below if not record.is_blank]
     width = len(header.cells) + 1
-    is_from_r = header.text.rstrip("\r\n") == dialect.delimiter.join(
-        f'"{cell}"' for cell in header.cells
-    ) and all(row.text.startswith('"') for row in rows)
+    quoted = dialect.delimiter.join(f'"{cell}"' for cell in header.cells)
+    is_from_r = header.text.rstrip("\r\n") == quoted and all(row.text[0] == '"' for row in rows)
     return (
         (is_from_r or (dialect.is_padded and not dialect.is_ragged))
         and all(len(row.cells) == width for row in rows)
@@ -251,8 +243,5 @@ def _require_names(file: InputFile, line: int, names: tuple[str, ...], columns: 
     chosen = [names[column] for column in columns]
     if "" in chosen:
         raise file.error(line, f"label column {columns[chosen.index('')] + 1} has no name")
-    seen: set[str] = set()
-    for name in chosen:
-        if name in seen:
-            raise file.error(line, f"two label columns are named {shorten(name)}")
-        seen.add(name)
+    if twice := [name for name, count in Counter(chosen).items() if count > 1]:
+        raise file.error(line, f"two label columns are named {shorten(twice[0])}")

@@ -5,17 +5,11 @@ from dataclasses import dataclass, replace
 from itertools import zip_longest
 from typing import Any
 
-from numpy.typing import NDArray
-
 from mlstrat_weka._text import first_few
 from mlstrat_weka.data.files import Advance, InputFile
-from mlstrat_weka.data.row_keys import (
-    in_blocks,
-    key_of_texts,
-)
+from mlstrat_weka.data.row_keys import in_blocks, key_of_texts
 from mlstrat_weka.data.selection import Selection, is_positional, name_key
-from mlstrat_weka.data.source import TextSource, object_columns
-from mlstrat_weka.data.table import Table
+from mlstrat_weka.data.source import TextSource
 from mlstrat_weka.errors import InputError
 from mlstrat_weka.formats.csv import doubts
 from mlstrat_weka.formats.csv.copy import CsvCopy
@@ -65,7 +59,7 @@ class CsvSource(TextSource):
         return self.header.text
 
     def records(self, advance: Advance) -> Iterator[Record]:
-        return self._through_files(lambda number: self._records(number, advance))
+        return self._through_files(self._records, advance)
 
     def copy(self) -> CsvCopy:
         return CsvCopy(self)
@@ -79,16 +73,11 @@ class CsvSource(TextSource):
         super().expect(features, texts)
         self._text_columns = set(texts)
 
-    def table(self, labels: Labels) -> Table:
-        from mlstrat_weka.data.features import table_of_columns
-
+    def _series(self, columns: list[int]) -> Iterator[Any]:
         rows = [record.cells for record in self.records(int)]
-        features = (
-            (name, typed_column(name, cells, self.dialect.delimiter, name in self._text_columns))
-            for column in self._feature_columns()
-            for name, cells in [(self.names[column], [row[column] for row in rows])]
-        )
-        return table_of_columns(self.files[0].plain_name.stem, features, labels)
+        for column in columns:
+            name, cells = self.names[column], [row[column] for row in rows]
+            yield typed_column(name, cells, self.dialect.delimiter, name in self._text_columns)
 
     @classmethod
     def _upgraded(cls, state: State, version: int) -> State:
@@ -107,12 +96,13 @@ class CsvSource(TextSource):
 
     def _find_dialect(self, reading: Reading) -> Dialect:
         layout, is_ragged = self._layout, reading.label_format == "slots"
-        dialect = Dialect(" ", skip=(layout.header_row or 1) - 1, is_ragged=is_ragged)
+        skip, keeps_empty = (layout.header_row or 1) - 1, is_ragged or reading.positive is not None
+        dialect = Dialect(" ", skip=skip, is_ragged=is_ragged, keeps_empty=keeps_empty)
         if layout.delimiter == "whitespace":
             return replace(dialect, is_padded=True)
         found = [
             layout.delimiter
-            or detect_delimiter(f, reading.tag_separator, dialect.skip, layout.no_header, is_ragged)
+            or detect_delimiter(f, reading.tag_separator, skip, layout.no_header, is_ragged)
             for f in self.files
         ]
         if len(set(found)) > 1:
@@ -155,10 +145,10 @@ class CsvSource(TextSource):
         # pandas saves its index with no name.
         return [column for column in super()._feature_columns() if self.names[column]]
 
-    def _cells(self, columns: list[int]) -> Iterable[NDArray[Any]]:
+    def _values(self, columns: Sequence[int]) -> Iterator[Iterable[Any]]:
         shared: dict[str, str | None] = {"": None}  # One object for all cells of the same text.
         cells = ([record.cells[c].strip() for c in columns] for record in self.records(int))
-        return object_columns((list(map(shared.setdefault, c, c)) for c in cells), len(columns))
+        return (map(shared.setdefault, row, row) for row in cells)
 
     def _records(self, number: int, advance: Advance) -> Iterator[Record]:
         return self._headers[number].rows(self.files[number], self.dialect, advance)

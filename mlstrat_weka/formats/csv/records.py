@@ -54,6 +54,8 @@ class Dialect(Stored):
     """Whether any run of spaces and tabs is one delimiter, and none at the ends of a line."""
     is_ragged: bool = False
     """Whether rows may end before the header does, or run past it."""
+    keeps_empty: bool = False
+    """Whether empty cells are values, so that a line of them is a row."""
 
     def records(
         self, file: InputFile, advance: Advance = int, longest: int | None = None

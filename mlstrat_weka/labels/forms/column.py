@@ -96,13 +96,13 @@ def join_columns(columns: Sequence[Column], n_rows: int, reading: Reading) -> La
     if missing == "error":
         require_no_gaps(columns)
     names: list[str] = []
-    none = np.empty(0, np.int64)
+    none = np.empty(0, np.int32)
     rows, labels, gap_rows, gap_labels = ([none] for _ in range(4))
     for column in columns:
         start = len(names)
         names += [f"{column.name}={value}" for value in column.classes] or [column.name]
         rows.append(column.rows.astype(np.int64, copy=False))
-        labels.append(np.full(len(column.rows), start) + column.codes)
+        labels.append(np.full(len(column.rows), start + column.codes, np.int32))
         if missing == "unknown":
             gap_rows.append(np.repeat(column.gaps, len(names) - start).astype(np.int64))
             gap_labels.append(np.tile(np.arange(start, len(names)), len(column.gaps)))

@@ -60,10 +60,9 @@ class CodedRows:
             codes.append(dense[kept])
             lengths.extend(map(len, block))
             start += len(dense)
-        self.cells, self.lengths = coder.cells, np.array(lengths, np.int64)
+        self.cells, self.lengths = coder.cells, np.asarray(lengths, np.int64)
         self._places, self._codes = np.concatenate(places), np.concatenate(codes)
-        self._ends = self.lengths.cumsum()
-        self._rows = self._ends.searchsorted(self._places, "right").astype(np.int64)
+        self._rows = self.lengths.cumsum().searchsorted(self._places, "right")
 
     def flat(self) -> NDArray[np.int32]:
         """Every value's code, row after row."""
@@ -83,12 +82,14 @@ class CodedRows:
         self, names: Collection[str], chosen: NDArray[np.bool_] | None = None
     ) -> Iterator[Cells]:
         """A column for each place in the chosen rows, which have one value for each name."""
-        chosen = np.ones(len(self.lengths), bool) if chosen is None else chosen
-        kept, n_rows = chosen[self._rows], int(chosen.sum())
-        rows, codes = self._rows[kept], self._codes[kept]
-        columns = self._places[kept] - (self._ends - self.lengths)[rows]
-        rows = (chosen.cumsum(dtype=np.int64) - 1)[rows]
-        order = np.argsort(columns.astype(np.min_scalar_type(len(names))), kind="stable")
+        rows, codes, n_rows = self._rows, self._codes, len(self.lengths)
+        columns = self._places - (self.lengths.cumsum() - self.lengths)[rows]
+        if chosen is not None:
+            kept, n_rows = chosen[rows], int(chosen.sum())
+            rows = (chosen.cumsum(dtype=np.int64) - 1)[rows[kept]]
+            codes, columns = codes[kept], columns[kept]
+        columns = columns.astype(np.min_scalar_type(len(names)))
+        order = np.argsort(columns, kind="stable")
         bounds = np.bincount(columns, minlength=len(names)).cumsum()[:-1]
         for name, entries in zip(names, np.split(order, bounds), strict=True):
             used, places = np.unique(codes[entries], return_inverse=True)

@@ -11,13 +11,13 @@ from mlstrat_weka.labels.missing import is_missing, is_null
 from mlstrat_weka.labels.reading import LabelError, Reading
 from mlstrat_weka.labels.values import (
     Value,
+    as_decimals,
     as_name,
     is_binary,
     is_true,
     sort_key,
     text_of,
     value_of,
-    without_decimal_commas,
 )
 
 _LARGEST_TOTAL = 2**53
@@ -34,7 +34,7 @@ def declared_values(cells: Cells, reading: Reading) -> list[Any]:
     known = [None if is_missing(cell) else cell for cell in cells.values]
     if reading.label_format == "numbers":
         return known
-    return without_decimal_commas(list(map(value_of, known)))
+    return as_decimals(list(map(value_of, known)))
 
 
 def _against_positive(cells: Cells, reading: Reading) -> list[bool | None]:
