@@ -12,7 +12,7 @@ import mlstrat_weka as ms
 from mlstrat_weka.cli.main import COMMANDS
 
 ROOT = Path(__file__).parents[1]
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
+PAGES = [*sorted(ROOT.glob("*.md")), *sorted((ROOT / "docs").rglob("*.md"))]
 EXAMPLE_FILES = ("emotions.*", "medical.*", "scene*", "quirks/Music.arff")
 
 
@@ -30,6 +30,8 @@ def test_the_examples_run(page, datasets, mlstrat, tmp_path, monkeypatch):
     for pattern in EXAMPLE_FILES:
         for path in datasets.glob(pattern):
             shutil.copyfile(path, tmp_path / path.name)
+    if "voc100" in page.read_text("utf-8"):
+        shutil.unpack_archive(datasets / "detection" / "voc100.tar.xz", tmp_path, filter="data")
     if os.name == "nt":  # Only a privileged account may make a symbolic link there.
         shutil.copytree(datasets, tmp_path / "data")
     else:
