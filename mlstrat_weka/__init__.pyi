@@ -36,4 +36,6 @@ from .splitting.sample import sample as sample
 from .splitting.split import Split as Split
 from .splitting.split import load_split as load_split
 from .splitting.stratify import stratify as stratify
+from .study.comparison.ranking import Ranking as Ranking
+from .study.comparison.ranking import rank as rank
 from .writing.parts import write_parts as write_parts
