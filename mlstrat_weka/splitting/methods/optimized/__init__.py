@@ -109,8 +109,8 @@ def _cut(
     """A split with these chances. The default gives them up as far as balance demands."""
 
     def solve(blocks: Problem) -> Assignment:
-        # Blocks that will not be mended each get the budget of a part of a hold-out.
-        effort = options.effort * (len(blocks.parts) / 2 if options.equal_chance else 1)
+        # A cut that can be mended only gets a try. Else each block has the budget of a part of two.
+        effort = options.effort * (len(blocks.parts) / 2 if options.equal_chance else 1 / 4)
         return search(blocks, start(blocks, rng), rng, effort, briefly=not options.equal_chance)
 
     cutter = Cutter(problem, rng, solve)
