@@ -77,7 +77,7 @@ def sample(
 
 
 def sample_splits(
-    labels: Labels, counts: Sequence[int], *, seed: int | None, **options: Any
+    labels: Labels, counts: Sequence[int], /, *, seed: int | None, **options: Any
 ) -> list[Split]:
     """For each of the ascending counts, a split into a sample and the rest. The samples nest."""
     splits: list[Split] = []

@@ -35,6 +35,11 @@ def test_nested_samples_keep_groups_whole_and_fixed_rows_in_place():
         assert (len(rows) in (100, 300), 0 in rows, 1 in rows) == (True, True, False)
 
 
+def test_samples_share_out_counts():
+    boxes = Y[:, :3] * (1 + np.arange(1000)[:, None] % 3)
+    assert all(is_stratified(rows, boxes) for rows in ms.sample(boxes, [100, 300], counts=True))
+
+
 @pytest.mark.parametrize("size", [[], [10, 0], [10, 1001], "10", [[10]]], ids=str)
 def test_bad_sizes_are_refused(size):
     with pytest.raises(ms.InputError, match="size"):

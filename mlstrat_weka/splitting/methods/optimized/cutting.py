@@ -9,7 +9,7 @@ import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from itertools import accumulate, pairwise
+from itertools import accumulate, compress, pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -89,10 +89,15 @@ class Cutter:
             if problem.is_uniform and n_folds <= min(self._most(_MOST_IN_A_RING), len(pool)):
                 return self._from_ring(chances, n_folds)
             shares = self._in_whole_rows(shares)
+            kinds, shares = list(compress(kinds, shares)), list(filter(None, shares))
+
+        each = {
+            j: share / len(kind) for kind, share in zip(kinds, shares, strict=True) for j in kind
+        }
 
         def fewest_units(some: list[int]) -> int:
-            bare = [chances[j] for j in some if not problem.held_rows[j]]
-            return math.ceil(sum(chances[j] for j in some) / min(bare)) if bare else 0
+            bare = [each[j] for j in some if not problem.held_rows[j]]
+            return math.ceil(sum(each[j] for j in some) / min(bare)) if bare else 0
 
         bounds = np.array([problem.targets.low, problem.targets.high]) - problem.held
         part_of = np.empty(len(pool), np.int32)
