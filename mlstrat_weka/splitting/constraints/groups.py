@@ -32,9 +32,11 @@ class Groups(NamedTuple):
             return None
         others = ([one for one in self.columns if one is not left] for left in self.columns)
         without = [int(np.bincount(_chained(columns)).max()) for columns in others]
-        culprit = int(np.argmin(without))
-        if 2 * without[culprit] > largest:
+        # Often either of two columns would break the chains. The coarser is the one to question.
+        needed = [place for place, size in enumerate(without) if 2 * size <= largest]
+        if not needed:
             return None
+        culprit = min(needed, key=lambda place: len(self.columns[place].values))
         return (
             f"Chains through {column_title(self.columns, culprit)} make one giant group, with "
             f"{largest:,} of the {len(self.ids):,} rows. Without that column, the largest group "
