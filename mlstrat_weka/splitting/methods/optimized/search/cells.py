@@ -78,7 +78,7 @@ def table_for(problem: Problem, part_of: Assignment) -> Table:
     cells["is_pair"][:, columns.first_pair :] = True
     return Table(
         len(cells),
-        cells.shape[1],
+        len(columns.totals),
         cells.ravel(),
         add_cost=np.empty(cells.size, np.float32),
         drop_cost=np.empty(cells.size, np.float32),
