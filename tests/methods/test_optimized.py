@@ -47,8 +47,9 @@ def test_larger_folds_take_the_extra_positives():
 def test_rare_labels_favour_no_fold_where_each_row_has_one_label():
     classes = np.arange(50).repeat([29] * 20 + [3] * 30)[:668]
     rare = classes >= 20
-    taken = sum(np.bincount(ms.stratify(classes, 10, seed=s).assignment, rare) for s in range(40))
-    assert taken[8:].mean() == pytest.approx(taken[:8].mean(), rel=0.15)
+    splits = [ms.stratify(classes, 10, seed=seed) for seed in range(40)]
+    taken = sum(np.bincount(one.assignment, rare)[np.argsort(one.sizes)] for one in splits)
+    assert taken[:2].mean() == pytest.approx(taken[2:].mean(), rel=0.15)
 
 
 def test_a_share_rounds_up_as_often_as_its_fraction_says():
@@ -67,6 +68,20 @@ def test_cover_gives_every_part_each_label_that_has_enough_rows(groups, seed):
     assert split.sizes == (240, 30, 30)
     assert counts_per_part(Y, split.assignment).min() == 1
     assert ms.stratify(Y, (0.8, 0.1, 0.1), seed=seed, groups=groups).quality.flz > 0
+
+
+@pytest.mark.parametrize("parts", [[Fraction(1, 5)] * 5, [Fraction(n, 10) for n in (8, 1, 1)]])
+def test_counts_are_shared_out_and_then_the_rows_that_have_any(parts):
+    Y = long_tailed(600, 8) * np.random.default_rng(0).geometric(0.5, (600, 8))
+    assignment = ms.stratify(Y, list(map(float, parts)), counts=True).assignment
+    assert misplaced(Y, assignment, parts) == misplaced(Y.clip(max=1), assignment, parts) == 0
+
+
+def test_the_totals_of_counts_come_before_their_rows():
+    Y = np.array([[6], [1], [1], [1], [1], [1], [1]] + [[0]] * 5)
+    for seed in range(5):
+        assignment = ms.stratify(Y, 2, counts=True, seed=seed).assignment
+        assert counts_per_part(Y, assignment).tolist() == [[6], [6]]
 
 
 def test_more_effort_balances_hard_data_better():

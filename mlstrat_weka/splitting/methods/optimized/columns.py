@@ -1,5 +1,6 @@
 """The columns to balance, in order of priority: the labels, then those that give way to them."""
 
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -20,13 +21,13 @@ _LABELS_AT_ONCE = 256
 
 
 class Columns(NamedTuple):
-    """Labels with a positive; ``balance``; perhaps a mark on rows with rare labels; pairs."""
+    """Labels with a positive; further columns; perhaps a mark on rows with rare labels; pairs."""
 
     n_positives: int
     n_labels: int
     """With unknown labels, these include the known negatives."""
     n_asked: int
-    """The labels and the columns of ``balance``."""
+    """The labels and the further columns: each counted label's rows, and those of ``balance``."""
     first_pair: int
     totals: NDArray[np.int64]
     resolutions: NDArray[np.float64]
@@ -55,6 +56,9 @@ def columns_of(
         rows = _with_a_positive(rows.beside(_marking(np.diff(rows.indptr) == 0)))
     n_labels = rows.n_labels
     is_rare = rows.totals < len(parts)
+    if (are_many := positives.totals > positives.counts).any():
+        # After the amounts come the rows that have any, such as the images with a class.
+        rows = rows.beside(replace(positives.only(are_many), amounts=None))
     if constraints.balance is not None:
         rows = rows.beside(constraints.balance)
     n_asked = rows.n_labels
@@ -82,7 +86,8 @@ def columns_of(
     if rows.amounts is not None:
         resolutions = (totals / (len(parts) * _STEPS_IN_A_SHARE)).clip(1, totals / rows.counts)
     weights = np.reciprocal(np.sqrt((totals / resolutions).astype(np.float32)))
-    weights[n_labels:n_asked] *= FURTHER_WEIGHT
+    if rows.amounts is None:  # Counts get a search of their own first.
+        weights[n_labels:n_asked] *= FURTHER_WEIGHT
     weights[first_pair:] *= PAIR_WEIGHT
     ends = positives.n_labels, n_labels, n_asked, first_pair
     return rows, Columns(*ends, totals, resolutions, weights, rows.amounts is not None)

@@ -31,6 +31,14 @@ def search(
 
     ``briefly`` leaves out the long search by swaps.
     """
+    columns = problem.columns
+    if columns.are_counts and columns.n_labels < columns.n_asked:
+        # Counts are hard to balance, and would end up worse if the further columns joined at once.
+        labels_alone = problem.only(np.arange(problem.units.n_labels) < columns.n_labels)
+        best = search(labels_alone, first, rng, effort, briefly=briefly)
+        first = min(best, first, key=problem.score)
+        if len(first) > _MOST_UNITS_TO_ENUMERATE and not labels_alone.is_solved(first):
+            return _with_further_columns_mended(problem, first, rng, effort)
     best = _improved(problem, first, rng, effort, briefly)
     if problem.size_error(best) and len(best) <= _MOST_UNITS_FOR_SIZES:
         sizes_alone = problem.only(np.zeros(problem.units.n_labels, bool))
@@ -68,13 +76,19 @@ def _improved(
         best = min(swaps.best, best, key=problem.score)
 
     if problem.columns.n_labels < problem.units.n_labels and problem.score(best).misplaced:
-        # The labels are as good as they will get, and now it is the further columns' turn.
-        targets = with_labels_accepted(problem.targets, problem.columns, problem.counts(best))
-        swaps = Swaps(problem._replace(targets=targets), best, rng, effort)
-        swaps.run(briefly=True)
-        best = min(swaps.best, best, key=problem.score)
+        best = _with_further_columns_mended(problem, best, rng, effort)
     # A list that was cut short is no fair draw, so it must be better to be taken.
     return min(best, found[0], key=problem.score) if found else best
+
+
+def _with_further_columns_mended(
+    problem: Problem, best: Assignment, rng: Generator, effort: float
+) -> Assignment:
+    """The labels are as good as they will get, and now it is the further columns' turn."""
+    targets = with_labels_accepted(problem.targets, problem.columns, problem.counts(best))
+    swaps = Swaps(problem._replace(targets=targets), best, rng, effort)
+    swaps.run(briefly=True)
+    return min(swaps.best, best, key=problem.score)
 
 
 def unlike(

@@ -66,7 +66,7 @@ def vectors_for(problem: Problem, part_of: Assignment, seen: Signatures) -> tupl
     # A large count that few units hold is soon frozen, so it must be right before the others.
     rarity = (units.n_rows / units.counts.clip(min=1)).clip(max=_MOST_RARITY)
     weights = np.where(columns.resolutions > 1, rarity / columns.resolutions, 1)
-    weights[columns.n_labels :] *= FURTHER_WEIGHT / 2
+    weights[columns.n_labels :] *= 1 if columns.are_counts else FURTHER_WEIGHT / 2
     weights[columns.n_asked :] = PAIR_WEIGHT / 2
     # Of too many columns, take those that weigh most in all. The swaps see to the others.
     most = np.clip(_MOST_CELLS // units.n_rows, _LEAST_COLUMNS, MOST_COLUMNS)
