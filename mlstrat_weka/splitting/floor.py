@@ -41,7 +41,8 @@ def floors(free: Labels, held: NDArray[np.int64], parts: Parts) -> Floors:
 
     # Where every amount is a multiple of a step, so is what a part gets.
     step = np.zeros(free.n_labels, np.int64)
-    np.gcd.at(step, free.indices, amounts_of(free))
+    if free.amounts is not None:
+        np.gcd.at(step, free.indices, free.amounts)
     step = np.maximum(step, 1)
     below = (high - held) % step
     by_step = np.maximum(np.minimum(below - (high - low), step - below), 0).sum(axis=0)

@@ -8,6 +8,7 @@ from sklearn.model_selection import GroupKFold
 
 import mlstrat_weka as ms
 from benchmarks.splitters.data import zipf_labels
+from mlstrat_weka.splitting import shares
 from mlstrat_weka.splitting.methods.optimized import columns
 from tests.generated_labels import (
     counts_per_part,
@@ -82,6 +83,19 @@ def test_the_totals_of_counts_come_before_their_rows():
     for seed in range(5):
         assignment = ms.stratify(Y, 2, counts=True, seed=seed).assignment
         assert counts_per_part(Y, assignment).tolist() == [[6], [6]]
+
+
+def test_unknown_labels_are_split_alike_in_small_runs_of_rows(monkeypatch):
+    rng = np.random.default_rng(1)
+    Y = np.where(rng.random((300, 7)) < 0.2, np.nan, long_tailed(300, 7))
+    options = {"missing": "unknown", "groups": random_groups(300, largest=3), "effort": 0.01}
+    whole = ms.stratify(Y, 3, **options)
+    monkeypatch.setattr(shares, "_ENTRIES_AT_ONCE", 50)
+    split = ms.stratify(Y, 3, **options)
+    assert np.array_equal(split.assignment, whole.assignment)
+    assert np.array_equal(
+        split.table.T, counts_per_part(np.hstack([Y == 1, Y == 0]), split.assignment)
+    )
 
 
 def test_more_effort_balances_hard_data_better():

@@ -128,7 +128,8 @@ class Problem(NamedTuple):
             return False
         off = outside(self.counts(part_of), self.targets.low, self.targets.high).sum(axis=0)
         off[self.columns.n_asked :] = 0
-        if self.covers or not off.any():
+        has_floor = self.layout is not None or self.units.amounts is not None
+        if self.covers or not (has_floor and off.any()):
             return not off.any()
         least = floors(self.units.only(off > 0), self.held[:, off > 0], self.parts).misplaced
         return bool((off[off > 0] <= least).all())
