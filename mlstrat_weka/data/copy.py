@@ -39,22 +39,8 @@ class PartColumn:
 class Copy(ABC):
     """Writes the rows of one source. A format can name its own files, and add others beside them.
 
-    Attributes
-    ----------
-    shown
-        The input's name, for messages.
-    suffix
-        The extension of the files that it writes.
-    size
-        The bytes that one pass reports to ``advance``.
-    names
-        The columns that the files have.
-    encoding
-        That of their text.
-    xml
-        What Mulan needs beside them, if anything.
-    column
-        Set it to add that column to every file.
+    ``shown`` names the input in messages, and ``size`` is the bytes that one pass reports to
+    ``advance``. The other arguments describe the files. Set ``column`` to add it to every file.
     """
 
     pairs_for_folds = False

@@ -31,7 +31,7 @@ def values_of(name: str, cells: Sequence[Any], reading: Reading, is_alone: bool)
         if is_alone and len(texts) < len(values):
             doubts.question_decimal_commas(name, texts)
         values, texts = numbers, []
-    known = [None if is_missing(value) else value for value in values]
+    known = [None if isinstance(v, str) and is_missing(v) else v for v in values]
     if reading.counts or is_binary(known):
         return known
     doubts.question_classes(name, cells, texts, reading.is_strict, is_alone)

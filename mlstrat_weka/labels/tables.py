@@ -62,7 +62,7 @@ def from_cells(name: str, cells: Iterable[Any], reading: Reading, is_column: boo
     cells = iter(cells)
     start, has_lists = guess.sample_for_lists(cells)
     opener = Opener(reading, has_lists)
-    rows = CodedRows(map(opener.items, chain(start, cells)))
+    rows = CodedRows(map(opener.items, zip(chain(start, cells))))
     kinds = np.array(opener.kinds, np.uint8)
     if not len(kinds):
         raise LabelError("the labels have no rows")
@@ -127,12 +127,12 @@ def require_one_for_tags(names: Sequence[str], reading: Reading) -> None:
         )
 
 
-def _from_declared_lists(rows: Iterable[Iterable[Any]], reading: Reading) -> Labels:
+def _from_declared_lists(rows: Iterable[Sequence[Any]], reading: Reading) -> Labels:
     """A row's cells make one list."""
     if reading.label_format == "mapping":
         return read_mappings(rows, reading)
     opener = Opener(reading, has_lists=reading.tag_separator is None)
-    coded = CodedRows(map(opener.items_of_row, rows))
+    coded = CodedRows(map(opener.items, rows))
     kinds = np.array(opener.kinds, np.uint8)
     if reading.label_format == "vector":
         return _from_vectors(coded, kinds != Kind.MISSING, reading)

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Collection, Iterable, Mapping, Sequence, Set
+from collections.abc import Collection, Mapping, Sequence, Set
 from enum import IntEnum
 from functools import lru_cache
 from itertools import chain
@@ -34,10 +34,6 @@ class Kind(IntEnum):
     JOINED = 4
 
 
-_COLLECTIONS: dict[type, Kind] = {list: Kind.LIST, tuple: Kind.LIST, set: Kind.SET}
-"""The usual ones, which are told apart faster by their type."""
-
-
 class Opener:
     """Takes each row's cells apart into their items, and notes what kind of row it was."""
 
@@ -48,21 +44,18 @@ class Opener:
         self.has_lists, self.kinds = has_lists, bytearray()
         self._open_once = lru_cache(maxsize=2**10, typed=True)(self._open)
 
-    def items(self, cell: Any) -> Collection[Any]:
-        """Of a row with one cell, and no declared form."""
-        if kind := _COLLECTIONS.get(type(cell)):
-            items: Collection[Any] = cell
+    def items(self, cells: Sequence[Any]) -> Collection[Any]:
+        if len(cells) == 1:
+            kind, items = self._opened(cells[0])
         else:
-            kind, items = self._opened(cell)
+            kinds, lists = zip(*map(self._opened, cells), strict=True)
+            kind, items = kinds[0] if len(set(kinds)) == 1 else Kind.LIST, list(chain(*lists))
         self.kinds.append(kind)
         return items
 
-    def items_of_row(self, cells: Iterable[Any]) -> Collection[Any]:
-        kinds, lists = zip(*map(self._opened, cells), strict=True)
-        self.kinds.append(kinds[0] if len(set(kinds)) == 1 else Kind.LIST)
-        return lists[0] if len(lists) == 1 else list(chain.from_iterable(lists))
-
     def _opened(self, cell: Any) -> tuple[Kind, Collection[Any]]:
+        if type(cell) is list and not self.pattern and self.form != "slots":  # The usual, sooner.
+            return Kind.LIST, cell
         return (self._open_once if isinstance(cell, _PLAIN) else self._open)(cell)
 
     def _open(self, cell: Any) -> tuple[Kind, Collection[Any]]:

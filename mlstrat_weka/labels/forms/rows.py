@@ -37,14 +37,9 @@ class _Codes(dict[Any, int]):
 
 
 class CodedRows:
-    """Each value as a code, of which only those that are not 0 are stored.
+    """Each value as a code, its position in ``cells``. Only codes that are not 0 are stored.
 
-    Attributes
-    ----------
-    cells
-        What each code stands for. The first is None if no value has that code.
-    lengths
-        The number of values in each row.
+    The first cell is None if no value has that code. ``lengths`` counts each row's values.
     """
 
     def __init__(self, rows: Iterable[Collection[Any]]) -> None:
