@@ -95,7 +95,8 @@ class Labels(Stored):
     @cached_property
     def counts(self) -> NDArray[np.int64]:
         """The positive rows of each label."""
-        return np.bincount(self.indices, minlength=self.n_labels)
+        pieces = self._in_pieces(self.indices)
+        return np.sum([np.bincount(piece, minlength=self.n_labels) for piece in pieces], axis=0)
 
     @cached_property
     def totals(self) -> NDArray[np.int64]:
@@ -118,12 +119,16 @@ class Labels(Stored):
     def take(self, rows: ArrayLike | slice) -> "Labels":
         """The given rows: positions, a mask or a slice."""
         chosen = row_positions(rows, self.n_rows)
-        indptr, entries = row_entries(self.indptr, chosen)
+
+        def taken(values: NDArray[Any]) -> NDArray[Any]:
+            pieces = self._in_pieces(chosen)
+            return np.concatenate([values[row_entries(self.indptr, one)[1]] for one in pieces])
+
         return replace(
             self,
-            indptr=indptr,
-            indices=self.indices[entries],
-            amounts=None if self.amounts is None else self.amounts[entries],
+            indptr=_offsets(np.diff(self.indptr)[chosen]),
+            indices=taken(self.indices),
+            amounts=None if self.amounts is None else taken(self.amounts),
             unknown=None if self.unknown is None else self.unknown.take(chosen),
         )
 
@@ -132,7 +137,9 @@ class Labels(Stored):
         indptr, indices, amounts = self.indptr, self.indices, self.amounts
         if self.counts[~keep].any():
             kept = keep[indices]
-            indptr, indices = _offsets(kept)[indptr], indices[kept]
+            is_few = 2 * self.counts[keep].sum() < len(kept)  # List whichever are fewer.
+            before = np.flatnonzero(kept == is_few).searchsorted(indptr).astype(np.int64)
+            indptr, indices = before if is_few else indptr - before, indices[kept]
             amounts = None if amounts is None else amounts[kept]
         return Labels(
             indptr,
@@ -187,6 +194,11 @@ class Labels(Stored):
 
         ones = np.ones(len(self.indices), np.int32)
         return csr_array((ones, self.indices, self.indptr), shape=self.shape, copy=True)
+
+    def _in_pieces(self, values: NDArray[Any]) -> list[NDArray[Any]]:
+        # Work on the entries makes 64-bit copies of them, which a large matrix cannot afford.
+        n_pieces = (len(self.indices) >> 22) + 1
+        return np.array_split(values, n_pieces) if n_pieces > 1 else [values]
 
     def __array__(self, dtype: Any = None, copy: bool | None = None) -> NDArray[Any]:
         return np.asarray(self.toarray(), dtype)

@@ -96,24 +96,16 @@ def join_columns(columns: Sequence[Column], n_rows: int, reading: Reading) -> La
     if missing == "error":
         require_no_gaps(columns)
     names: list[str] = []
-    none = np.empty(0, np.int32)
-    rows, labels, gap_rows, gap_labels = ([none] for _ in range(4))
+    rows, labels = [np.empty(0, np.int64)], [np.empty(0, np.int32)]
     for column in columns:
-        start = len(names)
-        names += [f"{column.name}={value}" for value in column.classes] or [column.name]
         rows.append(column.rows.astype(np.int64, copy=False))
-        labels.append(np.full(len(column.rows), start + column.codes, np.int32))
-        if missing == "unknown":
-            gap_rows.append(np.repeat(column.gaps, len(names) - start).astype(np.int64))
-            gap_labels.append(np.tile(np.arange(start, len(names)), len(column.gaps)))
+        labels.append(np.full(len(column.rows), len(names) + column.codes, np.int32))
+        names += [f"{column.name}={value}" for value in column.classes] or [column.name]
     amounts = [column.amounts for column in columns if column.amounts is not None]
     classes = [value for column in columns for value in column.classes]
     # One column of numbers is far more often the rows' classes.
     may_be_counts = len(columns) > 1 and reading.label_format in (None, "vector")
-    unknown = None
-    if gapped and missing == "unknown":
-        gaps = np.concatenate(gap_rows), np.concatenate(gap_labels)
-        unknown = Labels.from_pairs(*gaps, n_rows, names)
+    unknown = _gaps(columns, n_rows, names) if gapped and missing == "unknown" else None
     return replace(
         Labels.from_pairs(
             np.concatenate(rows),
@@ -128,4 +120,16 @@ def join_columns(columns: Sequence[Column], n_rows: int, reading: Reading) -> La
         hides_unknown=gapped and unknown is None,
         form=reading.label_format or ("classes" if classes else "counts" if amounts else "binary"),
         is_declared=reading.label_format is not None,
+    )
+
+
+def _gaps(columns: Sequence[Column], n_rows: int, names: Sequence[str]) -> Labels:
+    """They may be most of all cells, so SciPy transposes them in 32 bits."""
+    from scipy.sparse import csc_matrix
+
+    gaps = [column.gaps for column in columns for _ in column.classes or [column.name]]
+    rows, ends = np.concatenate(gaps, dtype=np.int32), np.cumsum([0, *map(len, gaps)])
+    by_row = csc_matrix((np.ones(len(rows), bool), rows, ends), (n_rows, len(names))).tocsr()
+    return Labels(
+        by_row.indptr.astype(np.int64), np.asarray(by_row.indices, np.int32), tuple(names)
     )
