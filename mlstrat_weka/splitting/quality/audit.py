@@ -17,7 +17,7 @@ from mlstrat_weka.splitting.methods.kernels import generator
 from mlstrat_weka.splitting.methods.optimized import optimized
 from mlstrat_weka.splitting.options import Options
 from mlstrat_weka.splitting.parts import Parts
-from mlstrat_weka.splitting.quality.measures import LEAKS, Cells, Quality, divided, sharers
+from mlstrat_weka.splitting.quality.measures import LEAKS, Cells, Quality, divided, off_by, sharers
 from mlstrat_weka.splitting.shares import shared_out
 from mlstrat_weka.storage.memory import Column
 
@@ -212,7 +212,7 @@ class Audit:
         return None
 
     def _misplaced(self, assignment: NDArray[np.integer]) -> int:
-        return int(Cells(self._shared, assignment, len(self.parts)).misplaced(self.parts).sum())
+        return int(off_by(self._shared, assignment, self.parts).sum())
 
     @cached_property
     def _shared(self) -> Labels:

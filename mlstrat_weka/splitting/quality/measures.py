@@ -15,7 +15,7 @@ from mlstrat_weka.pickling import State, Stored
 from mlstrat_weka.splitting.constraints import Constraints
 from mlstrat_weka.splitting.parts import Parts
 from mlstrat_weka.splitting.quality.causes import forced_labels, forced_sizes
-from mlstrat_weka.splitting.shares import amounts_of, outside, shared_out
+from mlstrat_weka.splitting.shares import amounts_of, outside, per_part, shared_out
 
 MEANINGS = {
     "LD": "label distribution: mean gap between a label's odds in a part and in all rows",
@@ -113,8 +113,7 @@ class Quality(Stored):
         self.empty_labels = [labels.names[int(label)] for label in np.flatnonzero(totals == 0)]
 
         shared = shared_out(labels)
-        shared_cells = cells if shared is labels else Cells(shared, assignment, len(parts))
-        off = shared_cells.misplaced(parts)
+        off = cells.misplaced(parts) if shared is labels else off_by(shared, assignment, parts)
         self.misplaced, self.off_labels = int(off.sum()), _by_name(shared, off)
         if labels.amounts is not None:
             rows = cells.misplaced(parts, in_rows=True)
@@ -137,8 +136,7 @@ class Quality(Stored):
         """Score the constraints, and return those that this split keeps: only they bind it."""
         groups, fixed, balance = constraints.groups, constraints.fixed, constraints.balance
         if balance is not None:
-            off = Cells(balance, self._assignment, len(parts)).misplaced(parts)
-            self.balance_misplaced = int(off.sum())
+            self.balance_misplaced = int(off_by(balance, self._assignment, parts).sum())
         self.leaks = dict.fromkeys(LEAKS, 0)
         for kind, codes in sharers(constraints).items():
             self.leaks[kind] = len(divided(codes, self._assignment))
@@ -216,6 +214,15 @@ def divided(codes: NDArray[np.int64], assignment: NDArray[np.integer]) -> NDArra
     return np.unique(codes[one_part_of[codes] != assignment])
 
 
+def off_by(labels: Labels, assignment: NDArray[np.integer], parts: Parts) -> NDArray[np.int64]:
+    """Each label's ``misplaced``. The whole table is cheapest unless it outgrows the positives."""
+    if labels.n_labels * len(parts) > len(labels.indices):
+        return Cells(labels, assignment, len(parts)).misplaced(parts)
+    held = per_part(labels, assignment, len(parts))
+    off: NDArray[np.int64] = outside(held, *parts.rounding(labels.totals)).sum(axis=0)
+    return off
+
+
 def _by_name(labels: Labels, off: NDArray[np.int64]) -> dict[str, int]:
     """The labels that are off, the worst first."""
     named: dict[str, int] = {}
@@ -251,8 +258,7 @@ class Cells:
             np.add.at(self.amount, keys.searchsorted(keys_of(labels)), amounts_of(labels))
         self.size, self.measured = sizes[self.part], np.full(labels.n_labels, labels.n_rows)
         if labels.unknown is not None:
-            gaps = np.sort(keys_of(labels.unknown))
-            self.size -= gaps.searchsorted(keys, "right") - gaps.searchsorted(keys)
+            self.size -= per_part(labels.unknown, assignment, n_parts)[self.part, self.label]
             self.measured -= labels.unknown.counts
 
     def ld(self) -> float:
