@@ -19,6 +19,8 @@ from typing import Any, ClassVar, Generic, ParamSpec, TypeVar
 
 from numpy.typing import NDArray
 
+# Read now: by the time a process compiles, an upgrade may have replaced the files of its code.
+import mlstrat_weka.splitting.methods.compiling.sources  # noqa: F401
 from mlstrat_weka.splitting.methods.compiling.views import largest_size, viewed
 
 Arguments = ParamSpec("Arguments")

@@ -4,11 +4,11 @@ import hashlib
 import pickle
 from collections.abc import Callable
 from contextlib import suppress
-from functools import cache
-from pathlib import Path
 from typing import Any
 
 from numba.core.caching import FunctionCache, IndexDataCacheFile, NullCache
+
+from mlstrat_weka.splitting.methods.compiling.sources import SOURCES
 
 
 def cache_for(kernel: Callable[..., Any], on_miss: Callable[[], None]) -> Any:
@@ -26,7 +26,7 @@ class _Cache(FunctionCache):  # type: ignore[misc]
 
     def __init__(self, function: Callable[..., Any]) -> None:
         super().__init__(function)
-        self._cache_file = _CheckedFiles(self.cache_path, self._impl.filename_base, _sources())
+        self._cache_file = _CheckedFiles(self.cache_path, self._impl.filename_base, SOURCES)
 
     def load_overload(self, signature: Any, context: Any) -> Any:
         try:
@@ -58,16 +58,9 @@ class _CheckedFiles(IndexDataCacheFile):  # type: ignore[misc]
 
     def save(self, key: Any, data: Any) -> None:
         content = self._dump(data)
-        super().save(key, (hashlib.sha256(_sources() + content).digest(), content))
+        super().save(key, (hashlib.sha256(SOURCES + content).digest(), content))
 
     def load(self, key: Any) -> Any:
         digest, content = super().load(key) or (None, b"")
-        is_whole = digest == hashlib.sha256(_sources() + content).digest()
+        is_whole = digest == hashlib.sha256(SOURCES + content).digest()
         return pickle.loads(content) if is_whole else None
-
-
-@cache
-def _sources() -> bytes:
-    """A digest of every file that a kernel takes code or constants from."""
-    paths = sorted(Path(__file__).parents[1].rglob("*.py"))
-    return hashlib.sha256(b"".join(path.read_bytes() for path in paths)).digest()

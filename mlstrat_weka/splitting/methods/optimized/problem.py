@@ -73,9 +73,8 @@ class Problem(NamedTuple):
     def size_bounds(self, held: NDArray[np.int64]) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
         """The sizes to aim at when the parts hold so many rows already. None may be empty."""
         n_rows = self.parts.sizes.sum(keepdims=True)
-        low, high = reachable_bounds(
-            *self.parts.rounding(n_rows), held[:, None], n_rows, self.parts
-        )
+        low, high = self.parts.rounding(n_rows)
+        low, high = reachable_bounds(low, high, held[:, None], n_rows, self.parts)
         return low[:, 0].clip(min=1), high[:, 0].clip(min=1)
 
     def size_error(self, part_of: Assignment) -> int:

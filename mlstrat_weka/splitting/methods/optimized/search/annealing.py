@@ -169,12 +169,9 @@ def _try(
         size_change += size_error_change(vectors, target, rows)
         source_cost, target_cost = costs_after(vectors, source, target, unit, partner)
         change = source_cost + target_cost - vectors.part_costs[source] - vectors.part_costs[target]
-        moved_bias, part_biases = (
-            vectors.unit_biases[unit] - vectors.unit_biases[partner],
-            vectors.part_biases,
-        )
-        bias = abs(part_biases[source] - moved_bias) + abs(part_biases[target] + moved_bias)
-        bias -= abs(part_biases[source]) + abs(part_biases[target])
+        moved = vectors.unit_biases[unit] - vectors.unit_biases[partner]
+        left, got = vectors.part_biases[source], vectors.part_biases[target]
+        bias = abs(left - moved) + abs(got + moved) - abs(left) - abs(got)
         rise = change + row_cost * size_change + temperature * bias // BIAS_SCALE
         if rise > allowances[below(rng, len(allowances))]:
             continue

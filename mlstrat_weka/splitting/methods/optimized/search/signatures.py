@@ -30,9 +30,8 @@ class Signatures:
     def unit_keys(self) -> NDArray[np.int64]:
         layout = self._problem.layout
         keys = np.zeros(len(self._problem.sizes) + 1, np.int64)
-        np.add.at(
-            keys, np.arange(len(keys) - 1) if layout is None else layout.unit_of, self._row_keys
-        )
+        unit_of = np.arange(len(keys) - 1) if layout is None else layout.unit_of
+        np.add.at(keys, unit_of, self._row_keys)
         keys[-1] = 0
         return keys
 
