@@ -13,7 +13,8 @@ class SetFiles(NamedTuple):
     name: str | None
     """None where the files name the set."""
     files: Sequence[Path]
-    xml: Path | None = None
+    labels: Path | str | None = None
+    """Its XML file, or a pattern, where the set brings its own choice of labels."""
 
 
 def thesis_sets(folder: Path | None) -> list[str]:
@@ -55,7 +56,8 @@ def locate(word: str, folder: Path | None, published: bool = False) -> SetFiles:
 def _layouts(name: str) -> list[list[str]]:
     """The ways a set's rows may be filed, the Mulan repository's first."""
     in_mulan = [list(MULAN_FILES[name])[:-1]] if name in MULAN_FILES else []
-    return [*in_mulan, [f"{name}.arff"], [f"{name}-train.arff", f"{name}-test.arff"]]
+    bare = [[f"{name}-labels.csv"], [f"{name}-labels.csv.gz"]]
+    return [*in_mulan, [f"{name}.arff"], [f"{name}-train.arff", f"{name}-test.arff"], *bare]
 
 
 def _found(name: str, folder: Path | None, published: bool = False) -> SetFiles | None:
@@ -66,5 +68,6 @@ def _found(name: str, folder: Path | None, published: bool = False) -> SetFiles 
         for layout in sorted(_layouts(name), key=lambda files: -len(files) * published):
             if all(file.lower() in present for file in layout):
                 files = [present[file.lower()] for file in layout]
-                return SetFiles(name, files, present.get(xml.lower()))
+                is_bare = "-labels.csv" in layout[0]
+                return SetFiles(name, files, "*" if is_bare else present.get(xml.lower()))
     return None

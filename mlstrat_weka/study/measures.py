@@ -4,6 +4,7 @@ from collections.abc import Collection
 
 from mlstrat_weka.bridge.measures import MEASURES, TIMES
 
+CRISP = "confidences that are all 0 or 1 make them depend on the order of the labels or rows"
 POOLED = {name: f"pooled_{name}" for name, measure in MEASURES.items() if measure.over == "labels"}
 TITLES = {
     **{name: measure.title for name, measure in MEASURES.items()},

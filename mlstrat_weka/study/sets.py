@@ -16,7 +16,7 @@ from mlstrat_weka.formats.loading import load
 from mlstrat_weka.splitting.constraints.columns import selected
 
 # The other options are for the user's own files, which may be in the same run.
-_FOR_SETS_WITH_XML = ("missing", "counts", "encoding")
+_FOR_EVERY_SET = ("missing", "counts", "encoding")
 
 
 def load_sets(located: Sequence[SetFiles], reading: Mapping[str, Any]) -> dict[str, Dataset]:
@@ -69,9 +69,9 @@ def columns_by_set(columns: str | None, datasets: Mapping[str, Dataset]) -> dict
 
 
 def _loaded(found: SetFiles, reading: Mapping[str, Any]) -> tuple[str, Dataset]:
-    if found.xml:
-        reading = {name: reading[name] for name in reading.keys() & _FOR_SETS_WITH_XML}
-        reading |= {"labels": found.xml}
+    if found.labels:
+        reading = {name: reading[name] for name in reading.keys() & _FOR_EVERY_SET}
+        reading |= {"labels": found.labels}
     data = load(found.files, **reading)
     return found.name or data.name, data
 

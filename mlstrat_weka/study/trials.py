@@ -69,11 +69,13 @@ def run_trials(trials: Sequence[Trial], store: Store, runner: Runner) -> list[Re
 
 def refuse_if_all_were(results: Sequence[Result]) -> None:
     """Such as for a misspelt base classifier, which only Java can tell. That deserves no report."""
-    if all(isinstance(result.record, InputError) for result in results):
+    if results and all(isinstance(result.record, InputError) for result in results):
         raise InputError(str(results[0].record))
 
 
-def as_frame(results: Sequence[Result], columns: Sequence[str]) -> pd.DataFrame:
+def as_frame(
+    results: Sequence[Result], columns: Sequence[str], untrained: Sequence[Facts] = ()
+) -> pd.DataFrame:
     """A row per trial, with these facts and scores. One that failed has an ``error`` instead."""
     rows = [
         {
@@ -86,7 +88,7 @@ def as_frame(results: Sequence[Result], columns: Sequence[str]) -> pd.DataFrame:
         else {**trial.facts, "error": str(record)}
         for trial, _, record in results
     ]
-    return pd.DataFrame(rows, columns=[*columns, "undefined_labels", "error"])
+    return pd.DataFrame([*rows, *untrained], columns=[*columns, "undefined_labels", "error"])
 
 
 def failures(trials: pd.DataFrame, place: Sequence[str]) -> pd.DataFrame:

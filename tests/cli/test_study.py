@@ -161,6 +161,34 @@ def test_a_thesis_set_runs_by_name_at_the_thesiss_size(mlstrat, datasets, tmp_pa
     assert all(row["labelsets_per_row"] < 0.36 for row in tables["table-4.3"])
 
 
+@pytest.mark.parametrize("beside", [0, 1])
+def test_a_set_without_features_gets_the_tables_that_need_no_learner(
+    mlstrat, command, tmp_path, beside
+):
+    Y = arrays(0, rows=2400)[1]
+    pd.DataFrame(Y, columns=list("abcd")).to_csv(
+        tmp_path / "imageclef2011-labels.csv.gz", index=False
+    )
+    status, out, _ = mlstrat(
+        *(
+            "study",
+            "imageclef2011",
+            *command[1 : 1 + beside],
+            "--data",
+            tmp_path,
+            "--out",
+            tmp_path,
+        ),
+        *("--folds", "2", "--methods", "labelset", *["--size", "20"] * beside, "--json"),
+    )
+    saved = json.loads(out)
+    holding = {name for name, table in saved["tables"].items() if "ImageCLEF2011" in str(table)}
+    assert (status, holding) == (0, {"table-3.1", "table-4.2", "table-4.3", "table-4.4"})
+    assert "on ImageCLEF2011, for lack of features" in saved["findings"][0]
+    assert ("table-4.5" in saved["tables"]) == beside
+    assert beside or saved["tables"]["table-4.4"][0]["rows"] == 1071
+
+
 def test_quick_takes_the_six_small_sets(mlstrat, tmp_path):
     small = {"emotions", "enron", "genbase", "medical", "scene", "yeast"}
     for name in (*small, "bibtex"):

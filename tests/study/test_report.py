@@ -110,15 +110,15 @@ def test_each_latex_table_stands_alone_with_a_label_and_no_number(folder):
     assert not any(re.search(r"Table \d", text) for text in texts.values())
 
 
-def test_the_findings_come_first_and_count_what_the_tables_hold(folder):
+def test_the_findings_come_first_and_state_the_effect_on_map(folder):
     saved = json.loads((folder / "study.json").read_bytes())
     findings, texts = saved["findings"], Page(folder / "report.html").texts
     assert texts.index(findings[-1]) < texts.index("What was run")
     assert f"incomplete: trials failed on {NAMES[0]}." in findings[0]
-    verdicts = [row["verdict"] for row in saved["tables"]["differences"]]
-    counts = f"better in {verdicts.count('better')} and worse in {verdicts.count('worse')} of 21"
-    assert counts in findings[2]
-    assert "takes at least 6 data sets to show, and these ranks have 3" in findings[3]
+    assert findings[2].startswith("MAP (higher is better), on 3 data sets: labelset ")
+    [effect] = (row for row in saved["tables"]["effects"] if row["measure"] == "map")
+    assert findings[2].endswith("{effect:+.4f} ({low:+.4f} to {high:+.4f}).".format_map(effect))
+    assert "takes at least 6 data sets to show, and these ranks have 3" in "".join(findings)
 
 
 def test_the_json_keeps_every_key_of_format_version_1(folder):

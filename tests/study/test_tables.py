@@ -120,3 +120,19 @@ def test_one_failed_fold_empties_its_cell_and_no_other(tmp_path):
         hit = (table["dataset"] == "many") & (table["method"] == "labelset")
         assert table[column].isna().tolist() == hit.tolist() == (table["failed"] == 1).tolist()
     assert set(tables["ranks"].query("group == 'all'")["datasets"]) == {2}
+
+
+@pytest.mark.parametrize("measure", ["map", "coverage", "ld"])
+def test_an_effect_is_the_paired_interval_over_the_data_sets(study, tables, measure):
+    def means(method):
+        place = {"experiment": "samples", "method": method}
+        found = np.array([mean(values(study, measure, dataset=name, **place)) for name in SHAPES])
+        if measure == "coverage":
+            return found / [len(rates) for rates in SHAPES.values()]
+        return np.log(found) if measure == "ld" else found
+
+    expected = stats.ttest_rel(means("labelset"), means("random")).confidence_interval()
+    row = tables["effects"].set_index(["measure", "method"]).loc[(measure, "labelset")]
+    assert [row["low"], row["high"]] == pytest.approx(
+        np.exp(expected) if measure == "ld" else expected
+    )

@@ -24,11 +24,11 @@ from mlstrat_weka.study.comparison.ready_scores import (
     read_scores,
     with_scores,
 )
-from mlstrat_weka.study.comparison.report import CRISP, comparison_report
+from mlstrat_weka.study.comparison.report import comparison_report
 from mlstrat_weka.study.comparison.run import Comparison, Design, compare_learners
 from mlstrat_weka.study.comparison.sections import layout
 from mlstrat_weka.study.comparison.tables import Analysis
-from mlstrat_weka.study.measures import TITLES
+from mlstrat_weka.study.measures import CRISP, TITLES
 from mlstrat_weka.study.report.folder import Report, open_store, summary, write_report
 from mlstrat_weka.study.report.markup import to_html
 from mlstrat_weka.study.sets import as_sets, check_names, groups_by_set

@@ -8,14 +8,12 @@ import pandas as pd
 from mlstrat_weka.study.comparison.run import Comparison
 from mlstrat_weka.study.comparison.sections import judged, layout
 from mlstrat_weka.study.comparison.tables import Analysis, make_tables
-from mlstrat_weka.study.measures import POOLED, title_of
+from mlstrat_weka.study.measures import CRISP, POOLED, title_of
 from mlstrat_weka.study.records import Tables, by_measure
 from mlstrat_weka.study.report.common import failure_findings, listed, run_facts
 from mlstrat_weka.study.report.folder import Report
 from mlstrat_weka.study.report.grid import each
 from mlstrat_weka.study.report.ranks import Rankings, rank_findings
-
-CRISP = "confidences that are all 0 or 1 make them depend on the order of the labels or rows"
 
 
 def comparison_report(comparison: Comparison, analysis: Analysis) -> Report:

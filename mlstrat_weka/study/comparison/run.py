@@ -1,6 +1,5 @@
 """Several learners, trained and tested on the same rows of several data sets."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -135,8 +134,8 @@ def _plan(data: Dataset, design: Design, groups: Any) -> Plan:
         merged = f" of its {len(parts.names)} parts together" if parts else ""
         return replace(plan, protocol=f"{design.folds}-fold cross-validation{merged}")
     names = [Path(name).name for name in parts.names]
-    named = [re.search(r"(?<![a-z])(test|tst)", name, re.IGNORECASE) for name in names]
-    tested = max(range(len(names)), key=lambda part: (bool(named[part]), part))
+    hints = [name.lower().count("test") - name.lower().count("train") for name in names]
+    tested = max(range(len(names)), key=lambda part: (hints[part], part))
     pair = [np.flatnonzero(parts.assignment != tested), np.flatnonzero(parts.assignment == tested)]
     plan = plan_folds(data, [pair], options, design.seed, 1, None)
     trials = {

@@ -60,6 +60,7 @@ class Subject:
     size: int | None
     """The rows in a sample, or None while the learning curve has yet to decide."""
     size_from: str
+    has_features: bool = True
 
 
 def sample_trials(subject: Subject, settings: Settings) -> Iterator[Trial]:

@@ -9,18 +9,18 @@ import pandas as pd
 
 from mlstrat_weka.data.dataset import Dataset
 from mlstrat_weka.evaluation.running.runner import run_tasks
-from mlstrat_weka.study.inference import LEVEL
 from mlstrat_weka.study.records import Tables
 from mlstrat_weka.study.report.common import failure_findings, folds_made, listed, run_facts
 from mlstrat_weka.study.report.folder import Layout, Report, open_store, write_report
 from mlstrat_weka.study.report.ranks import rank_findings, rankings
-from mlstrat_weka.study.thesis.protocol import BASELINE, Settings
+from mlstrat_weka.study.thesis.effects import effect_findings
+from mlstrat_weka.study.thesis.protocol import Settings
 from mlstrat_weka.study.thesis.run import Study, run_study
 from mlstrat_weka.study.thesis.sections import SECTIONS, overall
 from mlstrat_weka.study.thesis.subjects import make_subjects
 from mlstrat_weka.study.thesis.tables import make_tables
 
-LAYOUT = Layout("study", "Sampling study", SECTIONS, ("ranks", "differences", "fold-ranks"))
+LAYOUT = Layout("study", "Sampling study", SECTIONS, ("ranks", "fold-ranks"))
 
 _RECONSTRUCTED = (
     "After E. Papagiannopoulou, Sampling techniques for multi-label data (2013). "
@@ -65,46 +65,24 @@ def study_report(study: Study) -> Report:
         "versions": study.versions,
         "left_out": study.left_out,
     }
-    return Report(LAYOUT, tables, study.trials, list(_findings(tables)), facts, stored)
+    return Report(LAYOUT, tables, study.trials, list(_findings(study, tables)), facts, stored)
 
 
-def _findings(tables: Tables) -> Iterator[str]:
+def _findings(study: Study, tables: Tables) -> Iterator[str]:
     yield from failure_findings(tables)
-    if "table-4.4" in tables:
-        yield from _balance(tables["table-4.4"])
+    if bare := [subject.name for subject in study.subjects if not subject.has_features]:
+        yield (
+            f"No learner is trained on {listed(bare)}, for lack of features. Only the tables of "
+            "the data sets and of the samples themselves (3.1 and 4.2 to 4.4) can hold such a set."
+        )
+    if "effects" in tables:
+        yield from effect_findings(tables)
     if "differences" in tables:
-        yield from _against_random(tables["differences"])
         yield from rank_findings(rankings(overall(tables["ranks"]), "method").values(), "method")
     if "folds" in tables:
         yield from _absent_labels(tables["folds"])
         ranked = rankings(tables["fold-ranks"], "method").values()
         yield from rank_findings(ranked, "method", " of the deviation across folds")
-
-
-def _balance(quality: pd.DataFrame) -> Iterator[str]:
-    distances = quality.pivot(index="dataset", columns="method", values="ld")
-    wins = distances.eq(distances.min(axis=1), axis=0).sum()
-    if wins.nunique() > 1:
-        best = listed(wins.index[wins == wins.max()].tolist())
-        yield (
-            f"The samples of {best} keep the labels' proportions best (lowest LD) on "
-            f"{wins.max()} of {len(distances)} data set{'s' * (len(distances) > 1)}."
-        )
-
-
-def _against_random(differences: pd.DataFrame) -> Iterator[str]:
-    judged = differences[differences["verdict"] != "undefined"]
-    counts = [
-        f"{method} is better in {sum(verdicts == 'better')} and worse in "
-        f"{sum(verdicts == 'worse')} of {len(verdicts)}"
-        for method, verdicts in judged.groupby("method", sort=False)["verdict"]
-    ]
-    if counts:
-        yield (
-            f"Compared with {BASELINE} samples, in pairs of a data set and a measure, "
-            f"{'; '.join(counts)}. These are the clear differences, and about one pair in "
-            f"{1 / LEVEL:.0f} would show one by chance alone."
-        )
 
 
 def _absent_labels(folds: pd.DataFrame) -> Iterator[str]:

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 import pandas as pd
 
 from mlstrat_weka.errors import EvaluationWarning, warn
+from mlstrat_weka.study.measures import CRISP
 from mlstrat_weka.study.store import Store
 from mlstrat_weka.study.thesis.protocol import (
     BASELINE,
@@ -19,6 +20,7 @@ from mlstrat_weka.study.thesis.protocol import (
     sample_trials,
 )
 from mlstrat_weka.study.trials import (
+    Facts,
     Result,
     Runner,
     Trial,
@@ -41,7 +43,8 @@ class Study:
     settings: Settings
     subjects: Sequence[Subject]
     trials: pd.DataFrame
-    """A row per trial. One that failed has an ``error`` and no scores."""
+    """A row per trial. One that failed has an ``error`` and no scores. Nor has a sample of a set
+    without features, whose experiment is ``splits``."""
     versions: dict[str, list[str]]
     """Every version of each library that had a part in the results."""
     left_out: dict[str, str]
@@ -57,14 +60,15 @@ def run_study(
 ) -> Study:
     """Run the experiments. Sets whose size comes from their curve are sampled in a second round."""
     wanted = settings.experiments
-    undecided = [subject for subject in subjects if subject.size is None and "samples" in wanted]
+    learnable = [subject for subject in subjects if subject.has_features]
+    undecided = [subject for subject in learnable if subject.size is None and "samples" in wanted]
     trials: list[Trial] = []
     if "samples" in wanted:
-        trials += (trial for subject in subjects for trial in sample_trials(subject, settings))
-    for subject in subjects if "curves" in wanted else undecided:
+        trials += (trial for subject in learnable for trial in sample_trials(subject, settings))
+    for subject in learnable if "curves" in wanted else undecided:
         trials += curve_trials(subject, settings)
     if "folds" in wanted:
-        trials += (trial for subject in subjects for trial in fold_trials(subject, settings))
+        trials += (trial for subject in learnable for trial in fold_trials(subject, settings))
     results = run_trials(trials, store, runner)
     refuse_if_all_were(results)
 
@@ -73,10 +77,18 @@ def run_study(
     trials = [trial for subject in decided.values() for trial in sample_trials(subject, settings)]
     results += run_trials(trials, store, runner)
 
+    if sum(record.details.get("crisp", False) for record in records_of(results)) > len(results) / 2:
+        warn(f"doubt the scores of rankings and confidences, as {CRISP}", EvaluationWarning)
+    splits = [
+        trial.facts | {"experiment": "splits"}
+        for subject in subjects
+        if not subject.has_features and "samples" in wanted
+        for trial in sample_trials(subject, settings)
+    ]
     return Study(
         settings,
         [decided.get(subject.name, subject) for subject in subjects],
-        _frame(results),
+        _frame(results, splits),
         versions_behind(results),
         {name: why for record in records_of(results) for name, why in record.left_out.items()},
     )
@@ -105,6 +117,6 @@ def _sized(subject: Subject, settings: Settings, trials: pd.DataFrame) -> Subjec
     return replace(subject, size=size)
 
 
-def _frame(results: Sequence[Result]) -> pd.DataFrame:
+def _frame(results: Sequence[Result], splits: Sequence[Facts] = ()) -> pd.DataFrame:
     columns = [*PLACE, "rows", "labelsets_per_row", *SPLIT_MEASURES, *STUDY_MEASURES]
-    return as_frame(results, columns).astype({"size": "Int64"})
+    return as_frame(results, columns, splits).astype({"size": "Int64"})

@@ -33,6 +33,7 @@ from mlstrat_weka.study.report.ranks import (
     tested,
 )
 from mlstrat_weka.study.thesis import plots
+from mlstrat_weka.study.thesis.effects import EFFECTS
 from mlstrat_weka.study.thesis.protocol import STUDY_MEASURES
 from mlstrat_weka.study.thesis.run import ENOUGH_OF_BEST_MAP
 from mlstrat_weka.study.thesis.tables import ALL, HIGH, LOW, THRESHOLD
@@ -222,6 +223,7 @@ def _group_heading(group: str) -> str:
 
 SECTIONS = {
     "failures": FAILURES,
+    "effects": EFFECTS,
     "table-3.1": DATA_SETS,
     "curves": Section(
         "Learning curves",

@@ -9,6 +9,8 @@ from mlstrat_weka.datasets.known import THESIS_SIZES, known_name
 from mlstrat_weka.errors import InputError
 from mlstrat_weka.study.thesis.protocol import Settings, Subject
 
+_SHARE_WITHOUT_CURVE = 0.15
+
 
 def make_subjects(
     named: Mapping[str, Dataset], sizes: Sequence[str], settings: Settings
@@ -25,11 +27,14 @@ def make_subjects(
 
 
 def _subject(name: str, data: Dataset, asked: str | None, settings: Settings) -> Subject:
-    thesis_size = THESIS_SIZES.get(known_name(name) or name)
+    thesis_size = THESIS_SIZES.get(known_name(name.removesuffix("-labels")) or name)
+    has_features = _has_features(data)
     if asked is None and thesis_size:
         size, origin = thesis_size, "the thesis"
     elif asked is None or asked == "curve":
-        return Subject(name, data, None, "the rule")
+        if has_features:
+            return Subject(name, data, None, "the rule")
+        size, origin = round(_SHARE_WITHOUT_CURVE * settings.training_rows(data)), "a fixed share"
     elif re.fullmatch(r"[0-9]{1,12}", asked):
         size, origin = int(asked), "--size"
     elif re.fullmatch(r"0?\.[0-9]+", asked):
@@ -42,4 +47,11 @@ def _subject(name: str, data: Dataset, asked: str | None, settings: Settings) ->
             f"{name}: a sample of {size:,} rows (from {origin}) does not fit: it needs at least "
             f"one row, and fewer than the {smallest_fold:,} of a training fold. Change --size"
         )
-    return Subject(name, data, size, origin)
+    return Subject(name, data, size, origin, has_features)
+
+
+def _has_features(data: Dataset) -> bool:
+    """A set of images, as in COCO's format, has no table at all."""
+    if data.own_ids() is not None:
+        return False
+    return len(data.table().attributes) > data.labels.n_labels

@@ -20,6 +20,7 @@ from mlstrat_weka.study.records import (
     data_set_records,
     rank_records,
 )
+from mlstrat_weka.study.thesis.effects import effect_records
 from mlstrat_weka.study.thesis.protocol import BASELINE, SPLIT_MEASURES, STUDY_MEASURES
 from mlstrat_weka.study.thesis.run import Study, size_from_curve
 
@@ -30,7 +31,8 @@ LOW, HIGH, ALL = f"below {THRESHOLD}", f"{THRESHOLD} or above", "all"
 
 def make_tables(study: Study) -> Tables:
     """Each table that has rows, by the name of its files."""
-    return as_tables(study.failures, {name: records(study) for name, records in TABLES.items()})
+    tables = as_tables(study.failures, {name: records(study) for name, records in TABLES.items()})
+    return as_tables(study.failures, {**tables, "effects": effect_records(tables)})
 
 
 def _data_sets(study: Study) -> Records:
@@ -60,13 +62,13 @@ def _sample_sizes(study: Study) -> Records:
 
 def _sample_labelsets(study: Study) -> Records:
     groups = _groups(study)
-    for place, trials in _cells(study, "samples"):
+    for place, trials in _cells(study, "samples", "splits"):
         ratio = trials["labelsets_per_row"].mean()
         yield {"group": groups[place["dataset"]], **place, "labelsets_per_row": ratio}
 
 
 def _sample_quality(study: Study) -> Records:
-    for place, trials in _cells(study, "samples"):
+    for place, trials in _cells(study, "samples", "splits"):
         yield place | {name: trials[name].mean(skipna=False) for name in (*SPLIT_MEASURES, "rows")}
 
 
@@ -172,9 +174,9 @@ TABLES: dict[str, Callable[[Study], Records]] = {
 }
 
 
-def _cells(study: Study, experiment: str) -> Iterator[tuple[dict[str, str], pd.DataFrame]]:
+def _cells(study: Study, *experiments: str) -> Iterator[tuple[dict[str, str], pd.DataFrame]]:
     """An experiment's trials, by data set and method."""
-    trials = study.trials[study.trials["experiment"] == experiment]
+    trials = study.trials[study.trials["experiment"].isin(experiments)]
     for (dataset, method), cell in trials.groupby(["dataset", "method"], sort=False):
         yield {"dataset": str(dataset), "method": str(method)}, cell
 
@@ -183,7 +185,7 @@ def _groups(study: Study) -> dict[str, str]:
     """Random's samples decide, so that a data set is in one group for every method."""
     return {
         place["dataset"]: LOW if trials["labelsets_per_row"].mean() < THRESHOLD else HIGH
-        for place, trials in _cells(study, "samples")
+        for place, trials in _cells(study, "samples", "splits")
         if place["method"] == BASELINE
     }
 
