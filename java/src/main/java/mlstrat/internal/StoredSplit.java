@@ -16,6 +16,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.function.Consumer;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import weka.core.Attribute;
@@ -25,6 +26,7 @@ import weka.core.Instances;
 /** Reads the {@code assignment.csv} of {@code mlstrat split}, with no Python. */
 final class StoredSplit {
   private static final String REPORT_VERSION = "1";
+  private static final Pattern QUOTED_CELL = Pattern.compile("(?<![^\r\n,;\t])(\"[^\"]*\")++");
   private static final String BY_POSITION =
       " It has ids, but Java matches rows by position. 'mlstrat split --extend' stores the same"
           + " parts for the rows in their present order.";
@@ -101,11 +103,8 @@ final class StoredSplit {
     String header = lines(text.replace("\"", "")).findFirst().orElse("");
     String delimiter = header.contains(";") ? ";" : header.contains("\t") ? "\t" : ",";
     // An id in quotes may hold the delimiter or a line break. No id is read here.
-    String[] pieces = text.split("\"");
-    for (int quoted = 1; quoted < pieces.length; quoted += 2) {
-      pieces[quoted] = pieces[quoted].replaceAll("[\r\n" + delimiter + "]", "_");
-    }
-    String[] lines = lines(String.join("", pieces)).toArray(String[]::new);
+    String plain = QUOTED_CELL.matcher(text).replaceAll(cell -> hidden(cell.group(), delimiter));
+    String[] lines = lines(plain.replace("\"", "")).toArray(String[]::new);
     List<String> columns = List.of(header.split(delimiter));
     if (!columns.containsAll(List.of("row", "part"))) {
       throw new IllegalArgumentException(
@@ -129,6 +128,10 @@ final class StoredSplit {
       parts[row] = part;
     }
     return List.of(parts);
+  }
+
+  private static String hidden(String cell, String delimiter) {
+    return cell.replaceAll("[\r\n$\\\\" + delimiter + "]", "_");
   }
 
   private static Stream<String> lines(String text) {

@@ -109,7 +109,8 @@ class GivenPartsTest {
       {"\uFEFF\"row\";\"part\"\r\n", "%d;%d,00\r\n;\r\n"},
       {",Part,Row\n", "7,%2$d.0e+00,%1$d\n"},
       {"row,part,id\n", "%d,%d,\"a,\"\"b\"\";\r\n7,1\"\n"},
-      {"id;row;part\n", "\"a;b\";%d;\"%d,00\"\n"},
+      {"row,part,note\n", "%d,%d,a 5\" disk\n"},
+      {"id;row;part\n", "\"a;$1\\\";%d;\"%d,00\"\n"},
       {"row\tpart\r", "%d\t%d\r"}
     };
     for (String[] form : forms) {
