@@ -128,7 +128,7 @@ class Learner(Stored):
             if isinstance(self._kind, Serialized):
                 built = self._kind.copy()
             elif self._kind in MEKA_LEARNERS:
-                built = build_meka(self._kind, options, seed)
+                built = build_meka(self._kind, options, seed, n_labels)
             else:
                 built = _build_mulan(self._kind, options, seed, n_labels)
         if threshold == _PCUT:

@@ -75,8 +75,11 @@ def read_flags(name: str, words: Sequence[str]) -> dict[str, object]:
     return options
 
 
-def build_meka(name: str, options: Mapping[str, Any], seed: int) -> Any:
+def build_meka(name: str, options: Mapping[str, Any], seed: int, n_labels: int) -> Any:
     """The classifier, as a Mulan learner."""
+    if name == "meka.MULAN" and n_labels < 5 and str(options.get("S", "RAkEL")).startswith("RAkEL"):
+        # It would look for further subsets of the labels for ever.
+        raise InputError(f"{name}'s RAkEL needs at least 5 labels. Choose another, such as -S BR")
     classifier = java(MEKA_LEARNERS[name])()
     words = []
     for flag, value in {**_MENDED_DEFAULTS.get(name, {}), **options}.items():

@@ -95,6 +95,11 @@ def _tuned(strategy: str, o: SimpleNamespace) -> Any:
     return _new(f"meta.thresholding.{strategy}", o.over, measure, o.folds)
 
 
+def _neighbours(o: SimpleNamespace) -> Any:
+    # Mulan's own decides a confidence of exactly 0.5 by an unseeded coin.
+    return java("mlstrat.bridge.Thresholded")(_new("lazy.MLkNN", o.k, o.smoothing), 0.5)
+
+
 def _pairwise(o: SimpleNamespace) -> Any:
     return java("mlstrat.bridge.PairwiseRanking")(o.base)
 
@@ -194,7 +199,7 @@ LEARNERS = {
             "replacement": True,
         },
     ),
-    "MLkNN": Recipe(lambda o: _new("lazy.MLkNN", o.k, o.smoothing), {"k": 10, "smoothing": 1.0}),
+    "MLkNN": Recipe(_neighbours, {"k": 10, "smoothing": 1.0}),
     "BRkNN": Recipe(
         lambda o: _new(
             "lazy.BRkNN", o.k, _constant("classifier.lazy.BRkNN$ExtensionType", o.extension)

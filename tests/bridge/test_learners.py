@@ -41,7 +41,7 @@ def test_mekas_own_configuration_is_read_back_and_has_the_listed_base(name):
     if name == "meka.PLST":  # Its default base cannot learn numbers.
         made.setOptions(["-W", "meka.classifiers.multitarget.CR"])
     configuration = str(java("weka.core.Utils").toCommandLine(made))
-    built = ms.Learner(configuration).build(0, 4)
+    built = ms.Learner(configuration).build(0, 5)
     while hasattr(built, "getBaseLearner"):
         built = built.getBaseLearner()
     assert list(built.getBaseClassifier().getOptions()) == list(made.getOptions())
@@ -102,6 +102,15 @@ def test_pcut_never_predicts_a_confidence_of_0():
     data = learnable(rates=(0.3, 0.3, 0.3))
     model = ms.MekaClassifier("MajorityLabelset", threshold="pcut").fit(data)
     assert not model.predict(data).any()
+
+
+def test_ml_knn_predicts_an_exact_tie():
+    X, Y = [[0.0], [1.0], [10.0], [11.0]], [[1, 1], [1, 1], [0, 1], [0, 0]]
+    model = ms.MulanClassifier("MLkNN k=2").fit([*X, [20.0], [21.0]], [*Y, [1, 0], [0, 0]])
+    rows = [[x / 4] for x in range(90)]
+    confidences = model.predict_proba(rows)
+    assert (confidences == 0.5).sum() > 10
+    assert (model.predict(rows) == (confidences >= 0.5)).all()
 
 
 def test_pcut_needs_confidences():
@@ -166,6 +175,7 @@ def test_names_may_be_written_as_in_the_papers():
         ("meka.DBPNN base=meka.BR", "must be meka.BPNN"),
         ("meka.MajorityLabelset base=J48", "takes no base"),
         ("meka.classifiers.multilabel.meta.EM", "not offered: it needs unlabelled rows"),
+        ("meka.MULAN", "needs at least 5 labels"),
         ("meka.Maniac", "not offered: it needs a library"),
         ("meka.neurofuzzy.HARAMNetwork", "not offered"),
         ("BR threshold=rcut", "from 0 to 1, or pcut"),
