@@ -104,6 +104,12 @@ def _pairwise(o: SimpleNamespace) -> Any:
     return java("mlstrat.bridge.PairwiseRanking")(o.base)
 
 
+def _reconstructed(name: str, *further: str, **options: float) -> Recipe:
+    """One of ours, whose constructor takes the options in this order."""
+    order = (*options, *further)
+    return Recipe(lambda o: java(f"mlstrat.learners.{name}")(*map(vars(o).get, order)), options)
+
+
 _BASE = {"base": LOGISTIC}
 _PRUNED_THRESHOLD = 0.21
 _TUNING = {
@@ -241,6 +247,10 @@ LEARNERS = {
         },
     ),
     "AdaBoostMH": Recipe(lambda o: _new("transformation.AdaBoostMH")),
+    "MLC45": _reconstructed("MLC45", leaf=2, confidence=0.25),
+    "AdaBoostMR": _reconstructed("AdaBoostMR", rounds=200),
+    "RankSVM": _reconstructed("RankSVM", "seed", cost=1.0, tolerance=1e-3),
+    "MMAC": _reconstructed("MMAC", support=0.03, confidence=0.3, conditions=2, bins=4),
     "IncludeLabels": Recipe(
         lambda o: _new("transformation.IncludeLabelsClassifier", o.base), {"base": TREE}
     ),

@@ -12,8 +12,8 @@ from tests.plain_mulan import PlainMulan
 from tests.real_data import load_set
 
 RANKERS = ("MMP", "Copy", "CopyWeight", "SelectMax", "SelectMin", "Ignore")
-# SelectRandom has no seed, HMC needs a hierarchy, and plain Mulan cannot run the other three.
-APART = ("SelectRandom", "HMC", "IBLRML", "RPC", "MLPP")
+# SelectRandom has no seed, HMC needs a hierarchy, and plain Mulan cannot run the others.
+APART = ("SelectRandom", "HMC", "IBLRML", "RPC", "MLPP", "MLC45", "AdaBoostMR", "RankSVM", "MMAC")
 REPEATABLE = [name for name in LEARNERS if name not in APART] + [
     "OneThreshold over=MLkNN measure=micro_f1 folds=2",
     "BR base=J48",

@@ -23,7 +23,7 @@ final class ModelClasses implements ObjectInputFilter {
               + "|sun\\.util\\.calendar\\.ZoneInfo");
   private static final Pattern LEARNING =
       Pattern.compile(
-          "mlstrat\\.bridge\\..+|de\\.bwaldvogel\\.liblinear\\..+|Jama\\..+"
+          "mlstrat\\.(bridge|learners)\\..+|de\\.bwaldvogel\\.liblinear\\..+|Jama\\..+"
               + "|no\\.uib\\.cipr\\.matrix\\.\\w+"
               + "|mulan\\.(classifier|data|transformations|evaluation\\.(loss|measure))\\..+"
               + "|meka\\.(classifiers|filters)\\..+|meka\\.core\\.LabelSet\\w*"

@@ -58,6 +58,16 @@ public final class Trained {
         });
   }
 
+  /** The model as its learner prints it, or null if that is only its class and address. */
+  public String text() {
+    MultiLabelLearner inner = learner;
+    while (inner instanceof Wrapper) {
+      inner = ((Wrapper) inner).getBaseLearner();
+    }
+    String text = inner.toString();
+    return text.startsWith(inner.getClass().getName() + "@") ? null : text;
+  }
+
   private static MultiLabelLearner readAnything(byte[] content) throws Exception {
     return (MultiLabelLearner) SerializationHelper.read(new ByteArrayInputStream(content));
   }
