@@ -47,8 +47,31 @@ def _powerset(o: SimpleNamespace) -> Any:
     return _new("transformation.LabelPowerset", o.base, ConfidenceCalculationMethod=2, Seed=o.seed)
 
 
-def _pruned_sets_strategy(o: SimpleNamespace) -> Any:
-    return _constant("classifier.transformation.PrunedSets$Strategy", o.strategy)
+def _pruned_problem(o: SimpleNamespace) -> Any:
+    strategy = _constant("classifier.transformation.PPT$Strategy", o.pruned)
+    return _new("transformation.PPT", o.base, o.prune, strategy, Threshold=o.threshold, Seed=o.seed)
+
+
+def _pruning(o: SimpleNamespace) -> tuple[Any, ...]:
+    return o.prune, _constant("classifier.transformation.PrunedSets$Strategy", o.strategy), o.b
+
+
+def _pruned_sets(o: SimpleNamespace) -> Any:
+    made = _new("transformation.PrunedSets", o.base, *_pruning(o), Seed=o.seed)
+    made.setThreshold(o.threshold)
+    # Mulan's default predicts the likeliest labelset, and would ignore any threshold.
+    made.setMakePredictionsBasedOnConfidences(o.threshold != _PRUNED_THRESHOLD)
+    return made
+
+
+def _pruned_ensemble(o: SimpleNamespace) -> Any:
+    name = "transformation.EnsembleOfPrunedSets"
+    return _new(name, o.percent, o.models, o.threshold, *_pruning(o), o.base)
+
+
+def _chains(o: SimpleNamespace) -> Any:
+    name = "transformation.EnsembleOfClassifierChains"
+    return _new(name, o.base, o.models, o.vote == "confidences", o.replacement)
 
 
 def _rakel(o: SimpleNamespace) -> Any:
@@ -69,6 +92,11 @@ def _perceptrons(o: SimpleNamespace) -> Any:
     rule = _constant("classifier.neural.MMPUpdateRuleType", o.update)
     learner = _new("neural.MMPLearner", loss, rule, o.seed, TrainingEpochs=o.epochs)
     return java("mlstrat.bridge.Standardized")(learner) if o.standardize else learner
+
+
+def _homer(o: SimpleNamespace) -> Any:
+    method = _constant("classifier.meta.HierarchyBuilder$Method", o.method)
+    return _new("meta.HOMER", _binary_relevance(o.base, fast=False), o.clusters, method)
 
 
 def _multiclass(o: SimpleNamespace, transformation: str, *arguments: Any) -> Any:
@@ -112,6 +140,18 @@ def _reconstructed(name: str, *further: str, **options: float) -> Recipe:
 
 _BASE = {"base": LOGISTIC}
 _PRUNED_THRESHOLD = 0.21
+_STRATEGY = {"a": "A", "b": "B"}
+_RARE_SETS = {"split": "NO_INFORMATION_LOSS", "drop": "INFORMATION_LOSS"}
+_VOTES = {"confidences": "confidences", "bipartitions": "bipartitions"}
+_UPDATES = {"uniform": "UniformUpdate", "max": "MaxUpdate", "random": "RandomizedUpdate"}
+_LOSSES = {
+    "ranking_loss": "RankingLoss",
+    "one_error": "OneError",
+    "is_error": "IsError",
+    "error_set_size": "ErrorSetSize",
+    "average_precision": "OneMinusAveragePrecision",
+}
+_CLUSTERINGS = {"clustering": "Clustering", "balanced": "BalancedClustering", "random": "Random"}
 _TUNING = {
     "over": "BR",
     "measure": {
@@ -126,61 +166,16 @@ LEARNERS = {
     "BR": Recipe(lambda o: _binary_relevance(o.base, o.fast), {**_BASE, "fast": True}),
     "LP": Recipe(_powerset, _BASE),
     "PPT": Recipe(
-        lambda o: _new(
-            "transformation.PPT",
-            o.base,
-            o.prune,
-            _constant("classifier.transformation.PPT$Strategy", o.pruned),
-            Threshold=o.threshold,
-            Seed=o.seed,
-        ),
-        {
-            **_BASE,
-            "prune": 3,
-            "pruned": {"split": "NO_INFORMATION_LOSS", "drop": "INFORMATION_LOSS"},
-            "threshold": _PRUNED_THRESHOLD,
-        },
+        _pruned_problem, {**_BASE, "prune": 3, "pruned": _RARE_SETS, "threshold": _PRUNED_THRESHOLD}
     ),
     "PS": Recipe(
-        lambda o: _new(
-            "transformation.PrunedSets",
-            o.base,
-            o.prune,
-            _pruned_sets_strategy(o),
-            o.b,
-            Threshold=o.threshold,
-            # Mulan's default predicts the likeliest labelset, and would ignore any threshold.
-            MakePredictionsBasedOnConfidences=o.threshold != _PRUNED_THRESHOLD,
-            Seed=o.seed,
-        ),
-        {
-            **_BASE,
-            "prune": 3,
-            "strategy": {"a": "A", "b": "B"},
-            "b": 2,
-            "threshold": _PRUNED_THRESHOLD,
-        },
+        _pruned_sets,
+        {**_BASE, "prune": 3, "strategy": _STRATEGY, "b": 2, "threshold": _PRUNED_THRESHOLD},
     ),
     "EPS": Recipe(
-        lambda o: _new(
-            "transformation.EnsembleOfPrunedSets",
-            o.percent,
-            o.models,
-            o.threshold,
-            o.prune,
-            _pruned_sets_strategy(o),
-            o.b,
-            o.base,
-        ),
-        {
-            **_BASE,
-            "models": 10,
-            "percent": 66.0,
-            "prune": 2,
-            "strategy": {"a": "A", "b": "B"},
-            "b": 3,
-            "threshold": 0.5,
-        },
+        _pruned_ensemble,
+        {**_BASE, "models": 10, "percent": 66.0, "prune": 2}
+        | {"strategy": _STRATEGY, "b": 3, "threshold": 0.5},
     ),
     "RAkEL": Recipe(_rakel, {**_BASE, "models": 0, "subset": 3, "threshold": 0.5}),
     "RAkELd": Recipe(
@@ -190,21 +185,7 @@ LEARNERS = {
     "RPC": Recipe(_pairwise, _BASE),
     "MLPP": Recipe(_pairwise, {"base": "weka.classifiers.functions.VotedPerceptron"}),
     "CC": Recipe(lambda o: _new("transformation.ClassifierChain", o.base), _BASE),
-    "ECC": Recipe(
-        lambda o: _new(
-            "transformation.EnsembleOfClassifierChains",
-            o.base,
-            o.models,
-            o.vote == "confidences",
-            o.replacement,
-        ),
-        {
-            **_BASE,
-            "models": 10,
-            "vote": {"confidences": "confidences", "bipartitions": "bipartitions"},
-            "replacement": True,
-        },
-    ),
+    "ECC": Recipe(_chains, {**_BASE, "models": 10, "vote": _VOTES, "replacement": True}),
     "MLkNN": Recipe(_neighbours, {"k": 10, "smoothing": 1.0}),
     "BRkNN": Recipe(
         lambda o: _new(
@@ -228,23 +209,7 @@ LEARNERS = {
         {"hidden": 0, "epochs": 100, "rate": 0.05, "decay": 1e-5},
     ),
     "MMP": Recipe(
-        _perceptrons,
-        {
-            "epochs": 1,
-            "update": {
-                "uniform": "UniformUpdate",
-                "max": "MaxUpdate",
-                "random": "RandomizedUpdate",
-            },
-            "loss": {
-                "ranking_loss": "RankingLoss",
-                "one_error": "OneError",
-                "is_error": "IsError",
-                "error_set_size": "ErrorSetSize",
-                "average_precision": "OneMinusAveragePrecision",
-            },
-            "standardize": True,
-        },
+        _perceptrons, {"epochs": 1, "update": _UPDATES, "loss": _LOSSES, "standardize": True}
     ),
     "AdaBoostMH": Recipe(lambda o: _new("transformation.AdaBoostMH")),
     "MLC45": _reconstructed("MLC45", leaf=2, confidence=0.25),
@@ -259,23 +224,7 @@ LEARNERS = {
         {**_BASE, "meta": LOGISTIC},
     ),
     # Balanced clustering can hang, and LibLINEAR fails at a node that has no rows.
-    "HOMER": Recipe(
-        lambda o: _new(
-            "meta.HOMER",
-            _binary_relevance(o.base, fast=False),
-            o.clusters,
-            _constant("classifier.meta.HierarchyBuilder$Method", o.method),
-        ),
-        {
-            "base": TREE,
-            "clusters": 3,
-            "method": {
-                "clustering": "Clustering",
-                "balanced": "BalancedClustering",
-                "random": "Random",
-            },
-        },
-    ),
+    "HOMER": Recipe(_homer, {"base": TREE, "clusters": 3, "method": _CLUSTERINGS}),
     "HMC": Recipe(lambda o: _new("meta.HMC", o.over), {"over": "BR"}),
     "OneThreshold": Recipe(lambda o: _tuned("OneThreshold", o), _TUNING),
     "SCut": Recipe(lambda o: _tuned("SCut", o), _TUNING),

@@ -67,6 +67,12 @@ def deserialize(name: str, content: bytes, trusted: bool) -> Trained:
         ) from error
 
 
+def as_text(trained: Trained) -> str:
+    if (text := trained.jobject.text()) is None:
+        raise InputError(f"a model of {trained.name} has no readable form. MLC45 and MMAC have one")
+    return str(text)
+
+
 def refuse_unmeasured(learner: object, table: Table) -> None:
     if has_unmeasured(table):
         raise InputError(
