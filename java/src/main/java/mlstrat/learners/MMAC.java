@@ -100,7 +100,7 @@ public final class MMAC extends Learner {
       double[] known = column.known(ones, new double[] {examples.size()});
       // For each value: itself, its number of rows, and the cut above it.
       List<double[]> values = new ArrayList<>();
-      column.forEachValue(ones, known, (v, rows, cut) -> values.add(new double[] {v, rows[0], cut}));
+      column.forEachValue(ones, known, (v, n, cut) -> values.add(new double[] {v, n[0], cut}));
       double low = Double.NaN;
       double below = 0;
       for (int place = 0; place < values.size(); place++) {
@@ -152,7 +152,8 @@ public final class MMAC extends Learner {
   @Override
   protected MultiLabelOutput makePredictionInternal(Instance row) {
     Rule first = rules.stream().filter(rule -> rule.holds(row)).findFirst().orElseThrow();
-    double[] shares = Arrays.stream(first.supports).mapToDouble(n -> 1.0 * n / first.rows).toArray();
+    double rows = first.rows;
+    double[] shares = Arrays.stream(first.supports).mapToDouble(n -> n / rows).toArray();
     return new MultiLabelOutput(first.labels.clone(), shares);
   }
 
