@@ -25,7 +25,7 @@ _transferring = threading.Lock()
 
 
 def weka_parts(data: Dataset, split: Split) -> list[Any]:
-    """Each part of ``split`` as python-weka-wrapper3 ``Instances``, as for 70/15/15.
+    """A list with each part of ``split`` as python-weka-wrapper3 ``Instances``.
 
     Rows keep their order and weights, binary labels are declared ``{0,1}``, and no class is set.
     The headers are equal but not shared, so changing one part leaves the others as they were.
@@ -36,49 +36,30 @@ def weka_parts(data: Dataset, split: Split) -> list[Any]:
         What ``load`` returns.
     split : Split
         A split of that data's rows.
-
-    Returns
-    -------
-    list of Instances
-        One per part.
     """
     table = _table_for(data, split)
     return [weka_rows(table, part) for part in split.parts()]
 
 
 def weka_folds(data: Dataset, split: Split) -> list[tuple[Any, Any]]:
-    """Training and test sets for each fold, in the form of :func:`weka_parts`.
+    """A list with a (training, test) pair for each fold, in the form of :func:`weka_parts`.
 
     Parameters
     ----------
-    data : Dataset
-        What ``load`` returns.
-    split : Split
-        A split of that data's rows.
-
-    Returns
-    -------
-    list of (Instances, Instances)
-        A pair per part: the other parts, and that part.
+    data, split
+        As for :func:`weka_parts`.
     """
     table = _table_for(data, split)
     return [(weka_rows(table, rest), weka_rows(table, part)) for rest, part in split.folds()]
 
 
 def mulan_parts(data: Dataset, split: Split) -> list[Any]:
-    """Each part as a Java ``mulan.data.MultiLabelInstances``, with the labels' hierarchy.
+    """A list with each part as Mulan's ``MultiLabelInstances``, with the labels' hierarchy.
 
     Parameters
     ----------
-    data : Dataset
-        What ``load`` returns.
-    split : Split
-        A split of that data's rows.
-
-    Returns
-    -------
-    list of MultiLabelInstances
-        One per part.
+    data, split
+        As for :func:`weka_parts`.
     """
     table = _table_for(data, split)
     check_mulan_labels(data.labels)
@@ -86,19 +67,12 @@ def mulan_parts(data: Dataset, split: Split) -> list[Any]:
 
 
 def mulan_folds(data: Dataset, split: Split) -> list[tuple[Any, Any]]:
-    """Training and test sets for each fold, in the form of :func:`mulan_parts`.
+    """A list with a (training, test) pair for each fold, in the form of :func:`mulan_parts`.
 
     Parameters
     ----------
-    data : Dataset
-        What ``load`` returns.
-    split : Split
-        A split of that data's rows.
-
-    Returns
-    -------
-    list of (MultiLabelInstances, MultiLabelInstances)
-        A pair per part: the other parts, and that part.
+    data, split
+        As for :func:`weka_parts`.
     """
     table = _table_for(data, split)
     check_mulan_labels(data.labels)

@@ -63,31 +63,16 @@ def cross_validate(
         A number of folds; proportions, row counts or named parts for a hold-out; a ``Split``; the
         path of a saved ``assignment.csv``; a scikit-learn splitter; or a list of (training rows,
         test rows).
-    method : str, default "optimized"
-        The method of ``stratify``, whose options follow.
+    method, effort, cover, equal_chance, pairs, fixed, balance
+        As for ``stratify``. They cannot apply to folds that are ready.
     groups : shape (n_rows,) or (n_rows, n_columns), or column names, default None
         Rows that stay together, also in the inner folds of tuning and searches. A ready split
         brings its own.
     ids : shape (n_rows,), or a column's name, default None
         Each row's name, by which a saved split finds it. That column is no feature.
-    effort : float, default 1.0
-        Scales the search.
-    cover : bool, int or dict, default False
-        First give every part one positive of each label, or so many, for all parts or by part.
-    equal_chance : bool, default False
-        Every row or group lands in each part with exactly that part's probability.
-    pairs : bool, default False
-        Balance pairs of labels too.
-    counts : bool, default False
-        Share out the labels' counts, which ``load`` must have read. Learners get only whether a
-        count is above 0.
-    fixed : array of shape (n_rows,), Split, path or None, default None
-        Rows placed already.
-    balance : columns of n_rows values or None, default None
-        Balanced after the labels.
-    missing : "error", "negative" or "unknown", default "error"
-        ``load`` decides what a missing label means. An unmeasured one is never trained or scored,
-        whatever is given here.
+    counts, missing
+        As for ``stratify``, if ``load`` has read the labels so. Learners get only whether a count
+        is above 0, and an unmeasured label is never trained or scored.
     seed : int or None, default 0
         Seeds the split, and the learners that take a seed. Repeat r uses ``seed + r``.
     repeats : int, default 1
@@ -118,6 +103,8 @@ def cross_validate(
     options = split_options(locals())
     if not isinstance(data, Dataset):
         raise InputError(f"data must come from load(), and this is a {type(data).__name__}")
+    if not data.feature_names():
+        data.table()  # A detection set refuses here, before it is split in vain.
     check_mulan_labels(data.labels)
     learners, (names, times) = named_learners(learner), _measures_and_times(measures)
     by_name = {name: chosen for name, (chosen, _) in learners.items()}
@@ -157,7 +144,7 @@ def cross_validate(
             advance(1)
     for name in learners:
         if doubt := doubt_of_order([one for key, one in outcomes.items() if key.learner == name]):
-            warn(f"{name}: {doubt}. Choose a base that gives probabilities", EvaluationWarning)
+            warn(f"{name}: {doubt}", EvaluationWarning)
     compared = isinstance(learner, list | tuple | Mapping)
     return Evaluation(data, by_name, plan, outcomes, compared=compared, predictions=predictions)
 

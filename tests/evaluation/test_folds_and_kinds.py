@@ -163,6 +163,12 @@ def test_ids_are_no_feature_and_stay_in_the_callers_data():
         ms.cross_validate(data, folds=2, ids=list(range(60)))
 
 
+@pytest.mark.parametrize("learner", ["BR", "MLkNN k=1|2", RandomForestClassifier()])
+def test_data_with_no_features_says_so(learner):
+    with pytest.raises(ms.InputError, match="only labels, and no feature"):
+        ms.cross_validate(ms.load(pd.DataFrame({"id": range(60)}), Y), learner, 2, ids="id")
+
+
 def test_constraints_reach_the_split():
     options = {"fixed": np.where(np.arange(60) < 6, 2, -1), "balance": GROUPS % 2, "seed": 4}
     expected = ms.stratify(DATA.labels, 3, **options).assignment

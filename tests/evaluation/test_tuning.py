@@ -6,6 +6,7 @@ import warnings
 import numpy as np
 import pandas as pd
 import pytest
+from sklearn import config_context
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.calibration import CalibratedClassifierCV
 from sklearn.ensemble import BaggingClassifier
@@ -195,3 +196,12 @@ def test_a_search_may_put_another_estimator_in_the_place_of_a_java_learner():
     result = ms.cross_validate(DATA, {"swap": swap, "other": other}, (0.6, 0.4))
     assert result.scores.loc["swap"].equals(result.scores.loc["other"])
     assert "Chosen: mulanclassifier=OneVsRestClassifier" in str(result)
+
+
+def test_groups_pass_also_where_scikit_learn_routes_them():
+    piped = make_pipeline(ms.MulanClassifier("BRkNN k=1|3 tune_folds=2"))
+    with config_context(enable_metadata_routing=True):
+        assert (
+            search(ms.MulanClassifier(), cv=GroupKFold(2)).fit(X, Y, groups=GROUPS).n_splits_ == 2
+        )
+        assert list(ms.cross_validate(DATA, piped, GROUPED).tuned) == ["k"]

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+from sklearn import get_config
 from sklearn.base import clone
 from sklearn.compose import ColumnTransformer
 from sklearn.ensemble import VotingClassifier
@@ -47,7 +48,8 @@ def give_groups(estimator: Any, groups: NDArray[Any], seed: int) -> dict[str, An
     keywords = {}
     for search, obstacle in list(searches_in(estimator)):
         if obstacle is None and _tunes(search):
-            keywords[f"{last_step(estimator)[0]}groups"] = groups
+            prefix = "" if get_config()["enable_metadata_routing"] else last_step(estimator)[0]
+            keywords[f"{prefix}groups"] = groups
         elif obstacle is None:
             cv = search.cv or _DEFAULT_FOLDS
             if not hasattr(cv, "split"):

@@ -19,9 +19,8 @@ from mlstrat_weka.bridge.training import refuse_unmeasured
 from mlstrat_weka.data.feature_matrix import features_of
 from mlstrat_weka.data.table import Table
 from mlstrat_weka.errors import InputError, JavaError
+from mlstrat_weka.evaluation.folds import Rows
 from mlstrat_weka.evaluation.learning.table_rows import TableRows
-
-Rows = NDArray[np.integer[Any]]
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,6 +51,8 @@ class SklearnLearner:
         from mlstrat_weka.evaluation.learning.searches import only_searches_java
 
         refuse_unmeasured(self, table)
+        if len(table.attributes) == len(table.label_columns):
+            raise InputError("the data has only labels, and no feature to learn from")
         if (table.weights != 1).any():
             raise InputError(f"the rows have weights, which {self} would not be given")
         return TableRows(table) if only_searches_java(self.estimator) else features_of(table)

@@ -2,10 +2,8 @@
 
 import re
 import shlex
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from mlstrat_weka.bridge import scoring
 from mlstrat_weka.bridge.instances import truth_in
@@ -14,10 +12,10 @@ from mlstrat_weka.bridge.measures import MEASURES
 from mlstrat_weka.bridge.training import Stop, predict, train
 from mlstrat_weka.data.table import Table
 from mlstrat_weka.errors import InputError
+from mlstrat_weka.evaluation.folds import Rows
 from mlstrat_weka.labels import as_labels
 from mlstrat_weka.splitting.stratify import stratify
 
-Rows = NDArray[np.integer[Any]]
 INNER_EFFORT = 0.1
 """Inner folds are made many times, and with groups a search often spends all that it may."""
 _SETTINGS = {"tune_by": "micro_f1", "tune_folds": "3"}

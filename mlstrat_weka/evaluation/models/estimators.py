@@ -3,7 +3,7 @@
 import os
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, ClassVar, Self
 
 import numpy as np
 import pandas as pd
@@ -33,6 +33,8 @@ from mlstrat_weka.storage.output import new_file
 
 class JavaClassifier(Stored, ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     """What the two estimators share. A learner's options are parameters like the declared ones."""
+
+    __metadata_request__fit: ClassVar = {"groups": True}
 
     def __init__(
         self,
@@ -111,8 +113,8 @@ class JavaClassifier(Stored, ClassifierMixin, BaseEstimator):  # type: ignore[mi
         Returns
         -------
         array of shape (n_rows, n_labels)
-            In the values that ``fit`` saw, such as -1 and 1.
-            After a Dataset, or rows of tags, they are 0 and 1.
+            In the values that ``fit`` saw, such as -1 and 1. After a Dataset, or rows of tags, they
+            are 0 and 1.
         """
         chosen = self._output(X, "bipartition")
         return np.where(chosen, self.classes_[:, 1], self.classes_[:, 0])
@@ -135,17 +137,12 @@ class JavaClassifier(Stored, ClassifierMixin, BaseEstimator):  # type: ignore[mi
         return float(accuracy_score(y, chosen, sample_weight=sample_weight))
 
     def predict_proba(self, X: Any) -> NDArray[np.float64]:
-        """Each label's confidence: a probability or a share of votes, by the learner.
+        """Confidences of shape (n_rows, n_labels): probabilities or shares of votes.
 
         Parameters
         ----------
         X : shape (n_rows, n_features), or a Dataset
             As for ``predict``.
-
-        Returns
-        -------
-        array of shape (n_rows, n_labels)
-            Higher means likelier.
         """
         return self._output(X, "confidences")
 
@@ -312,7 +309,7 @@ class MekaClassifier(JavaClassifier):
 def load_model(
     path: str | os.PathLike[str], *, trust: bool = False
 ) -> MulanClassifier | MekaClassifier:
-    """Read a model file from ``save`` or ``mlstrat train``, of this or any earlier release.
+    """The fitted estimator in a file from ``save`` or ``mlstrat train``, of any release so far.
 
     Parameters
     ----------
@@ -321,11 +318,6 @@ def load_model(
     trust : bool, default False
         Accept any Java class in it, as a base classifier from a Weka package needs. A file can then
         run any code, like a pickle.
-
-    Returns
-    -------
-    MulanClassifier or MekaClassifier
-        A fitted estimator.
     """
     model = read_model(Path(path), trust)
     kind = MekaClassifier if model.learner.startswith("meka.") else MulanClassifier

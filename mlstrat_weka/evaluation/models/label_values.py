@@ -12,8 +12,8 @@ from mlstrat_weka.labels.values import is_binary, is_true, value_of
 Pairs = list[list[Any]]
 """For each label, its negative and its positive value."""
 
-_OPPOSITES = {"no": "yes", "n": "y", "false": "true", "f": "t", "0": "1", "-1": "1"}
-_OPPOSITES |= {"yes": "no", "y": "n", "true": "false", "t": "f", "1": "0"}
+_OPPOSITES = {"no": "yes", "n": "y", "false": "true", "f": "t", "-1": "1", "0": "1"}
+_OPPOSITES |= {positive: negative for negative, positive in _OPPOSITES.items()}
 
 
 def values_in(y: Any, labels: Labels) -> Pairs | None:

@@ -25,8 +25,9 @@ from mlstrat_weka.bridge.training import (
 )
 from mlstrat_weka.data.table import Attribute, Table
 from mlstrat_weka.errors import InputError
+from mlstrat_weka.evaluation.folds import Rows
 from mlstrat_weka.evaluation.header import empty_table, header_of
-from mlstrat_weka.evaluation.learning.tuning import Rows, Tuned, settled
+from mlstrat_weka.evaluation.learning.tuning import Tuned, settled
 from mlstrat_weka.evaluation.models.label_values import Pairs
 from mlstrat_weka.evaluation.models.new_rows import conform
 from mlstrat_weka.evaluation.running.runner import run_job

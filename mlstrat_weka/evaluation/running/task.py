@@ -93,8 +93,7 @@ class Fold:
         trained_at = time.perf_counter()
         predictions = predictor(self.test)
         predicted_at = time.perf_counter()
-        if isinstance(self.learner, SklearnLearner):
-            predictions = with_ranking(predictions)
+        predictions = with_ranking(predictions)
         scores = score(truth_in(table, self.test), predictions, self.measures, table)
         return Outcome(
             scores.values,
