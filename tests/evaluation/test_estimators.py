@@ -219,3 +219,10 @@ def test_iblr_is_a_logistic_regression_on_the_neighbours_labels():
     ]
     confidences = ms.MulanClassifier("IBLR-ML").fit(features, labels).predict_proba(new)
     np.testing.assert_allclose(confidences.T, expected, atol=1e-3)
+
+
+def test_a_tree_is_readable_also_after_saving(tmp_path):
+    model = ms.MulanClassifier("MLC45").fit(FRAME.add_prefix("feature_"), Y)
+    model.save(tmp_path / "model")
+    assert "feature_a" in model.as_text()
+    assert ms.load_model(tmp_path / "model").as_text() == model.as_text()

@@ -20,6 +20,7 @@ QUICK = {
     "meka.MLRF": " -k 2",
     "meka.BPNN": " -E 2",
     "meka.DBPNN": " -E 2 base='meka.BPNN -E 2'",
+    "meka.MULAN": " -S BR",
     "meka.ERFH": " -I 2",
     "meka.DeepML": " -E 2",
     "meka.CDN": " -I 9 -Ic 3",

@@ -16,6 +16,7 @@ from sklearn.utils.validation import check_is_fitted
 from mlstrat_weka.bridge.instances import check_mulan_labels
 from mlstrat_weka.bridge.learners import Learner
 from mlstrat_weka.bridge.measures import Output, Predictions
+from mlstrat_weka.bridge.training import as_text, deserialize
 from mlstrat_weka.data.dataset import Dataset
 from mlstrat_weka.errors import InputError
 from mlstrat_weka.evaluation.header import feature_columns
@@ -170,6 +171,11 @@ class JavaClassifier(Stored, ClassifierMixin, BaseEstimator):  # type: ignore[mi
             outputs = self._outputs(source)
         frames = {k: pd.DataFrame(v, columns=self.label_names_) for k, v in outputs.items()}
         return pd.concat(frames, axis=1).rename_axis("row")
+
+    def as_text(self) -> str:
+        """The trained model for people to read: the tree of MLC45, or the rules of MMAC."""
+        check_is_fitted(self)
+        return as_text(deserialize(self._model.learner, self._model.content, self._model.trusted))
 
     def save(self, path: str | os.PathLike[str], *, force: bool = False) -> None:
         """Write the model file that ``load_model`` and ``mlstrat predict`` read.
