@@ -87,6 +87,7 @@ def test_files_in_any_order_name_their_lines_and_keep_their_roles(mlstrat):
     assert lines[2] == "  a-test.csv, line 2 = a-train.csv, line 3"
     assert "Labels that a-test.csv has and a-train.csv lacks: 1 (q)." in lines
     assert "Labels that a-train.csv has and a-test.csv lacks: 1 (r)." in lines
+    assert "Part 1 is a-train.csv." in lines
     made = json.loads(mlstrat(*shlex.split(lines[-1])[1:], "--json")[1])
     assert (made["names"], made["sizes"]) == (["train", "test"], [6, 2])
 

@@ -19,7 +19,7 @@ def rows_of(split):
 def test_it_starts_with_what_was_read_and_counts_each_part():
     split = ms.stratify(PETS, {"train": 0.5, "test": 0.5})
     assert str(split).splitlines()[:2] == [
-        "Read 2 labels: cat, <dog>. Form: binary (guessed).",
+        "Read 2 labels: cat, <dog>. Form: binary.",
         "8 rows in 2 parts by optimized, seed 0.",
     ]
     assert ["part", "all", "train", "test"] in rows_of(split)

@@ -51,10 +51,10 @@ class Audit:
         else:
             lines = ["Verdict: on labels and balance alone."]
         if self.features:
-            lines.append(
-                f"Duplicates are rows that are equal in {first_few(self.features, 3)}. "
-                "Use --ignore if those do not identify a row, and --id if one is its name."
-            )
+            advice = "If one of them is a row's name, pass it as --id."
+            if quality.leaks["duplicates"]:
+                advice = "If they do not identify a row, leave them out with --ignore."
+            lines.append(f"Looked for duplicates in {first_few(self.features, 3)}. {advice}")
         if unchecked:
             lines.append(f"Not checked for leaks: {', '.join(unchecked)}.")
         if quality.moved_rows:

@@ -68,9 +68,8 @@ class Summary(Audit):
         kind = "label" if labels.amounts is None else "counted label"
         names = f": {first_few([_short(name) for name in labels.names])}" if count else ""
         lines = [f"Read {count:,} {kind}{'s' * (count != 1)}{names}."]
-        if labels.form:
-            is_guessed = not labels.is_declared and labels.form != "counts"
-            lines[0] += f" Form: {labels.form}{' (guessed)' * is_guessed}."
+        if labels.form not in ("", "counts"):
+            lines[0] += f" Form: {labels.form}."
         if labels.multiclass:
             lines.append(f"Each value is a label of its own in: {first_few(labels.multiclass)}.")
         if labels.hides_counts:
@@ -86,6 +85,9 @@ class Summary(Audit):
         lines.append(f"{labels.n_rows} rows in {len(self.parts)} parts{origin}.")
         if self.constraints.fixed is not None:
             lines[-1] += f" {np.count_nonzero(self.constraints.fixed >= 0)} rows were fixed."
+        lines += [
+            f"Part {part} is {title}." for part, title in enumerate(self.titles[:_MOST_PARTS])
+        ]
         return "\n".join(lines)
 
     def _counts(self) -> tuple[list[str], list[list[str]]]:
