@@ -14,7 +14,7 @@ from mlstrat_weka.errors import InputError
 from mlstrat_weka.labels import Labels, Reading
 from mlstrat_weka.labels.tables import from_rows
 
-_LABEL = r"(?<![^ \t\v\f\0])__label__([^ \t\r\n\v\f\0]+)"
+_LABEL = r"__label__(?<![^ \t\v\f\0]__label__)([^ \t\r\n\v\f\0]+)"
 """As in fastText, any word of a line can be a label, and only ASCII's blanks end a word."""
 
 

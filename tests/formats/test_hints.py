@@ -164,7 +164,7 @@ def test_no_hint_takes_slots_for_counts(write, flags):
     assert "--counts" not in follow(path, f"--labels p,q {flags}")[1]
 
 
-@pytest.mark.parametrize("row", ["one, two,1,0", "one,1"])
+@pytest.mark.parametrize("row", ["one, two,1,0", "one,1", "cut"])
 def test_no_hint_takes_a_broken_row_of_binary_labels_for_slots(write, row):
     with pytest.raises(ms.InputError, match="line 3: the row has") as refusal:
         ms.load(write("x.csv", f"text,a,b\nfine,0,1\n{row}\n"), "a,b")

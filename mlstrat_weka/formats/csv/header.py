@@ -81,7 +81,7 @@ class Header(Stored):
         )
         if not self.line and len(self.label_columns) == 1 and dialect.delimiter != "\t":
             problem += ". If each line is one cell of tags, pass --delimiter tab"
-        ends_in_labels = {min(found, width - 1), width - 1} <= set(self.label_columns)
+        ends_in_labels = {min(found, width) - 1, width - 1} <= set(self.label_columns)
         if ends_in_labels and not is_binary([value_of(record.cells[-1])]):
             problem += f". If a row has a cell for each of its labels, pass {declaration('slots')}"
         if found < width:
