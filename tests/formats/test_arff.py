@@ -83,7 +83,7 @@ def test_evaluate_explains_that_mulan_needs_binary_labels(write, mlstrat):
 
 
 def test_fractions_are_refused_with_the_column(write):
-    with pytest.raises(ms.InputError, match=r"x\.arff: column 'b'.*Threshold"):
+    with pytest.raises(ms.InputError, match=r"column 'b'.*x\.arff, line 7.*Threshold"):
         ms.load(write("x.arff", two_labels("numeric", "1,0.7,1\n0,0.2,2")))
 
 
@@ -243,7 +243,7 @@ def test_files_that_do_not_belong_together_are_refused(write):
 def test_what_is_no_data_file_is_refused(write, tmp_path):
     for path, problem in [
         (tmp_path / "absent.arff", "cannot read .*absent"),
-        (tmp_path, "is a folder"),
+        (tmp_path, "no YOLO images"),
         (os.devnull, "a pipe or a device"),
         (write("book.xlsx", "PK"), "Save the sheet as CSV"),
         ([], "no files"),
