@@ -253,10 +253,6 @@ class Split(Stored):
         return Earlier(self.assignment, self.names, ids, groups, names, check)
 
     @property
-    def groups(self) -> NDArray[np.int64] | None:
-        return None if self.constraints.groups is None else self.constraints.groups.ids
-
-    @property
     def is_holdout(self) -> bool:
         are_uneven = self.n_parts <= 3 and not self.aim.equal
         return ("test" in map(str.lower, self.names or ()) or are_uneven) and not self.aim.held_out

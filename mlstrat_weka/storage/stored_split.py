@@ -45,6 +45,10 @@ def stored_files(
     files: dict[str, Iterable[str]] = {}
     details, ends = dict(details), cast(Iterator[str], repeat(""))
     if ids is not None:
+        if len(set(ids.texts)) < len(assignment):
+            raise InputError(
+                "some ids are the same as text, as 7 and '7' are, so they cannot be stored"
+            )
         details |= {"id_column": ids.name, "ids_digest": digest_of(ids.texts)}
         ends = (f",{_as_cell(text)}" for text in ["id", *ids.texts])
     if memory := memory_of(ids, groups):

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -61,8 +62,7 @@ def named_groups(groups: Any, n_rows: int, parts: int | Parts) -> Groups:
         joined = Groups(first.codes, first.values, (first,))
     else:
         ids = _chained(columns)
-        rows = np.unique(ids, return_index=True)[1].tolist()
-        joined = Groups(ids, [_name_at(columns, row) for row in rows], tuple(columns))
+        joined = Groups(ids, _names(columns, _first_rows(ids)), tuple(columns))
     n_parts = parts if isinstance(parts, int) else len(parts)
     if len(joined.names) < n_parts:
         giant = None if isinstance(parts, int) else joined.giant(parts)
@@ -92,15 +92,16 @@ def as_column(
             f"{what} takes the column itself, or its name, such as {given!r}, if Y is a data set "
             "from load"
         )
-    seen: dict[Any, int] = {}
-    cells = per_row(what, given, n_rows)
-    codes = np.array([seen.setdefault(cell, len(seen)) for cell in cells], np.int64)
-    values = list(seen)
+    codes, values = _numbered(what, given, n_rows)
     # A lone column's empty text is a group's name, as in earlier releases.
     is_named = what == "groups" and not is_sparse
-    is_empty = np.array(
-        [not (is_named or v.strip()) if isinstance(v, str) else is_null(v) for v in values]
-    )
+    is_empty = np.zeros(len(values), bool)
+    if (kinds := set(map(type, values))) != {int} and (
+        kinds != {str} or not all(map(str.strip, values))
+    ):
+        is_empty[:] = [
+            not (is_named or v.strip()) if isinstance(v, str) else is_null(v) for v in values
+        ]
     if is_empty.any():
         if not is_sparse:
             row = int(is_empty[codes].argmax())
@@ -112,8 +113,19 @@ def as_column(
     return Column(name if isinstance(name, str) and name else None, codes, values)
 
 
+def _numbered(what: str, given: Any, n_rows: int) -> tuple[NDArray[np.int64], list[Any]]:
+    """The number of each row's value, by first appearance, and the distinct values."""
+    if hasattr(given, "factorize") and given.shape == (n_rows,):  # From pandas, which is faster.
+        with suppress(TypeError):
+            codes, values = given.factorize(use_na_sentinel=False)
+            return codes.astype(np.int64), np.asarray(values).tolist()
+    seen: dict[Any, int] = {}
+    codes = [seen.setdefault(cell, len(seen)) for cell in per_row(what, given, n_rows)]
+    return np.array(codes, np.int64), list(seen)
+
+
 def require_distinct(ids: Column) -> None:
-    if len(set(ids.texts)) < len(ids.codes):
+    if len(ids.values) < len(ids.codes):
         first_rows: dict[str, int] = {}
         for row, text in enumerate(ids.row_texts()):
             if first_rows.setdefault(text, row) != row:
@@ -126,7 +138,7 @@ def require_distinct(ids: Column) -> None:
 
 def question_copies(ids: Column, groups: Groups | None) -> None:
     """Roboflow names the augmented copies of an image NAME.rf.HASH."""
-    if not isinstance(ids.values[0], str) or not any(".rf." in text for text in ids.texts):
+    if not isinstance(ids.values[0], str) or ".rf." not in "".join(map(str, ids.values)):
         return
     owners = ids.codes if groups is None else groups.ids
     originals = (text.rpartition(".rf.")[0] for text in ids.row_texts())
@@ -170,15 +182,24 @@ def _chained(columns: Sequence[Column]) -> NDArray[np.int64]:
     ends = np.hstack(links).astype(np.int32)
     graph = coo_array((np.ones(ends.shape[1], bool), tuple(ends)), (n_rows, n_rows))
     components = connected_components(graph, directed=False)[1]
-    first_rows = np.unique(components, return_index=True)[1]
-    return np.asarray(first_rows.argsort().argsort()[components], np.int64)
+    return np.asarray(_first_rows(components).argsort().argsort()[components], np.int64)
 
 
-def _name_at(columns: Sequence[Column], row: int) -> str:
+def _first_rows(ids: NDArray[np.integer]) -> NDArray[np.intp]:
+    first_rows = np.full(ids.max() + 1, len(ids))
+    np.minimum.at(first_rows, ids, np.arange(len(ids)))
+    return first_rows
+
+
+def _names(columns: Sequence[Column], rows: NDArray[np.intp]) -> list[str]:
+    """For the group of each of these rows, its first value, such as ``patient=7``."""
+    names = [""] * len(rows)
     for place, column in enumerate(columns):
-        if column.codes[row] >= 0 and column.name != DUPLICATES:
-            return f"{column_title(columns, place)}={column.values[column.codes[row]]}"
-    return f"row {row}"
+        if column.name != DUPLICATES and not all(names):
+            title, values = column_title(columns, place), column.values
+            pairs = zip(names, column.codes[rows].tolist(), strict=True)
+            names = [old if old or code < 0 else f"{title}={values[code]}" for old, code in pairs]
+    return [name or f"row {row}" for name, row in zip(names, rows.tolist(), strict=True)]
 
 
 def column_title(columns: Sequence[Column], place: int) -> str:
