@@ -3,7 +3,7 @@
 import hashlib
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, reduce
 from itertools import compress, pairwise
 from typing import Any
 
@@ -96,7 +96,7 @@ class Labels(Stored):
     def counts(self) -> NDArray[np.int64]:
         """The positive rows of each label."""
         pieces = self._in_pieces(self.indices)
-        return np.sum([np.bincount(piece, minlength=self.n_labels) for piece in pieces], axis=0)
+        return reduce(np.add, (np.bincount(piece, minlength=self.n_labels) for piece in pieces))
 
     @cached_property
     def totals(self) -> NDArray[np.int64]:
