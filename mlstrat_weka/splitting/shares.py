@@ -1,6 +1,6 @@
 """What a split shares out among its parts, and the units that it can move."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from itertools import pairwise
 
@@ -23,15 +23,16 @@ def shared_out(labels: Labels) -> Labels:
             f"{labels.n_rows:,} rows × {labels.n_labels:,} labels is above the limit of "
             f'{MAX_UNKNOWN_CELLS:,} for missing="unknown", which counts every negative'
         )
-    names = (*labels.names, *(f"{name} (negatives)" for name in labels.names))
-    blocks = []
-    for rows in _runs(labels.n_rows, labels.n_rows * labels.n_labels):
+    unknown, n_cells = labels.unknown, labels.n_rows * labels.n_labels
+
+    def block(rows: slice) -> Labels:
         some = labels.take(rows)
-        assert some.unknown is not None
         # A label with no positive is left out of every measure, and so are its negatives.
-        is_negative = ((some.toarray() | some.unknown.toarray()) == 0) & (labels.counts > 0)
-        blocks.append(some.beside(as_labels(is_negative)))
-    return _stacked(blocks, names)
+        is_negative = ((some.toarray() | unknown.take(rows).toarray()) == 0) & (labels.counts > 0)
+        return some.beside(as_labels(is_negative))
+
+    names = (*labels.names, *(f"{name} (negatives)" for name in labels.names))
+    return _stacked(map(block, _runs(labels.n_rows, n_cells)), names, n_cells)
 
 
 def amounts_of(labels: Labels) -> NDArray[np.int64]:
@@ -40,14 +41,17 @@ def amounts_of(labels: Labels) -> NDArray[np.int64]:
 
 def summed(labels: Labels, owners: NDArray[np.integer], n_owners: int) -> Labels:
     """A row for each owner, such as a group, with its rows' amounts. An owner below 0 is none."""
-    blocks, order = [], owners.argsort(kind="stable")
-    for run in _runs(n_owners, len(labels.indices)):
+    order = owners.argsort(kind="stable")
+
+    def block(run: slice) -> Labels:
         rows = order[slice(*owners[order].searchsorted([run.start, run.stop]))]
-        some, count = labels.take(rows), run.stop - run.start
+        some = labels.take(rows)
         pairs = (owners[rows] - run.start).repeat(np.diff(some.indptr)), some.indices
-        blocks.append(Labels.from_pairs(*pairs, count, labels.names, amounts_of(some)))
-    are_ones = all(amounts_of(block).max(initial=1) == 1 for block in blocks)
-    return _stacked([replace(b, amounts=None) if are_ones else b for b in blocks], labels.names)
+        return Labels.from_pairs(*pairs, run.stop - run.start, labels.names, amounts_of(some))
+
+    n_entries = len(labels.indices)
+    sums = _stacked(map(block, _runs(n_owners, n_entries)), labels.names, n_entries)
+    return replace(sums, amounts=None) if amounts_of(sums).max(initial=1) == 1 else sums
 
 
 def per_part(labels: Labels, part_of: NDArray[np.integer], n_parts: int) -> NDArray[np.int64]:
@@ -76,8 +80,15 @@ def _runs(count: int, n_entries: int) -> list[slice]:
     return [slice(*ends) for ends in pairwise(count * run // n_runs for run in range(n_runs + 1))]
 
 
-def _stacked(blocks: list[Labels], names: Sequence[str]) -> Labels:
-    indptr = np.concatenate([[0], *(np.diff(block.indptr) for block in blocks)]).cumsum()
-    amounts = None if blocks[0].amounts is None else np.concatenate(list(map(amounts_of, blocks)))
-    indices = np.concatenate([block.indices for block in blocks])
-    return Labels(indptr, indices, names, amounts=amounts)
+def _stacked(blocks: Iterable[Labels], names: Sequence[str], most_entries: int) -> Labels:
+    """Each block is copied as it comes, so that no two take memory at once."""
+    indices, amounts, ends = np.empty(most_entries, np.int32), None, np.zeros(1, np.int64)
+    for block in blocks:
+        entries = slice(ends[-1], ends[-1] + len(block.indices))
+        ends = np.append(ends, block.indptr[1:] + entries.start)
+        indices[entries] = block.indices
+        if block.amounts is not None:
+            amounts = np.empty(most_entries, np.int64) if amounts is None else amounts
+            amounts[entries] = block.amounts
+    amounts = None if amounts is None else amounts[: ends[-1]]
+    return Labels(ends, indices[: ends[-1]], names, amounts=amounts)
