@@ -118,18 +118,17 @@ def run(args: argparse.Namespace) -> None:
 
 
 def _ready_split(args: argparse.Namespace, data: Dataset, options: dict[str, Any]) -> Split | None:
+    naming = {name: options.get(name) for name in ("ids", "groups")}
     if args.test is not None and (files := data.own_parts()):
         is_tested = files.assignment == len(files.names) - 1
-        return Split.from_assignment(data, is_tested, np.bincount(is_tested))
+        return Split.from_assignment(data, is_tested, np.bincount(is_tested), **naming)
     if args.assignment is not None:
-        naming = {name: options.get(name) for name in ("ids", "groups")}
         return load_split(args.assignment, data, counts=args.counts, **naming)
     if args.assignment_column is not None:
         split_options.require_no_label(args, data, args.assignment_column, "--assignment-column")
         assignment, names = read_part_column(data, args.assignment_column)
-        return Split.from_assignment(
-            data, assignment if names is None else np.take(names, assignment)
-        )
+        cells = assignment if names is None else np.take(names, assignment)
+        return Split.from_assignment(data, cells, **naming)
     return None
 
 

@@ -136,23 +136,16 @@ def plan_of_splits(splits: list[Split], seeds: list[int], holdout: bool) -> Plan
 def _named(plan: Plan, n_rows: int, ids: Any, groups: Any) -> Plan:
     """Ready folds, with the ids that are given beside them, and the groups that they must keep."""
     known = plan.constraints
-    plan = replace(
-        plan,
-        constraints=Constraints(
-            groups=known.groups if groups is None else named_groups(groups, n_rows, 2),
-            ids=known.ids if ids is None else as_column("ids", ids, n_rows),
-        ),
-    )
+    named = known.groups if groups is None else named_groups(groups, n_rows, 2)
     for (_, fold), (train, test, _) in plan.trials.items():
-        if (codes := plan.groups) is not None and (
-            both := np.isin(codes[test], codes[train])
-        ).any():
-            leak = f"fold {fold} both trains and tests on the group of row {test[both][0]}"
+        if named is not None and len(both := test[np.isin(named.ids[test], named.ids[train])]):
+            leak = f"fold {fold} both trains and tests on the group of row {both[0]}"
             if groups is not None:
                 raise InputError(leak)
             warn(leak, SplitWarning)
             break
-    return plan
+    ids = known.ids if ids is None else as_column("ids", ids, n_rows)
+    return replace(plan, constraints=Constraints(groups=named, ids=ids))
 
 
 def _ask_splitter(splitter: Any, labels: Labels, groups: Any) -> list[Any]:

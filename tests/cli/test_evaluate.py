@@ -241,3 +241,12 @@ def test_the_options_on_chances_and_cover_reach_the_split(mlstrat, arff, flag, o
     assert report["splits"][0]["options"].items() >= option.items()
     expected = ms.cross_validate(ms.load(arff), folds=split).scores["map"].item()
     assert report["learners"][0]["summary"]["map"]["mean"] == expected
+
+
+def test_an_id_in_both_the_training_and_the_test_file_is_reported(mlstrat, visits):
+    visits[:41].to_csv("train.csv", index=False)
+    visits[40:].to_csv("test.csv", index=False)
+    status, out, _ = mlstrat(
+        "evaluate", "train.csv", "--test=test.csv", "--labels=a,b", "--id=image"
+    )
+    assert (status, visits["image"][40] in out) == (0, True)
