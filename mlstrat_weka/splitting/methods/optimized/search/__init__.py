@@ -40,7 +40,7 @@ def search(
         if len(first) > _MOST_UNITS_TO_ENUMERATE and not labels_alone.is_solved(first):
             return _with_further_columns_mended(problem, first, rng, effort)
     best = _improved(problem, first, rng, effort, briefly)
-    if problem.size_error(best) and len(best) <= _MOST_UNITS_FOR_SIZES:
+    if problem.layout and len(best) <= _MOST_UNITS_FOR_SIZES and problem.size_error(best):
         sizes_alone = problem.only(np.zeros(problem.units.n_labels, bool))
         found = enumerated(sizes_alone, rng, effort)
         if found and problem.size_error(found[0]) < problem.size_error(best):
