@@ -63,10 +63,12 @@ class Tuned:
         ``groups`` are those of the whole table. Scores are pooled over the folds, so that a label
         which one fold lacks cannot distort them.
         """
-        labels = as_labels(truth_in(table, rows), "unknown")
+        truth = truth_in(table, rows)
+        labels = as_labels(truth, "unknown")
+        truth[:, labels.counts < self._n_folds] = 0  # Such rare labels could only be warned of.
         try:
             folds = stratify(
-                labels.only(labels.counts >= self._n_folds),  # The others could only be warned of.
+                as_labels(truth, "unknown"),
                 self._n_folds,
                 seed=seed,
                 effort=INNER_EFFORT,
