@@ -1,5 +1,6 @@
 """Each row's chance of a part over many seeds, and what equal chances cost in balance."""
 
+import sys
 import time
 from functools import partial
 from statistics import geometric_mean
@@ -72,6 +73,7 @@ def _default(sets, n_seeds):
         found = [_worst_spread(labels, *case, n_seeds) for case in cases]
         inexact = sum(np.count_nonzero(off) for _, off in found)
         rows.append([name, *(f"{worst:.2f}" for worst, _ in found), inexact])
+        print(*rows[-1], file=sys.stderr, flush=True)
     header = [f"Spread, {n_seeds} seeds", *map(_title, _PARTS), "sample", "train_test_split"]
     print(f"{table([*header, 'inexact'], rows)}\n", flush=True)
 
