@@ -3,6 +3,7 @@
 import sys
 import time
 from functools import partial
+from itertools import product
 from statistics import geometric_mean
 
 import numpy as np
@@ -66,11 +67,11 @@ def _default(sets, n_seeds):
     for name, Y in sets.items():
         labels, n = as_labels(Y), len(Y)
         requests = [parts if parts[1:] else parts[0] for parts in _PARTS]
-        cases = [(parts, partial(_ours, labels, parts)) for parts in requests]
+        cases = [(parts, partial(_ours, labels, parts), n_seeds) for parts in requests]
         tenth, fifth = -(-n // 10), -(-n // 5)
-        cases.append(((tenth, n - tenth), partial(_sample, labels, tenth)))
-        cases.append(((n - fifth, fifth), partial(_hold_out, labels, fifth)))
-        found = [_worst_spread(labels, *case, n_seeds) for case in cases]
+        cases.append(((tenth, n - tenth), partial(_sample, labels, tenth), n_seeds // 4))
+        cases.append(((n - fifth, fifth), partial(_hold_out, labels, fifth), n_seeds // 4))
+        found = [_worst_spread(labels, *case) for case in cases]
         inexact = sum(np.count_nonzero(off) for _, off in found)
         rows.append([name, *(f"{worst:.2f}" for worst, _ in found), inexact])
         print(*rows[-1], file=sys.stderr, flush=True)
@@ -137,30 +138,33 @@ def _price(sets, n_seeds):
 
 
 def _grouped(folder, sets, n_seeds):
+    """``misplaced`` at the default effort, and the spread over many more seeds at a low one."""
     few, everyone = (patients(folder / name) for name in ("nih-1000.csv", "nih.csv.gz"))
-    cases = [("nih-1000", few, (80, 20), n_seeds), ("nih-1000", few, (80, 10, 10), n_seeds // 10)]
-    cases += [("nih", everyone, parts, n_seeds // 10) for parts in ((80, 20), (80, 10, 10))]
+    cases = [("nih-1000", few, (80, 20)), ("nih-1000", few, (80, 10, 10))]
+    cases += [("nih", everyone, (80, 20)), ("nih", everyone, (80, 10, 10))]
     if "bibtex" in sets:
         groups = pd.read_csv(folder / "bibtex-groups.csv")["group"].to_numpy()
-        cases.append(("bibtex", (sets["bibtex"], groups), (80, 20), n_seeds // 10))
+        cases.append(("bibtex", (sets["bibtex"], groups), (80, 20)))
     rows = []
-    for name, (Y, groups), parts, seeds in cases:
+    for (name, (Y, groups), parts), equal_chance in product(cases, (False, True)):
         labels, firsts = as_labels(Y), np.unique(groups, return_index=True)[1]
-        for equal_chance in False, True:
-            splitter = partial(_ours, labels, parts, groups=groups, equal_chance=equal_chance)
-            worst, off = _worst_spread(labels, parts, splitter, seeds, firsts)
-            rows.append([name, _title(parts), seeds, equal_chance, f"{worst:.2f}", off.mean()])
-    header = ["Groups", "parts", "seeds", "equal_chance", "spread", "misplaced"]
-    print(f"{table(header, rows)}\n", flush=True)
+        splitter = partial(_ours, labels, parts, groups=groups, equal_chance=equal_chance)
+        off = _worst_spread(labels, parts, splitter, max(1, n_seeds // 250))[1]
+        rows.append([name, _title(parts), equal_chance, off.mean(), ""])
+        if (name, parts) == ("nih-1000", (80, 20)):
+            quick = partial(splitter, effort=0.02)
+            rows[-1][-1] = _worst_spread(labels, parts, quick, n_seeds // 4, firsts)[0]
+        print(*rows[-1], file=sys.stderr, flush=True)
+    print(f"{table(['Groups', 'parts', 'equal_chance', 'misplaced', 'spread'], rows)}\n")
 
 
 def measure(sets, grouped, n_seeds):
-    """The peers and the groups, which are far slower, get a tenth of the seeds or fewer."""
+    """What is slower or matters less gets a share of the seeds."""
     sets = {name: Y for name, Y in sets.items() if name not in _SKIPPED}
     ordered = {f"{name}, sorted": Y[np.lexsort(Y.T)] for name, Y in sets.items() if name == "yeast"}
     _default(sets | ordered, n_seeds)
     _hold_out_speed(sets)
-    _peers({name: Y for name, Y in sets.items() if name == "enron"} | ordered, n_seeds // 10)
-    _price(sets, max(1, n_seeds // 100))
+    _peers({name: Y for name, Y in sets.items() if name == "enron"} | ordered, n_seeds // 20)
+    _price(sets, max(1, n_seeds // 200))
     if grouped.is_dir():
-        _grouped(grouped, sets, max(10, n_seeds // 10))
+        _grouped(grouped, sets, n_seeds)
