@@ -88,6 +88,8 @@ def optimized(
 def _numbers_at_random(parts: Parts, rng: Generator) -> Assignment:
     """A new number for each part, drawn among the parts of its proportion."""
     order, numbers = permutation(rng, len(parts)), np.empty(len(parts), np.int32)
+    if parts.equal:
+        return order
     numbers[parts.weights.argsort(kind="stable")] = order[
         parts.weights[order].argsort(kind="stable")
     ]
