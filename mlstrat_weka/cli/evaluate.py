@@ -118,7 +118,7 @@ def run(args: argparse.Namespace) -> None:
 
 
 def _ready_split(args: argparse.Namespace, data: Dataset, options: dict[str, Any]) -> Split | None:
-    naming = {name: options.get(name) for name in ("ids", "groups")}
+    naming: dict[str, Any] = {name: options.get(name) for name in ("ids", "groups")}
     if args.test is not None and (files := data.own_parts()):
         is_tested = files.assignment == len(files.names) - 1
         return Split.from_assignment(data, is_tested, np.bincount(is_tested), **naming)
