@@ -6,7 +6,9 @@ At a release, ``python -m tests.released.surface`` writes it to ``surface-VERSIO
 import argparse
 import inspect
 import json
+import re
 import tempfile
+from functools import cached_property
 from pathlib import Path
 
 import mlstrat_weka as ms
@@ -43,7 +45,15 @@ def _examples():
     }
 
 
-def _members(thing):
+def _is_documented(kind, name):
+    """A member that is not documented serves the package itself, and may change."""
+    member = inspect.getattr_static(kind, name, None)
+    if isinstance(member, property | cached_property | classmethod) or inspect.isfunction(member):
+        return bool(inspect.getdoc(getattr(kind, name)))
+    return bool(re.search(rf"\b{name}\b[\w, ]*(:|$)|``{name}``", inspect.getdoc(kind), re.M))
+
+
+def _members(thing, every=False):
     """Public attributes and methods, without those that scikit-learn or Python supplies."""
     kind = thing if inspect.isclass(thing) else type(thing)
     ours = [base for base in kind.__mro__ if base.__module__.startswith("mlstrat_weka")]
@@ -52,7 +62,7 @@ def _members(thing):
     members = {
         name: None if isinstance(getattr(kind, name, None), property) else getattr(thing, name)
         for name in sorted(names)
-        if not name.startswith("_")
+        if not name.startswith("_") and (every or _is_documented(kind, name))
     }
     return {
         name: parameters(member) if inspect.ismethod(member) or inspect.isfunction(member) else {}
@@ -75,9 +85,9 @@ def python_surface():
                 surface[name]["parameters"] = parameters(thing)
         else:
             surface[name] = {"parameters": parameters(thing)} if callable(thing) else {}
-    surface["describe()"] = {"members": _members(examples["describe()"])}
-    documented = ("names", "counts", "shape", "toarray", "tocsr", "take")
-    labels = _members(examples["Dataset.labels"])
+    surface["describe()"] = {"members": _members(examples["describe()"], every=True)}
+    documented = ("names", "counts", "totals", "shape", "toarray", "tocsr", "take")
+    labels = _members(examples["Dataset.labels"], every=True)
     surface["Dataset.labels"] = {"members": {name: labels[name] for name in documented}}
     return surface
 
