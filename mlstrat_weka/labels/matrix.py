@@ -119,14 +119,18 @@ class Labels(Stored):
     def take(self, rows: ArrayLike | slice) -> "Labels":
         """The given rows: positions, a mask or a slice."""
         chosen = row_positions(rows, self.n_rows)
+        indptr = _offsets(np.diff(self.indptr)[chosen])
 
         def taken(values: NDArray[Any]) -> NDArray[Any]:
-            pieces = self._in_pieces(chosen)
-            return np.concatenate([values[row_entries(self.indptr, one)[1]] for one in pieces])
+            result, end = np.empty(indptr[-1], values.dtype), 0
+            for piece in self._in_pieces(chosen):
+                entries = row_entries(self.indptr, piece)[1]
+                result[end : (end := end + len(entries))] = values[entries]
+            return result
 
         return replace(
             self,
-            indptr=_offsets(np.diff(self.indptr)[chosen]),
+            indptr=indptr,
             indices=taken(self.indices),
             amounts=None if self.amounts is None else taken(self.amounts),
             unknown=None if self.unknown is None else self.unknown.take(chosen),
@@ -141,9 +145,13 @@ class Labels(Stored):
             before = np.flatnonzero(kept == is_few).searchsorted(indptr).astype(np.int64)
             indptr, indices = before if is_few else indptr - before, indices[kept]
             amounts = None if amounts is None else amounts[kept]
+        else:
+            indices = indices.copy()
+        for piece in self._in_pieces(indices):
+            piece[:] = (keep.cumsum(dtype=np.int32) - 1)[piece]
         return Labels(
             indptr,
-            (keep.cumsum(dtype=np.int32) - 1)[indices],
+            indices,
             tuple(compress(self.names, keep.tolist())),
             amounts=amounts,
             unknown=None if self.unknown is None else self.unknown.only(keep),
