@@ -2,7 +2,8 @@
 
 import inspect
 import warnings
-from pathlib import Path
+
+_PACKAGE_FOLDER = __file__.removesuffix("errors.py")
 
 
 class InputError(ValueError):
@@ -31,7 +32,7 @@ class EvaluationWarning(UserWarning):
 
 def warn(message: str, category: type[UserWarning]) -> None:
     """Warn at the user's own line, however deep in the package the doubt arose."""
-    package, frame, level = Path(__file__).parent, inspect.currentframe(), 1
-    while frame and frame.f_back and Path(frame.f_code.co_filename).is_relative_to(package):
+    frame, level = inspect.currentframe(), 1
+    while frame and frame.f_back and frame.f_code.co_filename.startswith(_PACKAGE_FOLDER):
         frame, level = frame.f_back, level + 1
     warnings.warn(message, category, stacklevel=level)

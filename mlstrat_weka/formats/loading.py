@@ -4,7 +4,6 @@ import os
 import re
 from collections.abc import Collection, Iterable, Sequence
 from contextlib import suppress
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -143,7 +142,7 @@ def load(
     if not names_labels and (images := read_detection(given, encoding)):
         _refuse_options("a detection set", reading, layout, select)
         stems = [path.resolve().name if path.is_dir() else path.stem for path in given]
-        data = Dataset(_shared_name(stems), replace(images.labels, form="counts"), images)
+        data = Dataset(_shared_name(stems), images.labels, images)
     else:
         try:
             files = [InputFile.at(path, encoding) for path in paths]
@@ -169,7 +168,7 @@ def _read(source: FileSource, reading: Reading) -> Dataset:
 
 
 def _is_detection(paths: Sequence[Path], encoding: str) -> bool:
-    with suppress(ValueError, RecursionError):
+    with suppress(InputError):
         return read_detection(paths, encoding) is not None
     return False
 

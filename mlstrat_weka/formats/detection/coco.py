@@ -103,6 +103,8 @@ def _document(path: Path, encoding: str) -> Document | None:
             return None
         place = f"{path}, line {error.lineno}, column {error.colno}"
         raise InputError(f"{place}: this is not valid JSON ({error.msg})") from None
+    except (ValueError, RecursionError):
+        raise InputError(f"{path}: a number is too long, or the nesting too deep") from None
     lists = [key for key in _MAIN_LISTS if isinstance(document.get(key), list)]
     if len(lists) == 2:
         (absent,) = set(_MAIN_LISTS) - set(lists)

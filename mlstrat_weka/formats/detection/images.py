@@ -3,6 +3,7 @@
 import glob
 import os
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from itertools import compress
 from pathlib import Path
 from typing import Any
@@ -38,7 +39,8 @@ class ImageSet(Source):
             raise InputError(f"{paths[0]} has no boxes, so there is nothing to balance")
         self._paths, self._ids = [path.absolute() for path in paths], np.array(ids, object)
         names = _told_apart(classes, np.bincount(kinds, minlength=len(classes)))
-        self.labels = Labels.from_pairs(rows, kinds, len(ids), names, np.ones_like(rows))
+        boxes = Labels.from_pairs(rows, kinds, len(ids), names, np.ones_like(rows))
+        self.labels = replace(boxes, form="counts")
 
     @property
     def paths(self) -> list[Path]:

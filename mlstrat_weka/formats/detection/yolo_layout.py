@@ -50,7 +50,7 @@ class Layout:
         try:
             # The second loader makes only texts, so that a class named no or 007 keeps its name.
             settings, texts = yaml.safe_load(text), yaml.load(text, yaml.BaseLoader)
-        except (yaml.YAMLError, ValueError) as error:
+        except (yaml.YAMLError, ValueError, RecursionError) as error:
             raise InputError(f"{path} is not valid YAML: {' '.join(str(error).split())}") from None
         if not isinstance(settings, dict):
             raise InputError(f"{path} is not a YOLO data.yaml: it has no keys")

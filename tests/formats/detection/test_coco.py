@@ -106,6 +106,8 @@ def test_a_faulty_entry_is_named(tmp_path, key, field, value, message):
 def test_a_file_that_is_cut_off_or_incomplete_says_so(tmp_path):
     with pytest.raises(ms.InputError, match=r"line \d+, column \d+: this is not valid JSON"):
         ms.load(write(tmp_path / "cut.json", json.dumps(coco(), indent=1)[:5000]))
+    with pytest.raises(ms.InputError, match="nesting too deep"):
+        ms.load(write(tmp_path / "deep.json", '{"images": ' + "[" * 100_000))
     with pytest.raises(ms.InputError, match="no list of annotations"):
         ms.load(write_coco(tmp_path / "set.json", coco() | {"annotations": None}))
 
