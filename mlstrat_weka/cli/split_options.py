@@ -12,6 +12,8 @@ from mlstrat_weka.splitting.constraints.columns import selected, with_columns
 from mlstrat_weka.splitting.constraints.groups import DUPLICATES, PATTERN
 from mlstrat_weka.splitting.methods import METHODS
 from mlstrat_weka.splitting.options import changed
+from mlstrat_weka.storage.report import read_report
+from mlstrat_weka.storage.stored_split import assignment_path
 
 
 def add_seed_option(parser: argparse.ArgumentParser) -> None:
@@ -147,6 +149,9 @@ def _with_groups(
     computed = [] if args.group_pattern is None else [PATTERN + args.group_pattern]
     computed += [DUPLICATES] * args.group_duplicates
     left_out = columns_named(args, data)
+    if stored := vars(args).get("assignment"):
+        # Its ids need no flag, and as a feature they would hide every duplicate.
+        left_out += filter(None, [read_report(assignment_path(stored).parent).get("id_column")])
     return with_columns(data, options, computed, no_features=left_out, auditing=auditing)
 
 

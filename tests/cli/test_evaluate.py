@@ -250,3 +250,12 @@ def test_an_id_in_both_the_training_and_the_test_file_is_reported(mlstrat, visit
         "evaluate", "train.csv", "--test=test.csv", "--labels=a,b", "--id=image"
     )
     assert (status, visits["image"][40] in out) == (0, True)
+
+
+def test_the_stored_id_column_hides_no_duplicate(mlstrat, tmp_path):
+    rows = "".join(f"r{row},{row % 10},{row % 2},{row // 20}\n" for row in range(40))
+    (path := tmp_path / "rows.csv").write_text(f"name,x,a,b\n{rows}")
+    data, stored = (path, "--labels", "a,b"), tmp_path / "stored"
+    assert mlstrat("split", *data, "--id", "name", "--folds", 2, "--out", stored)[0] == 0
+    status, _, errors = mlstrat("evaluate", *data, "--assignment", stored, "--group-duplicates")
+    assert (status, "both trains and tests on the group" in errors) == (2, True)

@@ -181,6 +181,12 @@ def test_a_search_that_groups_cannot_reach_says_so(estimator, reason):
         assert leaks_in(estimator, GROUPED)
 
 
+def test_a_java_learner_that_makes_its_own_folds_says_so():
+    data = ms.load(np.random.default_rng(0).random((len(Y), 2)), Y)
+    with pytest.warns(ms.SplitWarning, match="inner folds of OneThreshold may divide the groups"):
+        ms.cross_validate(data, "OneThreshold", GROUPED)
+
+
 @pytest.mark.parametrize("learner", ["MLkNN", "RAkEL base=J48", "meka.CC -W NaiveBayes"])
 def test_a_search_that_tunes_nothing_changes_no_score(tmp_path, learner):
     data, ours = ms.load(*write_awkward_arff(tmp_path)), ms.MulanClassifier(learner)

@@ -1,5 +1,6 @@
 """From any way of naming learners to those that a fold can train."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from typing import Any
@@ -11,6 +12,7 @@ from mlstrat_weka.evaluation.learning.sklearn_learner import SklearnLearner
 from mlstrat_weka.evaluation.learning.tuning import Tuned, java_learner
 
 AnyLearner = Learner | Tuned | SklearnLearner
+_FOLDS_IN_JAVA = re.compile("OneThreshold|SCut|Stacking|MetaLabeler|CVParameterSelection")
 
 
 def named_learners(given: object) -> dict[str, tuple[AnyLearner, int]]:
@@ -49,7 +51,17 @@ def warn_of_lost_groups(learners: Iterable[AnyLearner], plan: Plan) -> None:
                 f"{learner} may divide them. Pass them again, with groups= or --groups",
                 SplitWarning,
             )
-        for search, obstacle in _searches_in(learner) if plan.groups is not None else ():
+        if plan.groups is None:
+            continue
+        if not isinstance(learner, SklearnLearner) and (
+            own := _FOLDS_IN_JAVA.search(learner.description)
+        ):
+            warn(
+                f"in {learner}, the inner folds of {own[0]} may divide the groups, as it makes "
+                "them in Java",
+                SplitWarning,
+            )
+        for search, obstacle in _searches_in(learner):
             if obstacle:
                 warn(
                     f"in {learner}, the inner folds of {type(search).__name__} may divide the "
