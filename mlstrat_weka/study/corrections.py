@@ -3,6 +3,8 @@
 import re
 from typing import NamedTuple
 
+from mlstrat_weka.errors import EvaluationWarning, warn
+
 
 class Correction(NamedTuple):
     learners: str
@@ -20,13 +22,11 @@ CORRECTIONS = [
 ]
 
 
-def corrections_in(release: str | None) -> int:
-    """How many corrections the two releases had whose tasks do not say."""
-    return 0 if release == "0.1.0" else 1
-
-
-def missed_correction(learner: str, known: int) -> str | None:
-    """Why a result is wrong that was computed when only ``known`` corrections had been made."""
-    return next(
-        (one.reason for one in CORRECTIONS[known:] if re.search(one.learners, learner)), None
-    )
+def is_outdated(learner: str, known: int | None, release: str | None) -> bool:
+    """For a task that had ``known`` corrections. Those of 0.1.0 and 0.2.0 tell only the release."""
+    for one in CORRECTIONS[int(release != "0.1.0") if known is None else known :]:
+        if re.search(one.learners, learner):
+            message = f"some stored tasks run again, since they are from a time when {one.reason}"
+            warn(message, EvaluationWarning)
+            return True
+    return False

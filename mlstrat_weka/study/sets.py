@@ -1,4 +1,4 @@
-"""The data sets of an experiment: loading them, naming them, and dividing them."""
+"""The data sets of an experiment: loading and naming them, and finding their groups."""
 
 import os
 import unicodedata

@@ -15,9 +15,9 @@ from numpy.typing import ArrayLike
 
 from mlstrat_weka._text import to_json
 from mlstrat_weka.bridge.measures import MEASURES, OUTPUTS, Predictions
-from mlstrat_weka.errors import EvaluationWarning, InputError, InputWarning, warn
+from mlstrat_weka.errors import InputError, InputWarning, warn
 from mlstrat_weka.evaluation.running.task import Task
-from mlstrat_weka.study.corrections import CORRECTIONS, corrections_in, missed_correction
+from mlstrat_weka.study.corrections import CORRECTIONS, is_outdated
 
 FORMAT_VERSION = 1
 
@@ -82,14 +82,11 @@ class Store:
                     name: math.nan if score is None else float(score)
                     for name, score in result.pop("scores").items()
                 }
-                record = Record(
-                    scores=scores, **result, details=dict(stored.get("details", _guessed(scores)))
-                )
-                unstated = corrections_in(record.versions.get("mlstrat-weka"))
-                if why := missed_correction(identity.learner, stored.get("corrections", unstated)):
-                    message = f"some stored tasks run again, since they are from a time when {why}"
-                    warn(message, EvaluationWarning)
-                return None if why else record
+                details = dict(stored.get("details", _guessed(scores)))
+                record = Record(scores=scores, **result, details=details)
+                release = record.versions.get("mlstrat-weka")
+                outdated = is_outdated(identity.learner, stored.get("corrections"), release)
+                return None if outdated else record
         except (ValueError, KeyError, TypeError, AttributeError):
             _warn_of_damage(path)
             return None

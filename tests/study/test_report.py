@@ -10,7 +10,7 @@ from xml.etree import ElementTree
 
 import pytest
 
-from mlstrat_weka.errors import InputError
+from mlstrat_weka.errors import EvaluationWarning, InputError
 from mlstrat_weka.study.comparison.sections import layout
 from mlstrat_weka.study.comparison.tables import Analysis
 from mlstrat_weka.study.report.folder import open_store, write_report
@@ -154,3 +154,10 @@ def test_files_that_no_study_wrote_are_replaced_only_by_force(tmp_path):
     with pytest.raises(InputError, match=r"report\.tex exists already.*--force"):
         open_store(LAYOUT, tmp_path, False, [])
     assert open_store(LAYOUT, tmp_path, True, []).folder.parent == tmp_path
+
+
+def test_resuming_an_earlier_releases_report_says_that_optimized_may_differ(tmp_path):
+    saved = {"settings": {"methods": ["optimized"]}, "versions": {"mlstrat-weka": ["0.1.0"]}}
+    (tmp_path / "study.json").write_text(json.dumps(saved))
+    with pytest.warns(EvaluationWarning, match=r"from release 0\.1\.0.*scores change"):
+        open_store(LAYOUT, tmp_path, True, [])

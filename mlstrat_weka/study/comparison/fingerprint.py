@@ -88,7 +88,13 @@ def _parts(one: Any, packages: set[Path]) -> Iterator[object]:
     elif type(one) is dict:
         yield from one.items()
     elif isinstance(one, CodeType):
-        yield from (one.co_code, one.co_consts, one.co_names, one.co_varnames)
+        yield from (
+            one.co_code,
+            one.co_consts,
+            one.co_names,
+            one.co_varnames,
+            one.co_exceptiontable,
+        )
     elif isinstance(one, FunctionType):
         yield from _function_parts(one, packages)
     elif isinstance(one, type):

@@ -11,19 +11,11 @@ from mlstrat_weka.bridge.measures import TIMES
 from mlstrat_weka.study.comparison.tables import Analysis
 from mlstrat_weka.study.measures import POOLED, TITLES, is_gain, measure_heading, title_of
 from mlstrat_weka.study.records import Tables, by_measure
-from mlstrat_weka.study.report import ranks
+from mlstrat_weka.study.report import grid, ranks
 from mlstrat_weka.study.report.common import DATA_SETS, FAILURES, as_it_is
 from mlstrat_weka.study.report.figures import Figures
 from mlstrat_weka.study.report.folder import Layout, Section
-from mlstrat_weka.study.report.grid import (
-    Block,
-    Cell,
-    Grid,
-    across_methods,
-    best_marked,
-    each,
-    number,
-)
+from mlstrat_weka.study.report.grid import Block, Cell, Grid, each, number
 from mlstrat_weka.study.report.rank_diagram import diagrams
 
 _SCORE_NOTES = (
@@ -78,7 +70,7 @@ def _scores(analysis: Analysis, table: pd.DataFrame, tables: Tables) -> Iterator
                 [Cell("Average rank"), *ranks.average_ranks(ranked[measure], "learner", names)]
             ]
         counted = measure in POOLED and bool(scores["undefined_labels"].notna().any())
-        rows = across_methods(scores, "dataset", partial(_means, analysis, measure, counted))
+        rows = grid.across_methods(scores, "dataset", partial(_means, analysis, measure, counted))
         header = ["Data set", *names, *["Undefined labels"] * counted]
         heading = measure_heading(measure, analysis.higher_is_better)
         needed = measure in POOLED.values(), counted, scores["crisp"].any()
@@ -89,7 +81,9 @@ def _scores(analysis: Analysis, table: pd.DataFrame, tables: Tables) -> Iterator
 def _means(analysis: Analysis, measure: str, counted: bool, records: pd.DataFrame) -> list[Cell]:
     spec, gain = f".{analysis.decimals}f", is_gain(measure, analysis.higher_is_better)
     cells = []
-    for record, mean in zip(each(records), best_marked(records, "mean", spec, gain), strict=True):
+    for record, mean in zip(
+        each(records), grid.best_marked(records, "mean", spec, gain), strict=True
+    ):
         deviation = "" if pd.isna(record["sd"]) else f" ± {record['sd']:{spec}}"
         rank = "" if pd.isna(record["rank"]) else f" ({record['rank']:g})"
         cells.append(Cell(mean.text + deviation + rank + " (0/1)" * record["crisp"], mean.strong))

@@ -14,10 +14,6 @@ def listed(names: Sequence[str]) -> str:
     return " and ".join(filter(None, [", ".join(names[:-1]), names[-1]]))
 
 
-def folds_made(folds: int, repeats: int, seed: int) -> str:
-    return f"{folds} folds, made {'once' if repeats == 1 else f'{repeats} times'}, seed {seed}"
-
-
 def run_facts(trials: pd.DataFrame, versions: Mapping[str, Sequence[str]]) -> dict[str, str]:
     return {
         "Trials": f"{len(trials):,}, of which {count_failed(trials):,} failed",

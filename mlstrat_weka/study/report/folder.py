@@ -1,6 +1,8 @@
 """A report, and the files of its folder."""
 
+import json
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -9,6 +11,8 @@ from typing import Any, NamedTuple
 import pandas as pd
 
 from mlstrat_weka._text import first_few, table, to_json
+from mlstrat_weka._version import __version__
+from mlstrat_weka.errors import EvaluationWarning, warn
 from mlstrat_weka.storage.output import new_files, require_free
 from mlstrat_weka.study.records import Tables
 from mlstrat_weka.study.report.figures import FORMATS, Figures, draw
@@ -109,6 +113,15 @@ def open_store(layout: Layout, folder: Path, force: bool, inputs: Collection[Pat
     ours = (folder / f"{layout.command}.json").exists() or not (folder / "report.html").exists()
     resuming = ours and store.folder.is_dir()
     require_free([folder / name for name in layout.files], force=force or resuming, inputs=inputs)
+    with suppress(OSError, ValueError, LookupError, TypeError):
+        text = (folder / f"{layout.command}.json").read_text("utf-8")
+        releases = json.loads(text)["versions"]["mlstrat-weka"]
+        if __version__ not in releases and '"optimized"' in text:
+            warn(
+                f"the report in {folder} is from release {releases[-1]}, and will be replaced. "
+                "Where optimized now chooses other rows, tasks run again and scores change",
+                EvaluationWarning,
+            )
     return store
 
 

@@ -10,7 +10,7 @@ import pandas as pd
 from mlstrat_weka.data.dataset import Dataset
 from mlstrat_weka.evaluation.running.runner import run_tasks
 from mlstrat_weka.study.records import Tables
-from mlstrat_weka.study.report.common import failure_findings, folds_made, listed, run_facts
+from mlstrat_weka.study.report.common import failure_findings, listed, run_facts
 from mlstrat_weka.study.report.folder import Layout, Report, open_store, write_report
 from mlstrat_weka.study.report.ranks import rank_findings, rankings
 from mlstrat_weka.study.thesis.effects import effect_findings
@@ -49,12 +49,13 @@ def study_methods(
 
 def study_report(study: Study) -> Report:
     settings, tables = study.settings, make_tables(study)
+    made = "once" if settings.repeats == 1 else f"{settings.repeats} times"
     facts = {
         "Source": _RECONSTRUCTED,
         "Data sets": ", ".join(subject.name for subject in study.subjects),
         "Learner": settings.learner.description,
         "Protocol": (
-            f"{folds_made(settings.folds, settings.repeats, settings.seed)}. Samples are drawn "
+            f"{settings.folds} folds, made {made}, seed {settings.seed}. Samples are drawn "
             "from the training part of random folds, which are the same for every method."
         ),
         "Left out": "; ".join(f"{name}: {reason}" for name, reason in study.left_out.items()),

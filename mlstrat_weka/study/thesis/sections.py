@@ -38,6 +38,10 @@ from mlstrat_weka.study.thesis.protocol import STUDY_MEASURES
 from mlstrat_weka.study.thesis.run import ENOUGH_OF_BEST_MAP
 from mlstrat_weka.study.thesis.tables import ALL, HIGH, LOW, THRESHOLD
 
+_HEADINGS = {"": "", ALL: "All data sets"} | {
+    name: f"Labelsets/rows {name}" for name in (LOW, HIGH)
+}
+
 
 def _curves(table: pd.DataFrame, _: Tables) -> Iterator[Grid]:
     cells = partial(best_marked, column="mean", spec=".4f", higher_is_better=True)
@@ -77,7 +81,7 @@ def _sample_labelsets(table: pd.DataFrame, _: Tables) -> Iterator[Grid]:
         return [Cell(f"{ratio:.3f}") for ratio in records["labelsets_per_row"]]
 
     blocks = [
-        Block(across_methods(rows, "dataset", cells), _group_heading(group))
+        Block(across_methods(rows, "dataset", cells), _HEADINGS[group])
         for group, rows in _by_group(table)
     ]
     yield Grid("", ["Data set", *_methods(table)], blocks)
@@ -100,7 +104,7 @@ def _sample_scores(table: pd.DataFrame, tables: Tables) -> Iterator[Grid]:
         blocks = [
             Block(
                 across_methods(rows, "dataset", partial(_means, measure)),
-                _group_heading(group),
+                _HEADINGS[group],
                 [
                     [
                         Cell("Average rank"),
@@ -121,17 +125,13 @@ def _means(measure: str, records: pd.DataFrame) -> list[Cell]:
     return cells
 
 
-def _sample_ranks(table: pd.DataFrame, _: Tables) -> Iterator[Grid]:
+def _ranks(table: pd.DataFrame, _: Tables) -> Iterator[Grid]:
+    groups = table.groupby("group", sort=False) if "group" in table else [("", table)]
     blocks = [
-        Block(rank_rows(rows, "method", _methods(table)), _group_heading(str(group)))
-        for group, rows in table.groupby("group", sort=False)
+        Block(rank_rows(rows, "method", _methods(table)), _HEADINGS[str(group)])
+        for group, rows in groups
     ]
     yield Grid("", ["Measure", *_methods(table), *TEST_COLUMNS], blocks)
-
-
-def _fold_ranks(table: pd.DataFrame, _: Tables) -> Iterator[Grid]:
-    block = Block(rank_rows(table, "method", _methods(table)))
-    yield Grid("", ["Measure", *_methods(table), *TEST_COLUMNS], [block])
 
 
 def _rank_diagrams(table: pd.DataFrame, _: Tables) -> Figures:
@@ -160,7 +160,7 @@ def _verdict_counts(differences: pd.DataFrame) -> Grid:
             for _, verdicts in records.groupby("method", sort=False)["verdict"]
         ]
 
-    rows = across_methods(_titled(differences), "measure", cells)
+    rows = [[Cell(MEASURES[name].title), *cells(own)] for name, own in by_measure(differences)]
     return Grid(
         f"Data sets, of {differences['dataset'].nunique()}, on which a method differs from random",
         ["Measure", *_methods(differences)],
@@ -213,14 +213,6 @@ def _by_group(table: pd.DataFrame) -> list[tuple[str, pd.DataFrame]]:
     return [(group, rows) for group, rows in groups if not rows.empty]
 
 
-def _titled(table: pd.DataFrame) -> pd.DataFrame:
-    return table.assign(measure=[MEASURES[measure].title for measure in table["measure"]])
-
-
-def _group_heading(group: str) -> str:
-    return f"Labelsets/rows {group}" if group in (LOW, HIGH) else "All data sets"
-
-
 SECTIONS = {
     "failures": FAILURES,
     "effects": EFFECTS,
@@ -265,9 +257,7 @@ SECTIONS = {
         _sample_scores,
         parts=DEFAULT_MEASURES,
     ),
-    "ranks": Section(
-        "Average ranks of the means", ranks_note("method"), _sample_ranks, _rank_diagrams
-    ),
+    "ranks": Section("Average ranks of the means", ranks_note("method"), _ranks, _rank_diagrams),
     "differences": Section(
         "Differences from random sampling",
         "The method's score minus that of random sampling on the same fold: the mean, and half "
@@ -290,9 +280,6 @@ SECTIONS = {
         ("undefined", *STUDY_MEASURES),
     ),
     "fold-ranks": Section(
-        "Average ranks of the deviations across folds",
-        ranks_note("method"),
-        _fold_ranks,
-        _rank_diagrams,
+        "Average ranks of the deviations across folds", ranks_note("method"), _ranks, _rank_diagrams
     ),
 }
