@@ -1,10 +1,11 @@
-"""Samples of every public object that can be pickled, made from generated data.
+"""Samples of every public object that can be pickled, and of a stored split, from generated data.
 
 At a release, run this file with the oldest allowed libraries, whose pickles the newer ones read.
 It writes ``objects-VERSION.pickle``. It uses public names alone, so that any release can run it.
 """
 
 import io
+import json
 import os
 import pickle
 import tempfile
@@ -31,7 +32,14 @@ LOADS = {
     "Parquet": (["rows.parquet"], "a:c", {"ignore": "id"}),
     "JSON Lines": (["rows.jsonl"], "a:c", {"ignore": "id"}),
     "LibSVM": (["rows.svm"], None, {}),
+    "JSON array": (["rows.json"], None, {"select": "tags[]"}),
+    "fastText": (["rows.txt"], None, {}),
 }
+_CAME_AFTER = {"JSON Lines": (0, 1), "LibSVM": (0, 1), "JSON array": (0, 2), "fastText": (0, 2)}
+IDS, PATIENTS = np.char.add("image", ROWS.astype(str)), np.char.add("p", (ROWS // 2).astype(str))
+SCORES = pd.DataFrame(
+    {"dataset": ROWS[:12] // 2, "learner": [*"xy"] * 6, "micro_f1": X[:12, 0] / 2}
+)
 LEARNERS = ["BR", "MLkNN k=3", "RAkEL subset=2 base='J48 -C 0.1'", "PS", "CLR", "HOMER", "LP"]
 RELEASE = tuple(map(int, ms.__version__.split(".")[:2]))
 _MODIFIED = 10**18
@@ -73,7 +81,18 @@ def files():
     binary = "".join(f"@attribute {name} {{0,1}}\n" for name in "abc")
     tags = ["|".join(np.array(list("abc"))[row == 1]) for row in Y]
     ids = [",".join(map(str, row.nonzero()[0])) for row in Y]
+    records = [
+        {"u": u, "tags": t.split("|") if t else []} for u, t in zip(X[:, 0], tags, strict=True)
+    ]
+    coco = {
+        "images": [{"id": row, "file_name": name} for row, name in enumerate(IDS.tolist())],
+        "annotations": [{"image_id": r, "category_id": c} for r, c in np.argwhere(Y).tolist() * 2],
+        "categories": [{"id": number, "name": name} for number, name in enumerate("abc")],
+    }
     texts = {
+        "rows.json": json.dumps(records),
+        "rows.txt": "".join(f"__label__{t.replace('|', ' __label__') or 'd'} word\n" for t in tags),
+        "boxes.json": json.dumps(coco),
         "rows.arff": f"@relation 'rows: -C -3'\n{numeric}{binary}@data\n{rows}",
         "rows.csv": f"A title\n\nid,u,v,a,b,c\n{rows}",
         "more.csv": f"id,u,v,a,b,c\n{rows}",
@@ -87,7 +106,7 @@ def files():
 
 def data_sets():
     """Of the files in the working folder."""
-    kinds = [kind for kind in LOADS if RELEASE > (0, 1) or kind not in ("JSON Lines", "LibSVM")]
+    kinds = [kind for kind in LOADS if _CAME_AFTER.get(kind, ()) < RELEASE]
     made = {kind: ms.load(*LOADS[kind][:2], **LOADS[kind][2]) for kind in kinds}
     made["arrays"] = ms.load(X, Y)
     made["sparse"] = ms.load(scipy.sparse.csr_matrix(X), Y)
@@ -110,8 +129,26 @@ def splits():
         made["named"] = ms.stratify(Y, {"train": 0.8, "test": 0.2}, balance=ROWS % 4)
         made["counts"] = ms.stratify(Y * 3, 2, counts=True, fixed=[0, 1] + [-1] * 38)
         made["unknown"] = ms.stratify(np.where(np.eye(40, 3), np.nan, Y), 2, missing="unknown")
+    if RELEASE > (0, 2):
+        made["extended"] = extended()
+        made["test and folds"] = ms.stratify(Y, 3, test_size=0.25, equal_chance=True)
+        made["boxes"] = ms.stratify(ms.load("boxes.json"), 2, cover=2)
     str(made["scored"])
     return made
+
+
+def extended():
+    """It remembers five patients whose rows are gone."""
+    first = ms.stratify(Y[:30], 2, ids=IDS[:30], groups=PATIENTS[:30])
+    return ms.stratify(Y[10:], 2, ids=IDS[10:], groups=PATIENTS[10:], fixed=first)
+
+
+def stored_split(folder):
+    """The files of a split with ids and groups, and the part that each row was ever given."""
+    first, split = ms.stratify(Y[:30], 2, ids=IDS[:30], groups=PATIENTS[:30]), extended()
+    split.save(folder)
+    contents = {path.name: path.read_bytes() for path in folder.iterdir()}
+    return contents, [*first.assignment[:10].tolist(), *split.assignment.tolist()]
 
 
 def splitters():
@@ -127,7 +164,8 @@ def splitters():
 
 def evaluations():
     data, options = ms.load(X, Y), {"method": "random"}
-    return {
+    tuned = RELEASE > (0, 2) and ms.cross_validate(data, "MLkNN k=2|3", 2, **options)
+    return ({"tuned": tuned} if tuned else {}) | {
         "folds": ms.cross_validate(data, "BR", 2, **options),
         "predictions": ms.cross_validate(data, "BR", 2, predictions=True, repeats=2, **options),
         "two learners": ms.cross_validate(data, ["BR", "MLkNN k=3"], (0.7, 0.3), **options),
@@ -153,6 +191,8 @@ def others():
     made["Learner with an object"] = ms.Learner("BR", Classifier("weka.classifiers.trees.J48"))
     made |= {"describe()": ms.describe(Y), "quality": ms.stratify(Y, 3, method="random").quality}
     made["labels"] = ms.load(X, Y).labels
+    if RELEASE > (0, 2):
+        made |= {"ranking": ms.rank(SCORES), "detection set": ms.load("boxes.json")}
     try:
         ms.stratify([[0, None], [1, 1]], 2)
     except ms.InputError as error:
@@ -182,7 +222,8 @@ def sample():
             made = make()
             pickles[make.__name__] = {name: dumps(thing) for name, thing in made.items()}
             results[make.__name__] = {name: results_of(thing) for name, thing in made.items()}
-    return {"files": contents, "pickles": pickles, "results": results}
+        stored = stored_split(Path("stored")) if RELEASE > (0, 2) else None
+    return {"files": contents, "pickles": pickles, "results": results, "stored split": stored}
 
 
 if __name__ == "__main__":

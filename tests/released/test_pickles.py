@@ -75,11 +75,21 @@ def test_a_data_set_has_its_labels_and_features(stored, fresh):
 
 @each("splits")
 def test_a_split_keeps_its_rows_and_scores(stored):
-    split, _, then = stored
+    split, name, then = stored
     assert_same_results(split, then)
     assert "misplaced" in str(split)
     assert "misplaced" in split._repr_html_()
-    assert split.table.shape[1] == len(split.folds()) == split.n_parts
+    assert split.table.shape[1] == len(split.folds()) + (name == "test and folds") == split.n_parts
+
+
+@pytest.mark.parametrize("release", [r for r in SAMPLES if SAMPLES[r].get("stored split")])
+def test_a_stored_split_still_knows_the_rows_and_groups_that_had_gone(release, tmp_path):
+    contents, parts = SAMPLES[release]["stored split"]
+    pickles.write_files(tmp_path, contents)
+    assert ms.load_split(tmp_path, Y[10:]).assignment.tolist() == parts[10:]
+    by_group = ["new0", "new1", "new2", "new3", *pickles.IDS[4:].tolist()]
+    split = ms.stratify(Y, 2, ids=by_group, groups=pickles.PATIENTS, fixed=tmp_path)
+    assert split.assignment.tolist() == parts
 
 
 @each("splitters")
@@ -121,7 +131,7 @@ def test_an_estimator_predicts_as_it_did_and_can_be_fitted(stored):
 
 
 @each("others")
-def test_the_other_objects_equal_those_made_now(stored):
+def test_the_other_objects_equal_those_made_now(stored, tmp_path):
     thing, name, _ = stored
     if name in ms.__all__:
         assert thing is getattr(ms, name)
@@ -135,6 +145,14 @@ def test_the_other_objects_equal_those_made_now(stored):
     elif name == "quality":
         now = ms.stratify(Y, 3, method="random").quality
         assert (thing.to_dict(), thing.lpd, repr(thing)) == (now.to_dict(), now.lpd, repr(now))
+    elif name == "ranking":
+        assert thing.ranks.equals(ms.rank(pickles.SCORES).ranks)
+        assert thing.findings[0] in " ".join(str(thing).split())
+        assert "<table" in thing._repr_html_()
+    elif name == "detection set":
+        split = ms.stratify(thing, 2)
+        assert split.table.sum(axis=1).tolist() == (2 * Y.sum(axis=0)).tolist()
+        assert ms.write_parts(thing, split, tmp_path / "parts")[0].name == "boxes-fold0.json"
     elif name == "labels":
         assert np.array_equal(ms.stratify(thing, 2).assignment, ms.stratify(Y, 2).assignment)
     else:
