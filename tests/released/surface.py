@@ -81,7 +81,7 @@ def python_surface():
         elif inspect.isclass(thing):
             surface[name] = {"members": _members(examples.get(name, thing))}
             # Users get the other classes as results, and never construct them.
-            if name == "Learner" or hasattr(thing, "get_n_splits") or hasattr(thing, "fit"):
+            if name == "Learner" or "MultilabelStratified" in name or hasattr(thing, "fit"):
                 surface[name]["parameters"] = parameters(thing)
         else:
             surface[name] = {"parameters": parameters(thing)} if callable(thing) else {}
