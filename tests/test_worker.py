@@ -58,7 +58,7 @@ def test_sparse_request_gives_the_split_of_the_plain_columns(data, kinds):
         ("0101", {"options": {"bogus": 1}}, "unknown option 'bogus'"),
         ("0101", {"parts": 5}, "5 parts from 4 rows"),
         ("0101", {"parts": [0.5, 0.4]}, "sum to 0.9"),
-        ([0.5, 1, 0, 1], {"declared": [[]]}, "'y0' holds values that are not whole numbers"),
+        ([0.5, 1, 0, 1], {"declared": [[]]}, "'y0' holds '0.5' at row 0"),
     ],
 )
 def test_bad_input_is_refused_in_one_line(column, changes, cause):

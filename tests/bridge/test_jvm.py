@@ -25,7 +25,7 @@ def test_the_jvm_starts_by_itself_quietly_with_the_heap_asked_for():
     done = run("""
 import logging
 data = learnable()
-ms.cross_validate(data, ["BR", "HOMER", "BR base=Logistic"], 2, heap="200m")
+ms.cross_validate(data, ["BR", "HOMER", "BR base=Logistic"], 2, measures="micro_f1", heap="200m")
 ms.weka_folds(data, ms.stratify(data.labels, 2))
 assert not logging.getLogger().handlers
 import jpype, weka.core.jvm

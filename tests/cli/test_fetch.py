@@ -103,7 +103,7 @@ def test_a_study_fetches_names_only_when_it_has_no_data_folder(mlstrat, server, 
     assert (status, server.asked) == (2, [])
     assert "mlstrat fetch flags" in err
     source = locate("flags", None)
-    assert [path.read_bytes() for path in (*source.files, source.xml)] == list(FILES.values())
+    assert [path.read_bytes() for path in (*source.files, source.labels)] == list(FILES.values())
 
 
 def test_the_checksums_are_those_of_the_published_files(datasets):

@@ -32,13 +32,17 @@ def near(**options):
 def test_any_learner_gets_the_scores_and_tuned_values_of_cross_validate():
     learners = {"mine": KNeighborsClassifier(), "kNN": "MLkNN k=1|15", "tree": "BR base=J48"}
     ranking = ms.rank({"made": DATA}, learners, 2, measures="ranking_loss,train_seconds")
-    expected = ms.cross_validate(DATA, learners, 2).summary["mean"][:, "ranking_loss"]
+    evaluation = ms.cross_validate(DATA, learners, 2)
+    expected = evaluation.summary["mean"][:, "ranking_loss"]
     means = ranking.tables["scores"].set_index(["measure", "learner"])["mean"]
     assert means["ranking_loss"].to_dict() == pytest.approx(expected.to_dict())
     assert ranking.ranks["ranking_loss"].to_dict() == expected.rank().to_dict()
     assert ranking.ranks["train_seconds"].idxmin() == means["train_seconds"].idxmin()
     assert ranking.tables["times"]["train_seconds"].tolist() == means["train_seconds"].tolist()
-    assert ranking.tables["tuned"].values.tolist() == [["made", "kNN", "k=15", 2]]
+    chosen = evaluation.tuned.loc["kNN", "k"].value_counts()
+    assert sorted(ranking.tables["tuned"].values.tolist()) == sorted(
+        ["made", "kNN", f"k={k}", n_folds] for k, n_folds in chosen.items()
+    )
     assert "The base classifier is J48 for tree." in ranking.findings
 
 
