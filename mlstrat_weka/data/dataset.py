@@ -101,6 +101,9 @@ class Dataset(Stored):
     def feature_names(self, without: Collection[str] = ()) -> list[str]:
         return self._source.without(without).feature_names()
 
+    def ignored_names(self) -> list[str]:
+        return self._source.ignored_names()
+
     def feature_blocks(self, without: Collection[str] = ()) -> Iterator[list[bytes]]:
         if not self.feature_names(without):
             raise InputError(f"{self.name} has no features to compare")
@@ -172,6 +175,9 @@ class _Taken(Source):
 
     def feature_names(self) -> list[str]:
         return self.whole.feature_names()
+
+    def ignored_names(self) -> list[str]:
+        return self.whole.ignored_names()
 
     def feature_blocks(self) -> Iterator[list[bytes]]:
         keys = [key for block in self.whole.feature_blocks() for key in block]

@@ -104,6 +104,9 @@ class Source(Stored, ABC):
     def feature_names(self) -> list[str]:
         return [self.names[column] for column in self._feature_columns()]
 
+    def ignored_names(self) -> list[str]:
+        return [self.names[column] for column in self.ignored]
+
     def feature_blocks(self) -> Iterator[list[bytes]]:
         """Streams a key for each row. Keys are equal exactly where the rows' features are."""
         raise NotImplementedError

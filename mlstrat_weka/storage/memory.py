@@ -25,6 +25,8 @@ class Column(Stored):
     values: Sequence[Any]
     absent: Mapping[str, int] = field(default_factory=dict)
     """The part of each value that an earlier split placed, and that no row has now."""
+    ignored: Sequence[str] = ()
+    """For groups of duplicates: the columns in which they may differ."""
 
     @cached_property
     def texts(self) -> list[str]:
@@ -66,11 +68,15 @@ def memory_of(ids: Column | None, groups: Sequence[Column]) -> dict[str, Any] | 
     return {"absent_ids": ids.absent if ids else {}, "groups": columns}
 
 
-def groups_in(memory: Mapping[str, Any]) -> tuple[Column, ...]:
+def groups_in(memory: Mapping[str, Any], ignored: Sequence[str]) -> tuple[Column, ...]:
     return tuple(
-        Column(one["name"], np.array(one["rows"], np.int64), one["values"], one["absent"])
+        Column(one["name"], np.array(one["rows"], np.int64), one["values"], one["absent"], ignored)
         for one in memory["groups"]
     )
+
+
+def ignored_by(groups: Sequence[Column]) -> list[str]:
+    return sorted({name for column in groups for name in column.ignored})
 
 
 def digest_of(content: Any) -> str:

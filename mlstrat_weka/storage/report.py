@@ -63,7 +63,11 @@ def read_report(folder: Path) -> dict[str, Any]:
         kinds = {"labels_digest": str, "assignment_digest": str, "proportions": list, "files": list}
         if not all(isinstance(report[key], kind) for key, kind in kinds.items()):
             raise TypeError
-        names = [report.get("id_column"), *group_names(report)]
+        names = [
+            report.get("id_column"),
+            *group_names(report),
+            *report.get("duplicates_ignore", ()),
+        ]
         if not all(isinstance(name, str | None) for name in names):
             raise TypeError
         names = report.get("names") or []

@@ -18,7 +18,7 @@ from mlstrat_weka.data.files import InputFile
 from mlstrat_weka.data.selection import ColumnNames, name_key
 from mlstrat_weka.errors import InputError
 from mlstrat_weka.labels import Labels
-from mlstrat_weka.storage.memory import MEMORY, Column, digest_of, groups_in, memory_of
+from mlstrat_weka.storage.memory import MEMORY, Column, digest_of, groups_in, ignored_by, memory_of
 from mlstrat_weka.storage.report import (
     REPORT,
     assignment_digest,
@@ -51,6 +51,8 @@ def stored_files(
             )
         details |= {"id_column": ids.name, "ids_digest": digest_of(ids.texts)}
         ends = (f",{_as_cell(text)}" for text in ["id", *ids.texts])
+    if ignored := ignored_by(groups):
+        details["duplicates_ignore"] = ignored
     if memory := memory_of(ids, groups):
         details["memory_digest"], files[MEMORY] = digest_of(memory), [json.dumps(memory)]
     lines = chain(["row,part"], (f"{row},{part}" for row, part in enumerate(assignment.tolist())))
@@ -110,7 +112,8 @@ class StoredSplit:
                 raise InputError(f"{file.shown} has ids that are repeated or missing")
             rows = np.arange(len(texts), dtype=np.int64)
             ids = Column(report.get("id_column"), rows, texts, memory["absent_ids"])
-        return cls(file.shown, assignment, report, ids, groups_in(memory), has_lost_memory)
+        groups = groups_in(memory, report.get("duplicates_ignore", ()))
+        return cls(file.shown, assignment, report, ids, groups, has_lost_memory)
 
     @property
     def is_unedited(self) -> bool:

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
+import mlstrat_weka as ms
 from tests.cli.generated import FRAME, ROWS, row_ids, snapshot
 
 TABLE = FRAME.assign(
@@ -124,3 +125,22 @@ def test_bad_flags_exit_with_2_and_write_nothing(mlstrat, tmp_path, flags, cause
     status, _, errors = mlstrat(*SPLIT, *flags, "--out", "o")
     assert (status, snapshot(tmp_path)) == (2, before)
     assert cause in errors
+
+
+@pytest.mark.parametrize("ids", [(), ("--id", "frame")])
+@pytest.mark.parametrize("way", ["command", "loaded split"])
+def test_an_extension_finds_duplicates_in_the_columns_that_the_split_compared(run, ids, way):
+    table = TABLE[["frame", "a", "b", "c"]].assign(taken=range(ROWS), pixel=np.arange(ROWS) % 20)
+    table[:40].to_csv("x.csv", index=False)
+    ignored = "taken" if ids else "taken,frame"
+    run(*SPLIT, *ids, "--group-duplicates", "--ignore", ignored, "--folds", 2, "--out", "first")
+    first = ms.load_split("first", ms.load("x.csv", "a:c"))
+    table.to_csv("x.csv", index=False)
+    if way == "command":
+        run(*SPLIT, "--extend", "first", "--out", "second")
+    else:
+        ms.stratify(ms.load("x.csv", "a:c"), 2, fixed=first).save("second")
+    parts = pd.read_csv("second/assignment.csv")["part"]
+    assert (parts.groupby(table["pixel"]).nunique() == 1).all()
+    report = json.loads(Path("second/report.json").read_text())
+    assert report["duplicates_ignore"] == sorted(ignored.split(","))

@@ -3,13 +3,14 @@
 import os
 import re
 from collections.abc import Collection, Mapping, Sequence
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from mlstrat_weka.errors import InputError, InputWarning, SplitWarning, warn
 from mlstrat_weka.splitting.constraints.groups import DUPLICATES, PATTERN, as_column, is_computed
-from mlstrat_weka.storage.memory import Column
+from mlstrat_weka.storage.memory import Column, ignored_by
 from mlstrat_weka.storage.report import group_names, read_report
 
 if TYPE_CHECKING:
@@ -36,7 +37,7 @@ def with_columns(
         return dict(given)
     data: Dataset = Y
     n_rows, ids, groups = data.labels.n_rows, given.get("ids"), given.get("groups")
-    id_name, names = _recorded_names(given.get("fixed") if earlier is None else earlier)
+    id_name, names, ignored = _recorded_names(given.get("fixed") if earlier is None else earlier)
     if ids is None and id_name and _has(data, id_name):
         ids = id_name
     known = [n for n in names if n and (not auditing if is_computed(n) else _has(data, n))]
@@ -61,7 +62,9 @@ def with_columns(
     ]
     for name in dict.fromkeys([*computed, *filter(is_computed, known)]):
         if name == DUPLICATES:
-            columns.append(_duplicates(data, [*cells, *no_features], has_ids=ids is not None))
+            ignored = sorted({*ignored, *data.ignored_names(), *no_features}.difference(cells))
+            column_of_twins = _duplicates(data, [*cells, *ignored], has_ids=ids is not None)
+            columns.append(replace(column_of_twins, ignored=ignored))
         else:
             columns.append(_captured(name.removeprefix(PATTERN), ids))
     if own is not None and ids and len(ids.values) < n_rows and not auditing:
@@ -88,15 +91,19 @@ def _has(data: "Dataset", name: str) -> bool:
         return False
 
 
-def _recorded_names(split: Any) -> tuple[str | None, list[str | None]]:
-    """Those of a split's id column and group columns."""
+def _recorded_names(split: Any) -> tuple[str | None, list[str | None], list[str]]:
+    """Those of a split's id column, its group columns, and the columns that duplicates ignore."""
     if hasattr(split, "as_earlier"):
         earlier = split.as_earlier()
-        return earlier.ids and earlier.ids.name, list(earlier.group_names)
+        return (
+            earlier.ids and earlier.ids.name,
+            list(earlier.group_names),
+            ignored_by(earlier.groups),
+        )
     if not isinstance(split, str | os.PathLike):
-        return None, []
+        return None, [], []
     report = read_report(Path(split) if Path(split).is_dir() else Path(split).parent)
-    return report.get("id_column"), group_names(report)
+    return report.get("id_column"), group_names(report), report.get("duplicates_ignore", [])
 
 
 def _duplicates(data: "Dataset", without: Collection[str], has_ids: bool) -> Column:

@@ -12,7 +12,7 @@ from mlstrat_weka.labels import Labels
 from mlstrat_weka.splitting.constraints import Constraints
 from mlstrat_weka.splitting.constraints.earlier import rows_by_id
 from mlstrat_weka.splitting.constraints.groups import as_column, require_distinct
-from mlstrat_weka.storage.memory import MEMORY
+from mlstrat_weka.storage.memory import MEMORY, Column
 from mlstrat_weka.storage.report import labels_digest
 from mlstrat_weka.storage.stored_split import StoredSplit
 
@@ -37,11 +37,14 @@ def matched(
         _question_data(stored, labels.take(rows.argsort()))
     if stored.has_lost_memory and stored.ids:
         warn(f"the {MEMORY} beside {stored.shown} is missing or damaged", SplitWarning)
-    groups = [
-        as_column("groups", one.row_texts()[rows], n_rows, one.name, is_sparse=one.codes.min() < 0)
-        for one in (stored.groups if given.get("groups") is None else ())
-    ]
+    groups = [_of_rows(one, rows) for one in stored.groups if given.get("groups") is None]
     return stored.assignment[rows], given | {"ids": ids, "groups": groups or given.get("groups")}
+
+
+def _of_rows(column: Column, rows: NDArray[np.int64]) -> Column:
+    texts, is_sparse = column.row_texts()[rows], column.codes.min() < 0
+    taken = as_column("groups", texts, len(rows), column.name, is_sparse=is_sparse)
+    return replace(taken, ignored=column.ignored)
 
 
 def remembering(stored: StoredSplit, constraints: Constraints) -> Constraints:
