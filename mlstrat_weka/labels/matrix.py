@@ -171,7 +171,7 @@ class Labels(Stored):
     def labelset_ids(self) -> NDArray[np.int64]:
         """For each row, the number of its labelset, in order of first appearance."""
         raw = self.indices.tobytes()
-        bounds = (self.indptr * self.indices.itemsize).tolist()
+        bounds = (self.indptr * self.indices.itemsize).data  # A list would take 40 bytes a row.
         seen: dict[bytes, int] = {}
         ids = (seen.setdefault(raw[start:end], len(seen)) for start, end in pairwise(bounds))
         return np.fromiter(ids, np.int64, self.n_rows)
