@@ -126,7 +126,8 @@ def test_classifiers_from_a_weka_package_and_from_a_late_jar(tmp_path, monkeypat
         weka = os.pathsep.join(map(str, jars.classpath()))
         subprocess.run(["javac", "-cp", weka, "-d", folder, source], check=True)
     shutil.move(shutil.make_archive(tmp_path / "mine", "zip", package), package / "mine.jar")
-    (package / "Description.props").write_text("PackageName=mine\nVersion=1.0.0\nTitle=Mine\n")
+    description = "PackageName=mine\nVersion=1.0.0\nTitle=Mine\nDepends=weka (>=3.8.0)\n"
+    (package / "Description.props").write_text(description)
     monkeypatch.setenv("WEKA_HOME", str(tmp_path / "home"))
     done = run(f"""
 import jpype

@@ -312,6 +312,6 @@ def test_splitting_needs_no_more_memory_for_more_features(write, mlstrat, tmp_pa
         finally:
             tracemalloc.stop()
 
-    assert mlstrat("split", write("w.arff", WEATHER), "--folds", 2, "--out", tmp_path / "w")[0] == 0
+    peak(5)  # The first run also imports.
     # The files have 1 MB and 12 MB.
     assert peak(60) < peak(5) + 3_000_000

@@ -386,12 +386,9 @@ def test_the_classes_of_hugging_face_have_their_names(tmp_path):
         Features(tags=Sequence(kind), one=kind, two=ClassLabel(names=["wild", "tame"])),
     )
     data.to_parquet(path := tmp_path / "x.parquet")
-    for Y in (
-        data["tags"],
-        data.select_columns("tags"),
-        ms.load(data, "tags"),
-        ms.load(path, "tags"),
-    ):
+    # Before version 4 of datasets, a column is a plain list, which has no names.
+    column = [] if isinstance(data["tags"], list) else [data["tags"]]
+    for Y in *column, data.select_columns("tags"), ms.load(data, "tags"), ms.load(path, "tags"):
         labels = as_labels(Y)
         assert (labels.names, labels.counts.tolist()) == (("tit", "jay", "owl"), [2, 2, 1])
     names = as_labels(data.select_columns(["one", "two"])).names

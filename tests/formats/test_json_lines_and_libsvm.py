@@ -74,7 +74,8 @@ def test_libsvm(write, name, text):
 
 def test_libsvm_is_read_as_scikit_learn_reads_it(write):
     rng = np.random.default_rng(0)
-    X, Y = scipy.sparse.random_array((50, 9), density=0.3, rng=rng), rng.random((50, 4)) < 0.3
+    X = scipy.sparse.csr_array(rng.random((50, 9)) * (rng.random((50, 9)) < 0.3))
+    Y = rng.random((50, 4)) < 0.3
     dump_svmlight_file(X, Y, saved := io.BytesIO(), multilabel=True, comment="made up")
     data = ms.load(path := write("x.libsvm", saved.getvalue()))
     features, ids = load_svmlight_file(path, multilabel=True, zero_based=True)

@@ -291,7 +291,10 @@ def test_every_compressed_stream_is_read_or_the_file_is_refused(write, suffix, c
 )
 def test_parquet_with_string_views(mlstrat, tmp_path, cells, kind, separator):
     table = pa.table({"id": pa.array(["p", "q"], pa.string_view()), "y": pa.array(cells, kind)})
-    pq.write_table(table, path := tmp_path / "x.parquet")
+    try:
+        pq.write_table(table, path := tmp_path / "x.parquet")
+    except pa.ArrowNotImplementedError:
+        pytest.skip("this pyarrow cannot write string views")
     data = ms.load(path, "y", tag_separator=separator)
     assert (data.labels.counts.tolist(), data.features.shape) == ([1, 2], (2, 1))
     options = ["--tag-separator", separator] * bool(separator) + ["--groups", "id", "--folds", 2]

@@ -167,5 +167,7 @@ def test_dates_may_lie_in_any_century(save, mlstrat, kind):
     expected = [day and (day - date(1970, 1, 1)).days * 86_400_000 for day in days]
     path = save(pa.table({"day": pa.array(days).cast(kind), "a": [0, 1, 0, 1]}))
     assert converted_rows(mlstrat, path) == [[str(time or "?")] for time in expected]
+    if getattr(kind, "tz", None) and pd.__version__.startswith("2."):
+        pytest.skip("pandas 2 crashes on a date from before its time zone's first rule")
     for frame in pd.read_parquet(path), pd.DataFrame({"day": days, "a": [0, 1, 0, 1]}):
         assert table_columns(ms.load(frame, "a"))["day"] == expected
