@@ -270,10 +270,12 @@ class Split(Stored):
 
     def iter_folds(self) -> Iterator[tuple[Rows, Rows]]:
         n_folds = self.n_parts - self.aim.held_out
-        in_folds = self.assignment < n_folds
+        # The narrowest type is the quickest to compare.
+        assignment = self.assignment.astype(np.min_scalar_type(self.n_parts))
+        in_folds = assignment < n_folds
         for part in range(n_folds):
-            in_part = self.assignment == part
-            yield (in_folds & ~in_part).nonzero()[0], in_part.nonzero()[0]
+            in_part = assignment == part
+            yield (in_folds ^ in_part).nonzero()[0], in_part.nonzero()[0]
 
     def require_rows(self, n_rows: int) -> None:
         if len(self.assignment) != n_rows:

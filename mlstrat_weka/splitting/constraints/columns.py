@@ -16,6 +16,8 @@ from mlstrat_weka.storage.report import group_names, read_report
 if TYPE_CHECKING:
     from mlstrat_weka.data.dataset import Dataset
 
+_BY_ROW = "ids", "groups", "duplicates", "fixed", "balance"
+
 
 def with_columns(
     Y: Any,
@@ -32,7 +34,8 @@ def with_columns(
     is a split whose columns are used again, by default the one in ``fixed``. With ``auditing``,
     ids may repeat, and that split's groups only stand in for groups that are not given.
     """
-    _question_order({"Y": Y, **given})
+    if by_row := {name: given[name] for name in _BY_ROW if given.get(name) is not None}:
+        _question_order({"Y": Y, **by_row})
     if not hasattr(Y, "own_ids"):
         return dict(given)
     data: Dataset = Y

@@ -32,7 +32,8 @@ def rounded(columns: Columns, parts: Parts, rng: Generator) -> Targets:
         preference = random_rounding(remainders, parts, rng)
         preference[:, columns.n_labels : columns.n_asked] = 0
     elif parts.sizes[0] > parts.sizes[-1] and not columns.are_counts:
-        for some in labels, rest:
+        has_pairs = columns.first_pair < len(columns.totals)
+        for some in (labels, rest) if has_pairs else (labels,):
             preference[:, some] = _for_lowest_ld(columns.totals[some], parts)
         mark = slice(columns.n_asked, columns.first_pair)
         if mark.stop > mark.start:
