@@ -5,12 +5,21 @@ rules that differ between its versions. A view has only ``len`` and ``[]``, with
 time, and a record's fields are attributes.
 """
 
+import ctypes
 from functools import cache
 from typing import Any
 
 import numpy as np
 
-_ctype = cache(np.ctypeslib.as_ctypes_type)
+
+@cache
+def _ctype(dtype: np.dtype[Any]) -> Any:
+    """Records must be aligned. NumPy would pack them, in a way that Python 3.14 warns of."""
+    if not dtype.names:
+        return np.ctypeslib.as_ctypes_type(dtype)
+    assert dtype.isalignedstruct
+    fields = [(name, _ctype(dtype[name])) for name in dtype.names]
+    return type("Record", (ctypes.Structure,), {"_fields_": fields})
 
 
 def viewed(value: Any) -> Any:
