@@ -312,6 +312,5 @@ def test_splitting_needs_no_more_memory_for_more_features(write, mlstrat, tmp_pa
         finally:
             tracemalloc.stop()
 
-    peak(5)  # The first run also imports.
-    # The files have 1 MB and 12 MB.
-    assert peak(60) < peak(5) + 3_000_000
+    # The files have 1 MB and 12 MB. Any one run may also import a module or load a kernel.
+    assert min(map(peak, [60] * 4)) < min(map(peak, [5] * 2)) + 3_000_000
