@@ -53,7 +53,7 @@ class MemorySource(Source):
         return vars(source)
 
     def table(self, labels: Labels) -> Table:
-        ignored = {self.names[column] for column in self.ignored}
+        ignored = set(self.ignored_names())
         if not ignored:
             return self.cells
         table = self.cells

@@ -62,7 +62,7 @@ class ArffSource(TextSource):
 
     def table(self, labels: Labels) -> Table:
         header = self.header
-        ignored_names = {self.names[column] for column in self.ignored}
+        ignored_names = set(self.ignored_names())
         if relational := [name for name in header.relational if name not in ignored_names]:
             raise InputError(
                 f"{self.files[0].shown} has a relational attribute, {shorten(relational[0])}, "

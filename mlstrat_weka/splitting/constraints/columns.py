@@ -16,7 +16,8 @@ from mlstrat_weka.storage.report import group_names, read_report
 if TYPE_CHECKING:
     from mlstrat_weka.data.dataset import Dataset
 
-_BY_ROW = "ids", "groups", "duplicates", "fixed", "balance"
+_SCALARS = type(None), str, int, float
+"""Most options are these, and ruling them out first spares each a slow test for a mapping."""
 
 
 def with_columns(
@@ -34,8 +35,7 @@ def with_columns(
     is a split whose columns are used again, by default the one in ``fixed``. With ``auditing``,
     ids may repeat, and that split's groups only stand in for groups that are not given.
     """
-    if by_row := {name: given[name] for name in _BY_ROW if given.get(name) is not None}:
-        _question_order({"Y": Y, **by_row})
+    _question_order({"Y": Y, **given})
     if not hasattr(Y, "own_ids"):
         return dict(given)
     data: Dataset = Y
@@ -65,9 +65,7 @@ def with_columns(
     ]
     for name in dict.fromkeys([*computed, *filter(is_computed, known)]):
         if name == DUPLICATES:
-            ignored = sorted({*ignored, *data.ignored_names(), *no_features}.difference(cells))
-            column_of_twins = _duplicates(data, [*cells, *ignored], has_ids=ids is not None)
-            columns.append(replace(column_of_twins, ignored=ignored))
+            columns.append(_duplicates(data, cells, [*ignored, *no_features], ids is not None))
         else:
             columns.append(_captured(name.removeprefix(PATTERN), ids))
     if own is not None and ids and len(ids.values) < n_rows and not auditing:
@@ -109,15 +107,18 @@ def _recorded_names(split: Any) -> tuple[str | None, list[str | None], list[str]
     return report.get("id_column"), group_names(report), report.get("duplicates_ignore", [])
 
 
-def _duplicates(data: "Dataset", without: Collection[str], has_ids: bool) -> Column:
+def _duplicates(
+    data: "Dataset", ids_and_groups: Collection[str], ignored: Collection[str], has_ids: bool
+) -> Column:
     """Only a split with ids can lose rows, and so needs to know a group again by its digest."""
     from mlstrat_weka.data.duplicates import duplicate_keys, numbered
 
-    keys = duplicate_keys(data, without)
+    ignored = sorted({*ignored, *data.ignored_names()}.difference(ids_and_groups))
+    keys = duplicate_keys(data, [*ids_and_groups, *ignored])
     if has_ids:
-        return as_column("groups", keys, len(keys), DUPLICATES)
+        return replace(as_column("groups", keys, len(keys), DUPLICATES), ignored=ignored)
     codes = numbered(keys)
-    return Column(DUPLICATES, codes, range(codes.max() + 1))
+    return Column(DUPLICATES, codes, range(codes.max() + 1), ignored=ignored)
 
 
 def _captured(pattern: str, ids: Column | None) -> Column:
@@ -153,6 +154,7 @@ def _question_order(given: Mapping[str, Any]) -> None:
     indexes = [
         (name, column.index)
         for name, value in given.items()
+        if not isinstance(value, _SCALARS)
         for column in (value.values() if isinstance(value, Mapping) else [value])
         if hasattr(column, "iloc")
     ]
