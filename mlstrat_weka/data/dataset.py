@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from mlstrat_weka.data.copy import Copy
 from mlstrat_weka.data.row_keys import in_blocks
-from mlstrat_weka.data.selection import Selection
+from mlstrat_weka.data.selection import Selection, only_name
 from mlstrat_weka.data.source import FileSource, OwnParts, Source
 from mlstrat_weka.data.table import Table
 from mlstrat_weka.errors import InputError
@@ -76,6 +76,7 @@ class Dataset(Stored):
         ----------
         name : str
             The column's name. Letter case matters only where two names differ in nothing else.
+            What names one column for ``labels`` does so here too, such as ``"3-3"`` for the third.
 
         Returns
         -------
@@ -83,13 +84,16 @@ class Dataset(Stored):
             With None or NaN for an empty cell. The cells of a CSV or TSV file are texts, so
             ``007`` stays ``007``.
         """
-        (values,) = self.columns([str(name)]).values()
+        (values,) = self.columns([self.column_name(str(name))]).values()
         return values
 
     # The rest serves the package itself. ``Source`` explains what is passed on to it.
 
     def columns(self, selection: Selection) -> dict[str, NDArray[Any]]:
         return self._source.columns(selection)
+
+    def column_name(self, selection: str) -> str:
+        return only_name(self.column_names(selection), selection)
 
     def column_names(self, selection: Selection) -> list[str]:
         return self._source.resolve(selection)

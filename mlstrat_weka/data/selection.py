@@ -37,6 +37,19 @@ class ColumnNames:
             raise InputError(f"{self.owner} has no column {shorten(name)}. {hint}")
         return found[0]
 
+    def is_name(self, selection: Selection) -> bool:
+        """Whether these words, taken whole, are the name of a column."""
+        return isinstance(selection, str) and self._has(selection)
+
+    def resolve(self, selection: Selection) -> list[int]:
+        """As ``select``, but a column's name also wins over a count.
+
+        Only labels are commonly counted, so only for them is ``3`` in doubt.
+        """
+        if self.is_name(selection):
+            return [self.position(str(selection))]
+        return self.select(selection)
+
     def select(self, selection: Selection | None) -> list[int]:
         """The chosen positions, in the columns' own order."""
         if selection is NO_COLUMNS:
@@ -99,6 +112,17 @@ class ColumnNames:
         if not matches:
             raise InputError(f"no column of {self.owner} matches {shorten(item)}")
         return matches
+
+
+def only_name(names: Sequence[str], selection: str) -> str:
+    """The one of the ``names`` that ``selection`` chose, where a single column is needed."""
+    if len(names) == 1:
+        return names[0]
+    listed = first_few([shorten(name) for name in names], 3)
+    problem = f"one column is needed, but {shorten(selection)} selects {len(names):,}: {listed}"
+    if selection.isdecimal():
+        problem += f". For column {selection} alone, write {selection}-{selection}"
+    raise InputError(problem)
 
 
 def is_positional(selection: Selection | None) -> bool:

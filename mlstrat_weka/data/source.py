@@ -79,11 +79,11 @@ class Source(Stored, ABC):
         return ColumnNames(self.names, owner)
 
     def resolve(self, selection: Selection) -> list[str]:
-        return [self.names[column] for column in self.column_names().select(selection)]
+        return [self.names[column] for column in self.column_names().resolve(selection)]
 
     def columns(self, selection: Selection) -> dict[str, NDArray[Any]]:
         """Each row's value in some columns, with None or NaN where it has none."""
-        chosen = self.column_names().select(selection)
+        chosen = self.column_names().resolve(selection)
         return {self.names[c]: cells for c, cells in zip(chosen, self._cells(chosen), strict=True)}
 
     def without(self, names: Collection[str]) -> "Source":

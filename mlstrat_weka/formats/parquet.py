@@ -3,7 +3,7 @@
 import json
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -70,12 +70,12 @@ class ParquetSource(FileSource):
         return pa.concat_arrays(list(pieces))
 
     def resolve(self, selection: Selection) -> list[str]:
-        try:
-            return super().resolve(selection)
-        except InputError:
-            # The index of pandas is no label or feature, but it may name the rows or their groups.
-            names = self.full_schema.names
-            return [names[c] for c in ColumnNames(names, self.files[0].shown).select(selection)]
+        # The index of pandas is no label or feature, but it may name the rows or their groups.
+        with_index = ColumnNames(self.full_schema.names, self.files[0].shown)
+        if not with_index.is_name(selection):
+            with suppress(InputError):  # Counts and ranges pass over the index where they can.
+                return super().resolve(selection)
+        return [with_index.names[column] for column in with_index.resolve(selection)]
 
     def columns(self, selection: Selection) -> dict[str, NDArray[Any]]:
         names = self.resolve(selection)
