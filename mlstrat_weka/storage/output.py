@@ -1,5 +1,6 @@
 """Output that appears whole or not at all."""
 
+import errno
 import os
 import secrets
 import shutil
@@ -8,19 +9,33 @@ import threading
 from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
 
+from mlstrat_weka._text import first_few
 from mlstrat_weka.errors import InputError
+
+if TYPE_CHECKING:
+    from filelock import BaseFileLock
 
 _StrPath = str | os.PathLike[str]
 
-_LOCK = ".mlstrat.lock"
+_LOCK, _MARKER = ".mlstrat.lock", ".mlstrat.turn"
 # The lock is held only while files are renamed, so a longer wait means a stopped process.
 _LOCK_SECONDS = 60
+_NO_LOCKS = {errno.ENOSYS, errno.ENOLCK, errno.EOPNOTSUPP, errno.ENOTSUP}
+
+# Undoing takes a moment, so whoever interrupts it this often is waiting for a disk that hangs.
+_MOST_INTERRUPTS = 10
 
 # `kill`, a closed terminal, and Ctrl-Break on Windows. No system has all three.
 _ENDING_SIGNALS = [
     getattr(signal, n) for n in ("SIGTERM", "SIGHUP", "SIGBREAK") if hasattr(signal, n)
 ]
+
+
+class _Move(NamedTuple):
+    source: Path
+    target: Path
 
 
 def require_free(
@@ -58,12 +73,16 @@ def new_files(
     The files named ``obsolete`` go at the same time. Other files in ``folder`` are left alone.
     Runs into one folder move their files in turn, and a function ``obsolete`` is called when the
     turn has come. The file named ``seal`` goes first and comes last, so it marks a whole result.
+
+    If the moves fail and cannot be undone, the earlier files are kept, and the error says where.
     """
     folder = Path(folder).resolve() if ".." in Path(folder).parts else Path(folder)
     base = _nearest_folder(folder)
     # On the same file system as the result, so that moving is only renaming. Not from mkdtemp:
     # on Windows, files keep that folder's private access rights after they have left it.
     scratch = base / f".mlstrat-{secrets.token_hex(8)}"
+    earlier = scratch / "old"
+    unsettled: list[_Move] = []
     try:
         with _termination_as_interrupt():
             absent = folder.relative_to(base).parts
@@ -78,16 +97,26 @@ def new_files(
                 gone = {*names, *(obsolete() if callable(obsolete) else obsolete)}
                 require_free([folder / name for name in sorted(gone)], force=force, inputs=inputs)
                 aside = [
-                    (folder / name, scratch / "old" / name)
+                    _Move(folder / name, earlier / name)
                     for name in sorted(gone, key=lambda name: (name != seal, name))
                     if os.path.lexists(folder / name)
                 ]
-                _move_all([*aside, *((staged / name, folder / name) for name in names)])
-    except OSError as error:
-        reason = error.strerror or error
-        raise OSError(f"cannot write to {folder}: {reason}. Nothing was written") from None
+                arriving = [_Move(staged / name, folder / name) for name in names]
+                _move_all([*aside, *arriving], unsettled)
+    except (OSError, KeyboardInterrupt) as error:
+        if isinstance(error, OSError):
+            reason = error.strerror or str(error)
+        elif unsettled:
+            # An interrupt is shown without a message, and the user must learn where the files are.
+            reason = "interrupted"
+        else:
+            raise
+        outcome = _outcome(unsettled, earlier)
+        raise OSError(f"cannot write to {folder}: {reason}. {outcome}") from None
     finally:
-        shutil.rmtree(scratch, ignore_errors=True)
+        holds_only_copy = any(move.target.is_relative_to(earlier) for move in unsettled)
+        if not holds_only_copy:
+            shutil.rmtree(scratch, ignore_errors=True)
 
 
 @contextmanager
@@ -121,32 +150,88 @@ def _moved_whole(source: Path, target: Path) -> bool:
 
 @contextmanager
 def _turn_in(folder: Path) -> Iterator[None]:
-    from filelock import FileLock  # Slow to import, and a new folder needs no lock.
-
     folder.mkdir(parents=True, exist_ok=True)
-    with FileLock(folder / _LOCK, timeout=_LOCK_SECONDS):
-        try:
-            yield
-        finally:
-            # Removed while it is held: filelock then starts again on a new file. Windows refuses,
-            # and there filelock removes the file itself.
-            with suppress(OSError):
-                (folder / _LOCK).unlink()
-
-
-def _move_all(moves: list[tuple[Path, Path]]) -> None:
-    begun = []
+    lock = _acquired_lock(folder)
     try:
-        for source, target in moves:
-            target.parent.mkdir(parents=True, exist_ok=True)
-            begun.append((source, target))
-            source.replace(target)
+        yield
+    finally:
+        # Removed while it is held: filelock then starts again on a new file. Windows refuses,
+        # and there filelock removes the file itself.
+        with suppress(OSError):
+            (folder / _LOCK).unlink()
+        # The files may have moved by now, so this is no failure to write.
+        with suppress(OSError):
+            lock.release()
+
+
+def _acquired_lock(folder: Path) -> "BaseFileLock":
+    # Slow to import, and a new folder needs no lock.
+    from filelock import FileLock, SoftFileLock, Timeout
+
+    # filelock's own fallback knows only one of the ways in which a file system says no.
+    lock = FileLock(folder / _LOCK, timeout=_LOCK_SECONDS, fallback_to_soft=False)
+    try:
+        lock.acquire()
+    except NotImplementedError:
+        pass
+    except OSError as error:
+        if error.errno not in _NO_LOCKS:
+            raise
+    else:
+        return lock
+
+    # Without locks, the run that creates a marker has the turn.
+    marker = SoftFileLock(folder / _MARKER, timeout=_LOCK_SECONDS)
+    try:
+        marker.acquire()
+    except Timeout:
+        # Unlike a lock, a marker outlives a killed run.
+        (folder / _MARKER).unlink(missing_ok=True)
+        marker.acquire()
+    return marker
+
+
+def _move_all(moves: list[_Move], unsettled: list[_Move]) -> None:
+    """Make every move or none. ``unsettled`` keeps those that could not be undone.
+
+    It is the caller's list, so that it is right wherever an interrupt lands.
+    """
+    try:
+        for move in moves:
+            move.target.parent.mkdir(parents=True, exist_ok=True)
+            unsettled.append(move)
+            move.source.replace(move.target)
+        unsettled.clear()
     except BaseException:
-        for source, target in reversed(begun):
-            if not os.path.lexists(source):
-                with suppress(OSError):
-                    target.replace(source)
+        for _ in range(_MOST_INTERRUPTS):
+            with suppress(KeyboardInterrupt):
+                _undo(unsettled)
+                break
         raise
+
+
+def _undo(moves: list[_Move]) -> None:
+    """Take back the moves, the last first, and drop each from the list.
+
+    It stops at a failure: going on would mix earlier files with new ones, or seal a part of them.
+    """
+    with suppress(OSError):
+        while moves:
+            source, target = moves[-1]
+            if not os.path.lexists(source):
+                target.replace(source)
+            moves.pop()
+
+
+def _outcome(unsettled: list[_Move], earlier: Path) -> str:
+    """What a failure has left behind."""
+    if not unsettled:
+        return "Nothing was written"
+    outcome = "The changes could not be undone, so the folder may be incomplete"
+    kept = [move.source.name for move in unsettled if move.target.is_relative_to(earlier)]
+    if kept:
+        outcome += f". Move these earlier files back from {earlier}: {first_few(kept)}"
+    return outcome
 
 
 @contextmanager

@@ -1,13 +1,19 @@
+import errno
+import itertools
 import os
+import re
+import shutil
 import signal
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from pathlib import Path
 
+import filelock
 import pytest
 
 from mlstrat_weka.errors import InputError
+from mlstrat_weka.storage import output
 from mlstrat_weka.storage.output import new_file, new_files
 
 
@@ -114,6 +120,98 @@ def test_an_interrupt_among_the_last_moves_restores_the_old_files(tmp_path, monk
     assert contents(tmp_path) == {"a": "old", "b": "old"}
 
 
+def break_moves(monkeypatch, errors):
+    """``errors`` gives what each move raises instead of moving, by its number from 1."""
+    replace, numbers = Path.replace, itertools.count(1)
+
+    def broken(source, target):
+        if error := errors.get(next(numbers)):
+            raise error
+        return replace(source, target)
+
+    monkeypatch.setattr(Path, "replace", broken)
+
+
+@pytest.mark.parametrize("first", range(1, 5))
+@pytest.mark.parametrize("later", [[1], [2], [1, 2, 3], [1, 3, 5]], ids=str)
+def test_further_interrupts_do_not_stop_the_undoing(tmp_path, monkeypatch, first, later):
+    old_file(tmp_path / "a"), old_file(tmp_path / "b")
+    break_moves(monkeypatch, {first + step: KeyboardInterrupt for step in [0, *later]})
+    with pytest.raises(KeyboardInterrupt):
+        write_both(tmp_path, force=True)
+    assert contents(tmp_path) == {"a": "old", "b": "old"}
+
+
+@pytest.mark.parametrize("cause", [OSError(errno.EIO, "Broken"), KeyboardInterrupt()], ids=repr)
+@pytest.mark.parametrize("again", [OSError(errno.EIO, "Broken"), KeyboardInterrupt()], ids=repr)
+@pytest.mark.parametrize(("first", "n_undone"), [(2, 0), (3, 0), (3, 1), (4, 0), (4, 1), (4, 2)])
+def test_earlier_files_that_cannot_be_put_back_are_where_the_error_says(
+    tmp_path, monkeypatch, cause, again, first, n_undone
+):
+    old_file(tmp_path / "a"), old_file(tmp_path / "b")
+    break_moves(monkeypatch, {first: cause} | dict.fromkeys(range(first + n_undone + 1, 99), again))
+    with pytest.raises(OSError, match="could not be undone") as failure:
+        write_both(tmp_path, force=True, seal="a")
+    assert "Nothing was written" not in str(failure.value)
+    assert not (tmp_path / "a").exists()
+    assert len({path.read_text() for path in tmp_path.glob("?")}) <= 1
+    place, names = re.search(r"back from (.*): (.*)", str(failure.value)).groups()
+    assert re.findall(r"\b[ab]\b", names) == sorted(contents(Path(place)))
+    for path in Path(place).iterdir():
+        shutil.copy(path, tmp_path)
+    assert [(tmp_path / name).read_text() for name in "ab"] == ["old", "old"]
+
+
+def test_new_files_that_cannot_be_taken_back_are_admitted(tmp_path, monkeypatch):
+    break_moves(monkeypatch, dict.fromkeys([2, 3], OSError(errno.EIO, "Broken")))
+    with pytest.raises(OSError, match=r"Broken\. .* may be incomplete$"):
+        write_both(tmp_path)
+    assert contents(tmp_path) == {"a": "new"}
+
+
+def test_a_failure_that_was_undone_says_that_nothing_was_written(tmp_path, monkeypatch):
+    old_file(tmp_path / "a"), old_file(tmp_path / "b")
+    break_moves(monkeypatch, {4: OSError(errno.EIO, "Broken")})
+    with pytest.raises(OSError, match=r"Broken\. Nothing was written"):
+        write_both(tmp_path, force=True)
+    assert contents(tmp_path) == {"a": "old", "b": "old"}
+
+
+@pytest.fixture(params=["locks", "ENOSYS", "ENOLCK", "EOPNOTSUPP", "NotImplementedError"])
+def any_file_system(request, monkeypatch):
+    def refuse(*_):
+        if request.param == "NotImplementedError":
+            raise NotImplementedError
+        raise OSError(getattr(errno, request.param), "No locks")
+
+    if request.param == "NotImplementedError":
+        monkeypatch.setattr(filelock.FileLock, "_acquire", refuse)
+    elif request.param != "locks":
+        monkeypatch.setattr(pytest.importorskip("fcntl"), "flock", refuse)
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.usefixtures("any_file_system")
+def test_what_a_killed_run_left_does_not_block_writing(tmp_path, monkeypatch):
+    monkeypatch.setattr(output, "_LOCK_SECONDS", 0.1)
+    (tmp_path / ".mlstrat.lock").touch()
+    (tmp_path / ".mlstrat.turn").write_text("1\nanother-machine\n")
+    write_both(tmp_path)
+    assert [(tmp_path / name).read_text() for name in "ab"] == ["new", "new"]
+
+
+@pytest.mark.usefixtures("any_file_system")
+def test_a_refusal_when_the_turn_has_come_changes_nothing(tmp_path):
+    def refuse():
+        raise InputError("it has changed")
+
+    old_file(tmp_path / "a")
+    with pytest.raises(InputError, match="it has changed"):
+        write_both(tmp_path, force=True, obsolete=refuse)
+    assert contents(tmp_path) == {"a": "old"}
+
+
+@pytest.mark.usefixtures("any_file_system")
 def test_a_run_waits_while_another_moves_its_files(tmp_path, monkeypatch):
     replace, refusals = Path.replace, []
 
@@ -140,6 +238,7 @@ def test_a_run_waits_while_another_moves_its_files(tmp_path, monkeypatch):
     assert "--force" in refusals[0]
 
 
+@pytest.mark.usefixtures("any_file_system")
 def test_many_runs_leave_one_result_and_no_lock(tmp_path):
     def run(number):
         with new_files(tmp_path / "out", force=True) as staged:
