@@ -41,10 +41,12 @@ class SignedRanks(NamedTuple):
 
 def paired_interval(differences: NDArray[np.float64]) -> Interval:
     """The mean of paired differences, with Student's interval."""
-    pairs, mean = len(differences), float(differences.mean())
-    error = differences.std(ddof=1) / math.sqrt(pairs)
-    margin = float(stats.t.ppf((1 + CONFIDENCE) / 2, pairs - 1) * error)
-    return Interval(mean, mean - margin, mean + margin)
+    mean, error = float(differences.mean()), stats.sem(differences)
+    if error == 0:
+        # SciPy's interval is NaN here, and its t-test warns of lost precision.
+        return Interval(mean, mean, mean)
+    low, high = stats.t.interval(CONFIDENCE, len(differences) - 1, loc=mean, scale=error)
+    return Interval(mean, float(low), float(high))
 
 
 def rank_methods(losses: NDArray[np.float64]) -> Friedman:
@@ -58,19 +60,17 @@ def rank_methods(losses: NDArray[np.float64]) -> Friedman:
     if datasets == 0:
         return Friedman(np.full(methods, np.nan), 0)
     ranks = shared_ranks(complete)
-    centred = ranks - (methods + 1) / 2
-    if datasets == 1 or not centred.any():
+    if datasets == 1 or not np.ptp(ranks, axis=1).any():
         return Friedman(ranks.mean(axis=0), datasets)
-    # This form corrects for ties and, unlike SciPy's function, also takes two methods.
-    chi_square = (methods - 1) * np.square(centred.sum(axis=0)).sum() / np.square(centred).sum()
-    # F divides by 0 where all data sets agree.
+    chi_square, p_value = _friedman(ranks)
+    # SciPy has neither this F nor Nemenyi's test. F divides by 0 where all data sets agree.
     rest = datasets * (methods - 1) - chi_square
     ratio = float((datasets - 1) * chi_square / rest) if rest > 1e-9 else math.nan
     return Friedman(
         ranks.mean(axis=0),
         datasets,
-        float(chi_square),
-        _permutation_p(centred, float(stats.chi2.sf(chi_square, methods - 1))),
+        chi_square,
+        p_value,
         _critical_range(methods) * _rank_error(methods, datasets),
         ratio,
         float(stats.f.sf(ratio, methods - 1, (methods - 1) * (datasets - 1))),
@@ -79,6 +79,7 @@ def rank_methods(losses: NDArray[np.float64]) -> Friedman:
 
 def shared_ranks(losses: NDArray[np.float64]) -> NDArray[np.float64]:
     """Each row's ranks, from 1 for its lowest loss. Equal losses share the mean of their ranks."""
+    # SciPy alone would rank losses that differ only in their last bits.
     ranks = np.empty_like(losses)
     for row, values in zip(ranks, losses, strict=True):
         order = values.argsort()
@@ -116,6 +117,8 @@ def wilcoxon(first: NDArray[np.float64], second: NDArray[np.float64]) -> SignedR
 
     Pairs of equal losses are dropped.
     """
+    # SciPy's exact p assumes that no ranks are tied, and its permutation test lists all 2ⁿ signs
+    # or draws some. Scores often tie, and this one count serves with ties and without.
     leads = (second - first)[~_equal(first, second)]
     doubled = (2 * shared_ranks(np.abs(leads)[None, :])[0]).astype(int) if len(leads) else leads
     chances = np.ones(1)  # Of each sum of the ranks that a coin gives to the first.
@@ -127,6 +130,7 @@ def wilcoxon(first: NDArray[np.float64], second: NDArray[np.float64]) -> SignedR
 
 def holm(p_values: NDArray[np.float64]) -> NDArray[np.float64]:
     """Each p, adjusted so that the chance of any false finding among them stays at the level."""
+    # SciPy only adjusts for the false discovery rate, which is a weaker promise.
     order, adjusted = p_values.argsort(), np.empty_like(p_values)
     adjusted[order] = np.maximum.accumulate(p_values[order] * np.arange(len(order), 0, -1))
     return np.minimum(adjusted, 1)
@@ -137,12 +141,27 @@ def _equal(first: NDArray[np.float64], second: NDArray[np.float64]) -> NDArray[n
     return np.isclose(first, second, rtol=1e-11, atol=1e-15)
 
 
-def _permutation_p(centred: NDArray[np.float64], approximation: float) -> float:
+def _friedman(ranks: NDArray[np.float64]) -> tuple[float, float]:
+    """Friedman's chi-square, corrected for ties, and its p."""
+    if ranks.shape[1] == 2:
+        # SciPy's function needs three methods. For two, Friedman's test is the sign test.
+        wins = np.count_nonzero(ranks == 1, axis=0).tolist()
+        exact = stats.binomtest(wins[0], sum(wins))
+        return float(stats.chisquare(wins).statistic), float(exact.pvalue)
+    test = stats.friedmanchisquare(*ranks.T)
+    # Equal rank sums can give a statistic that is a rounding error below 0.
+    return max(0.0, float(test.statistic)), _permutation_p(ranks, float(test.pvalue))
+
+
+def _permutation_p(ranks: NDArray[np.float64], approximation: float) -> float:
     """The share of all orders of each data set's ranks whose sums are at least as far apart.
 
-    The chi-square approximation finds differences too easily with ties or few data sets: four
-    wins of four would have p = 0.046, and not 0.125. It serves only beyond the reach of the draws.
+    SciPy's chi-square approximation finds differences too easily with ties or few data sets: one
+    winner among four on three sets would have p = 0.029, and not 0.0625. It serves only beyond the
+    reach of the draws. SciPy's permutation test lists every order, which is 24¹² for four methods
+    on twelve sets. Merging equal sums counts those exactly.
     """
+    centred = ranks - (ranks.shape[1] + 1) / 2
     doubled = (2 * centred).astype(int)
     # Sorted, so that p does not depend on the order of methods or data sets.
     rows = tuple(sorted(tuple(sorted(row)) for row in doubled.tolist() if any(row)))

@@ -19,12 +19,16 @@ from mlstrat_weka.study.inference import (
 )
 
 
-@settings(max_examples=20)
-@given(arrays(int, st.tuples(st.integers(2, 12), st.integers(3, 4)), elements=st.integers(0, 4)))
-def test_friedman_agrees_with_scipy_also_with_ties(losses):
+@settings(max_examples=30)
+@given(arrays(int, st.tuples(st.integers(2, 12), st.integers(2, 4)), elements=st.integers(0, 4)))
+def test_friedmans_statistic_is_the_spread_of_the_rank_sums_also_with_ties(losses):
     assume(np.ptp(losses, axis=1).any())
-    found, expected = rank_methods(losses.astype(float)), stats.friedmanchisquare(*losses.T)
-    assert found.chi_square == pytest.approx(expected.statistic, abs=1e-9)
+    methods = losses.shape[1]
+    centred = stats.rankdata(losses, axis=1) - (methods + 1) / 2
+    expected = (methods - 1) * np.square(centred.sum(axis=0)).sum() / np.square(centred).sum()
+    found = rank_methods(losses.astype(float)).chi_square
+    assert found == pytest.approx(expected, abs=1e-9)
+    assert found >= 0
 
 
 def friedman_by_every_order(losses):
@@ -100,7 +104,8 @@ def test_holm_is_the_closed_test_of_bonferronis(p_values):
 )
 def test_friedman_of_two_methods_is_the_exact_sign_test(wins, defeats, ties):
     losses = np.array([[0.0, 1.0]] * wins + [[1.0, 0.0]] * defeats + [[1.0, 1.0]] * ties)
-    expected = stats.binomtest(wins, wins + defeats).pvalue
+    as_few = sum(math.comb(wins + defeats, fewer) for fewer in range(defeats + 1))
+    expected = 2 * as_few / 2 ** (wins + defeats)
     assert rank_methods(losses).p_value == pytest.approx(expected)
     assert beats(rank_methods(losses)).tolist() == [[False, expected < 0.05], [False, False]]
 
@@ -161,5 +166,7 @@ def test_interval_agrees_with_scipys_paired_test(count):
     )
 
 
-def test_equal_scores_give_an_interval_of_no_width():
-    assert paired_interval(np.zeros(10)) == (0, 0, 0)
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("difference", [0, 0.25])
+def test_equal_differences_give_an_interval_of_no_width(difference):
+    assert paired_interval(np.full(10, difference, float)) == (difference,) * 3
