@@ -22,6 +22,11 @@ BOM = "\ufeff"
 BLOCK_CHARACTERS = 2**17
 """Rows are handled in blocks of about this size, which stay in the processor's cache."""
 
+_SPREADSHEETS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
+_SPREADSHEET_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+"""Of a ZIP archive, which today's spreadsheets are, and of Excel's earlier format."""
+_SAVE_AS_CSV = "Save the sheet as CSV"
+
 Advance = Callable[[int], object]
 """Is told of the bytes read, for a progress bar."""
 
@@ -61,6 +66,13 @@ _DECOMPRESSORS: dict[str, Callable[[IO[bytes]], Any]] = {
     ".bz2": lambda stored: io.BufferedReader(_Streams(stored, bz2.BZ2Decompressor), 2**16),
     ".xz": lambda stored: io.BufferedReader(_Streams(stored, lzma.LZMADecompressor), 2**16),
 }
+_READ_FAULTS = (OSError, EOFError, zlib.error, lzma.LZMAError)
+
+
+def plain_name(path: Path) -> Path:
+    """A file's name without ``.gz`` and the like."""
+    is_packed = path.suffix.lower() in _DECOMPRESSORS
+    return Path(path.stem if is_packed else path.name)
 
 
 @dataclass(frozen=True)
@@ -87,14 +99,14 @@ class InputFile(Stored):
         if not stat.S_ISREG(status.st_mode):
             kind = "a folder" if stat.S_ISDIR(status.st_mode) else "a pipe or a device"
             raise InputError(f"{path} is {kind}, not a file")
+        if plain_name(Path(path)).suffix.lower() in _SPREADSHEETS:
+            raise InputError(f"{path} is a spreadsheet, which cannot be read. {_SAVE_AS_CSV}")
         encoding = codecs.lookup(encoding).name.removesuffix("-sig")
         return cls(str(path), Path(path).absolute(), encoding, status.st_size, status.st_mtime_ns)
 
     @property
     def plain_name(self) -> Path:
-        """The file's name without ``.gz`` and the like."""
-        packed = self.path.suffix.lower() in _DECOMPRESSORS
-        return Path(self.path.stem if packed else self.path.name)
+        return plain_name(self.path)
 
     def error(self, line: int, problem: str) -> InputError:
         return InputError(f"{self.shown}, line {line}: {problem}")
@@ -130,6 +142,7 @@ class InputFile(Stored):
                     yield line, text
                     line += _line_breaks(text)
         except UnicodeError as error:
+            self._refuse_renamed_spreadsheet()
             if isinstance(error, UnicodeEncodeError):
                 line += _line_breaks(error.object[: error.start])
             raise self.error(
@@ -137,7 +150,7 @@ class InputFile(Stored):
                 f"not {self.encoding} text. Name the file's encoding with --encoding "
                 "(encoding= in Python), such as cp1252 or utf-16",
             ) from None
-        except (OSError, EOFError, zlib.error, lzma.LZMAError) as error:
+        except _READ_FAULTS as error:
             raise self.error(line, f"cannot be read from here on: {_reason(error)}") from None
         self.require_unchanged()
 
@@ -153,10 +166,31 @@ class InputFile(Stored):
                 yield 1, first
             yield from enumerate(lines, 2)
 
-    def _text(self, stored: IO[bytes]) -> IO[str]:
+    def first_bytes(self, most: int) -> bytes:
+        """Decompressed, and fewer if the file ends before."""
+        try:
+            with self.path.open("rb") as stored, self._plain(stored) as plain:
+                # One read of ``most`` would reserve that much, however small the file is.
+                content = bytearray()
+                while block := plain.read(min(most - len(content), 2**20)):
+                    content += block
+                return bytes(content)
+        except _READ_FAULTS as error:
+            raise InputError(f"cannot read {self.shown}: {_reason(error)}") from None
+
+    def _refuse_renamed_spreadsheet(self) -> None:
+        if self.first_bytes(4) in _SPREADSHEET_STARTS:
+            raise InputError(
+                f"{self.shown} is a spreadsheet or a ZIP archive, whatever its name says. "
+                f"{_SAVE_AS_CSV}, or unpack the archive"
+            ) from None
+
+    def _plain(self, stored: IO[bytes]) -> IO[bytes]:
         decompress = _DECOMPRESSORS.get(self.path.suffix.lower())
-        plain = decompress(stored) if decompress else stored
-        return io.TextIOWrapper(plain, self.encoding, "surrogateescape", newline="")
+        return decompress(stored) if decompress else stored
+
+    def _text(self, stored: IO[bytes]) -> IO[str]:
+        return io.TextIOWrapper(self._plain(stored), self.encoding, "surrogateescape", newline="")
 
 
 def lines_of(text: str) -> list[str]:

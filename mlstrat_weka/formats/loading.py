@@ -23,7 +23,7 @@ from mlstrat_weka.formats.fasttext import FastTextSource, is_fasttext
 from mlstrat_weka.formats.json_array import JsonArraySource, is_json_array
 from mlstrat_weka.formats.json_lines import JsonLinesSource
 from mlstrat_weka.formats.libsvm import LibSvmSource, is_libsvm
-from mlstrat_weka.formats.mulan_xml import read_label_file
+from mlstrat_weka.formats.mulan_xml import is_xml_name, read_label_file
 from mlstrat_weka.labels import LabelFormat, Missing, Reading
 from mlstrat_weka.labels.doubts import announce_classes
 
@@ -204,9 +204,7 @@ def _names_files(paths: Any, labels: Any) -> bool:
 
 
 def _choice(labels: Any) -> Selection | Path | None:
-    if isinstance(labels, os.PathLike) or (
-        isinstance(labels, str) and labels.lower().endswith(".xml")
-    ):
+    if isinstance(labels, os.PathLike) or (isinstance(labels, str) and is_xml_name(labels)):
         return Path(labels)
     if labels is None or labels is NO_COLUMNS or isinstance(labels, str):
         return labels
@@ -281,8 +279,6 @@ def _format_of(file: InputFile, layout: TableLayout, labels: Selection | Path | 
         return "a JSON array" if is_array else _FORMATS[suffix]
     hint = {
         ".xml": "Give the ARFF file, and the XML file with --labels",
-        ".xlsx": "Save the sheet as CSV",
-        ".xls": "Save the sheet as CSV",
         ".dat": f"If it starts with @relation, {KEEL}",
     }.get(suffix, f"Its name must end in one of {' '.join(_FORMATS)}")
     raise InputError(f"cannot tell the format of {file.shown}. {hint}")

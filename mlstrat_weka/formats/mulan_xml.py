@@ -10,7 +10,7 @@ from defusedxml.ElementTree import DefusedXMLParser
 
 from mlstrat_weka._text import first_few, shorten
 from mlstrat_weka.data import limits
-from mlstrat_weka.data.files import InputFile
+from mlstrat_weka.data.files import InputFile, plain_name
 from mlstrat_weka.errors import InputError
 
 
@@ -59,20 +59,30 @@ class _LabelCollector:
         self.open.pop()
 
 
+def is_xml_name(path: str | Path) -> bool:
+    """Whether it names an XML file, which may be compressed."""
+    return plain_name(Path(path)).name.lower().endswith(".xml")
+
+
+def xml_stem(path: Path) -> str:
+    """What an ARFF file's name is compared with."""
+    return plain_name(path).stem.casefold()
+
+
 def read_label_file(path: Path) -> LabelFile:
-    if InputFile.at(path).size > limits.XML_BYTES:
+    content = InputFile.at(path).first_bytes(limits.XML_BYTES + 1)
+    if len(content) > limits.XML_BYTES:
         raise InputError(f"{path} is larger than the limit, {limits.XML_BYTES:,} bytes")
     collector = _LabelCollector()
     parser = DefusedXMLParser(target=collector)
     try:
-        content = path.read_bytes()
         parser.feed(content)
         parser.close()
     except DefusedXmlException:
         raise InputError(f"{path} declares XML entities, which are never expanded") from None
     except ParseError as error:
         raise InputError(f"{path} is not well-formed XML: {error}") from None
-    except (ValueError, LookupError, OSError) as error:
+    except (ValueError, LookupError) as error:
         raise InputError(f"{path}: {error}") from None
     if not collector.names:
         raise InputError(f"{path} names no labels")
@@ -85,8 +95,8 @@ def find_label_file(arff: InputFile, attributes: Collection[str]) -> tuple[Label
     Without one, the text tells why the nearest in name does not fit.
     """
     stem = arff.plain_name.stem.casefold()
-    paths = sorted(Path(arff.shown).parent.glob("*.[xX][mM][lL]"))
-    namesakes = [path for path in paths if path.stem.casefold() == stem]
+    paths = sorted(filter(is_xml_name, Path(arff.shown).parent.glob("*.[xX][mM][lL]*")))
+    namesakes = [path for path in paths if xml_stem(path) == stem]
     fitting, near_miss = [], ""
     for path in namesakes or paths:
         try:
@@ -96,7 +106,7 @@ def find_label_file(arff: InputFile, attributes: Collection[str]) -> tuple[Label
         except InputError as error:
             if namesakes:
                 raise
-            if len(paths) == 1 or stem.startswith(path.stem.casefold()):
+            if len(paths) == 1 or stem.startswith(xml_stem(path)):
                 near_miss = f" ({error})"
     if any(
         (set(f.names), f.parents) != (set(fitting[0].names), fitting[0].parents) for f in fitting

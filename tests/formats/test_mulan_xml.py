@@ -1,10 +1,16 @@
 """Which attributes are the labels: by an XML file, by MEKA's option, or by the user's choice."""
 
+import bz2
+import gzip
+import lzma
+
 import pytest
 
 import mlstrat_weka as ms
 from mlstrat_weka.data import limits
 from tests.formats.samples import flat_xml, label_xml
+
+FILTER = "-weka.filters.unsupervised.attribute."
 
 
 def arff(relation="x"):
@@ -84,7 +90,10 @@ def test_nested_labels_all_count_and_the_output_keeps_the_hierarchy(write, mlstr
         ("x: -C -2", "de"),
         ("x:-c 3", "abc"),
         ("x: -split-percentage 50 -C -1 -R", "e"),
-        ("x: -C 2-weka.filters.unsupervised.attribute.Remove-R1-45", "ab"),
+        (f"x: -C 2{FILTER}Remove-R3-45,last{FILTER}StringToWordVector-R3", "ab"),
+        (f"x: -C -2{FILTER}Normalize-S1.0-T0.0", "de"),
+        ("x: -C 2-weka.filters.unsupervised.instance.Randomize-S42", "ab"),
+        (f"x{FILTER}AddID-Cfirst-NID: -C 2", "ab"),
     ],
 )
 def test_mekas_option(write, relation, expected):
@@ -158,3 +167,47 @@ def test_an_outside_definition_is_never_read(write):
 def test_an_xml_from_notepad(write, encoding):
     xml = flat_xml("a", "b").replace("utf-8", encoding.removesuffix("-sig")).replace("\n", "\r\n")
     assert names(write("x.arff", arff()), write("x.XML", xml.encode(encoding))) == "ab"
+
+
+@pytest.mark.filterwarnings("ignore:.*MEKA would learn")
+@pytest.mark.parametrize(
+    "option",
+    [
+        f"-C 2{FILTER}AddID-Cfirst-NID",
+        f"-C 2 -I 0{FILTER}Normalize-S1.0{FILTER}Reorder-R5,1-4",
+        f"-C 2{FILTER}Remove-R4,2",
+        f"-C 2{FILTER}Remove-R4,first",
+        f"-C 2{FILTER}Remove-V-R3-7",
+        f"-C -2{FILTER}Remove-Rlast",
+        f"-C -2{FILTER}StringToWordVector-R1",
+        "-C 2-weka.filters.supervised.attribute.AttributeSelection-Eweka.attributeSelection",
+    ],
+)
+def test_mekas_option_is_refused_after_a_filter_that_may_have_moved_the_labels(write, option):
+    path = write("x.arff", arff(f"x: {option}"))
+    with pytest.raises(ms.InputError, match=r"may have moved\. Name them with --labels"):
+        ms.load(path)
+    assert names(path, "b,c") == "bc"
+    write("x.xml", flat_xml("b", "c"))
+    assert names(path) == "bc"
+
+
+@pytest.mark.parametrize(("suffix", "module"), [("gz", gzip), ("bz2", bz2), ("XZ", lzma)])
+def test_a_compressed_xml_file_is_found_or_named(write, mlstrat, tmp_path, suffix, module):
+    xml = write(f"x.xml.{suffix}", module.compress(flat_xml("d", "e").encode()))
+    write("other.xml", flat_xml("a", "b"))
+    write("x.xml.bak", flat_xml("a", "c"))
+    path = write(f"x.arff.{suffix}", module.compress(arff().encode()))
+    assert names(path) == names(path, xml) == names(path, str(xml)) == "de"
+    assert mlstrat("split", path, "--folds", 2, "--out", tmp_path / "out")[0] == 0
+    assert (tmp_path / "out/x.xml").read_text() == flat_xml("d", "e")
+
+
+def test_a_compressed_xml_file_that_is_cut_or_too_large_is_refused(write, monkeypatch):
+    packed = gzip.compress((flat_xml("d", "e") + " " * 10_000).encode())
+    path = write("x.arff", arff())
+    with pytest.raises(ms.InputError, match=r"cannot read .*cut\.xml\.gz"):
+        ms.load(path, write("cut.xml.gz", packed[:-12]))
+    monkeypatch.setattr(limits, "XML_BYTES", 5_000)
+    with pytest.raises(ms.InputError, match="larger than the limit"):
+        ms.load(path, write("large.xml.gz", packed))

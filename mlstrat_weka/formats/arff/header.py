@@ -30,6 +30,26 @@ _KEYWORD = re.compile(r"""[\x00-\x20,]*+([^\x00-\x20,{%'"]*+)[\x00-\x20,]*+(.*)"
 # Wider than Weka's rule: published files have unquoted names such as m\'usica.
 _NAME = re.compile(rf"({QUOTED})|[^\x00-\x20,{{]+")
 _MEKA_OPTION = re.compile(r"[:\s]-[Cc]\s+([+-]?\d{1,9})(?![\d.])")
+# MekaRelation.java has the same three rules. A filter appends its class and options, unspaced.
+_ATTRIBUTE_FILTER = re.compile(r"weka\.filters\.(?:un)?supervised\.attribute\.(\w+)")
+_REMOVED_RANGES = re.compile(r"-R((?:\d{1,9}|last|[-,](?=\d|last))++)(?![\w,])")
+_IN_PLACE_FILTERS = frozenset(
+    {
+        "Center",
+        "Discretize",
+        "MathExpression",
+        "NominalToString",
+        "Normalize",
+        "NumericCleaner",
+        "NumericToBinary",
+        "NumericToNominal",
+        "NumericTransform",
+        "RenameAttribute",
+        "ReplaceMissingValues",
+        "Standardize",
+        "StringToNominal",
+    }
+)
 
 
 @dataclass(frozen=True)
@@ -46,6 +66,27 @@ class Header(Stored):
         """The ``n`` of MEKA's ``-C n``: the first n attributes are labels, or the last -n."""
         option = _MEKA_OPTION.search(self.relation)
         return int(option[1]) if option else None
+
+    def filter_that_may_move_labels(self) -> str | None:
+        """The first of Weka's filters since ``-C n`` that is not known to leave it true."""
+        option = _MEKA_OPTION.search(self.relation)
+        if option is None:
+            return None
+        for applied in _ATTRIBUTE_FILTER.finditer(self.relation, option.end()):
+            if not _keeps_labels(applied, int(option[1])):
+                return applied[1]
+        return None
+
+
+def _keeps_labels(applied: re.Match[str], count: int) -> bool:
+    name = applied[1]
+    if name in _IN_PLACE_FILTERS:
+        return True
+    if count < 0:
+        return False
+    if name == "Remove" and (ranges := _REMOVED_RANGES.match(applied.string, applied.end())):
+        return all(int(number) > count for number in re.findall(r"\d{1,9}", ranges[1]))
+    return name == "StringToWordVector"  # It puts the words last.
 
 
 def read_header(file: InputFile) -> Header:

@@ -181,11 +181,23 @@ class ArffSource(TextSource):
                         f"name has no -C n, and no XML file beside it fits{near_miss}. Give an XML "
                         "file, a count or the names with --labels (labels= in Python)"
                     )
-                return self.column_names().select(count)
+                return self._counted_labels(count)
             label_file = found
         self.label_path = label_file.path
         self.label_xml, self._parents = label_file.content, label_file.parents
         return sorted(position[name] for name in label_file.names)
+
+    def _counted_labels(self, count: int) -> list[int]:
+        columns = self.column_names().select(count)
+        if moving := self.header.filter_that_may_move_labels():
+            counted = first_few([shorten(self.names[column]) for column in columns], 3)
+            raise InputError(
+                f"the relation name of {self.files[0].shown} says -C {count}, but Weka's filter "
+                f"{moving} has since changed the attributes, so the labels may have moved. Name "
+                f"them with --labels (labels= in Python). If they are still {counted}, pass "
+                f"--labels {count}"
+            )
+        return columns
 
     def _question_relation(self) -> None:
         """MEKA believes the relation name alone, and every copy of the rows keeps that name."""
@@ -201,7 +213,7 @@ class ArffSource(TextSource):
             f"with its -C {count}. MEKA would learn {first_few(by_count, 3)} instead, from this "
             "file or plain copies of it. `convert --to meka` and `split --to meka` correct that"
         )
-        if xml and not file.path.name.casefold().startswith(xml.stem.casefold()):
+        if xml and not file.path.name.casefold().startswith(mulan_xml.xml_stem(xml)):
             doubt += f". If that XML file belongs to other data, pass --labels {count}"
         warn(doubt)
 

@@ -1,5 +1,6 @@
 package mlstrat.internal;
 
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -10,6 +11,29 @@ import weka.core.Instances;
 public final class MekaRelation {
   /** Weka's filters append their names with no space, as in {@code -C 6-weka.filters...}. */
   private static final Pattern COUNT = Pattern.compile("[:\\s]-[Cc]\\s+([+-]?\\d{1,9})(?![\\d.])");
+
+  // formats/arff/header.py has the same three rules.
+  private static final Pattern ATTRIBUTE_FILTER =
+      Pattern.compile("weka\\.filters\\.(?:un)?supervised\\.attribute\\.(\\w+)");
+  private static final Pattern REMOVED_RANGES =
+      Pattern.compile("-R((?:\\d{1,9}|last|[-,](?=\\d|last))++)(?![\\w,])");
+  private static final Set<String> IN_PLACE_FILTERS =
+      Set.of(
+          "Center",
+          "Discretize",
+          "MathExpression",
+          "NominalToString",
+          "Normalize",
+          "NumericCleaner",
+          "NumericToBinary",
+          "NumericToNominal",
+          "NumericTransform",
+          "RenameAttribute",
+          "ReplaceMissingValues",
+          "Standardize",
+          "StringToNominal");
+
+  private static final Pattern NUMBER = Pattern.compile("\\d{1,9}");
 
   private final Instances header;
   private final Matcher match;
@@ -42,6 +66,7 @@ public final class MekaRelation {
           "The relation name says that the labels come last, but the first attributes look like"
               + " labels that MEKA has moved there. Say which they are with labelIndices (-R).");
     }
+    requireUnmovedByFilters();
     int first = labelsAreLast() ? attributes - size : 0;
     return IntStream.range(first, first + size).toArray();
   }
@@ -76,6 +101,41 @@ public final class MekaRelation {
     return name.substring(0, match.start(1))
         + (wasMoved() ? -count : count)
         + (rest.isEmpty() || rest.startsWith(" ") ? rest : " " + rest);
+  }
+
+  /** Weka's filters add, remove and reorder attributes without correcting the count. */
+  private void requireUnmovedByFilters() {
+    String since = header.relationName().substring(match.end());
+    Matcher applied = ATTRIBUTE_FILTER.matcher(since);
+    while (applied.find()) {
+      if (!keepsLabels(applied.group(1), since.substring(applied.end()))) {
+        throw new IllegalArgumentException(
+            "The relation name says -C "
+                + count
+                + ", but the filter "
+                + applied.group(1)
+                + " has since changed the attributes, so the labels may have moved. Say which"
+                + " they are with labelIndices (-R) or labelsXml (-X).");
+      }
+    }
+  }
+
+  private boolean keepsLabels(String filter, String options) {
+    if (IN_PLACE_FILTERS.contains(filter)) {
+      return true;
+    }
+    if (count < 0) {
+      return false;
+    }
+    Matcher ranges = REMOVED_RANGES.matcher(options);
+    if (filter.equals("Remove") && ranges.lookingAt()) {
+      return NUMBER.matcher(ranges.group(1)).results().allMatch(n -> isPastLabels(n.group()));
+    }
+    return filter.equals("StringToWordVector"); // It puts the words last.
+  }
+
+  private boolean isPastLabels(String attributeNumber) {
+    return Integer.parseInt(attributeNumber) > count;
   }
 
   /**

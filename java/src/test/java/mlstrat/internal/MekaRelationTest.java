@@ -10,6 +10,7 @@ import mlstrat.Fixtures;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 import weka.core.Instances;
 
 class MekaRelationTest {
@@ -35,6 +36,29 @@ class MekaRelationTest {
     data.setRelationName(mended);
     MLUtils.prepareData(data);
     assertEquals(count, data.classIndex());
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      value = {
+        "2 | AddID-Cfirst-NID",
+        "2 | Remove-R4,2",
+        "2 | Remove-R4,first",
+        "2 | Remove-V-R3",
+        "-2 | Remove-Rlast",
+        "-2 | StringToWordVector-R1"
+      })
+  void countIsRefusedAfterFilterThatMayMoveLabels(int count, String filter) {
+    data.setRelationName("toy: -C " + count + "-weka.filters.unsupervised.attribute." + filter);
+    assertFails(IllegalArgumentException.class, new MekaRelation(data)::labels, "moved", "-R");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"Normalize-S1.0-T0.0", "Remove-R3,5-last", "StringToWordVector-R3"})
+  void countHoldsAfterFilterThatLeavesLabels(String filter) {
+    data.setRelationName("toy: -C 2-weka.filters.unsupervised.attribute." + filter);
+    assertArrayEquals(new int[] {0, 1}, new MekaRelation(data).labels());
   }
 
   @Test
