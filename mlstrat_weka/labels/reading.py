@@ -57,7 +57,9 @@ class Reading:
         if self.tag_pattern is not None:
             try:
                 re.compile(self.tag_pattern).search("")
-            except (re.error, TypeError, OverflowError) as error:
+            except RecursionError:
+                raise InputError("the tag pattern is nested too deeply") from None
+            except (re.error, TypeError, ValueError, OverflowError) as error:
                 raise InputError(f"the tag pattern is no regular expression: {error}") from None
         for option, forms_with_it in _OPTIONS_OF_FORMS.items():
             value = getattr(self, option)
@@ -75,6 +77,13 @@ class Reading:
     def has_lists(self) -> bool:
         """Whether a row's label cells are declared to list its labels, or their values."""
         return self.label_format in ("tags", "vector", "mapping", "slots")
+
+    @property
+    def accepts_empty_cells(self) -> bool:
+        """Whether an empty label cell has a meaning, and so is no error."""
+        are_joined_tags = self.label_format is None and self.tag_separator is not None
+        are_tags = are_joined_tags or self.label_format in ("tags", "slots")
+        return are_tags or self.positive is not None or self.missing != "error"
 
 
 class LabelError(InputError):

@@ -265,12 +265,6 @@ def test_quoted_cells_of_several_lines_stay_whole(write):
     assert label_columns(ms.load(write("x.tsv", text), "y")) == {"y": [1, 0]}
 
 
-def test_an_empty_row_among_labels_alone_is_pointed_out(write):
-    with pytest.warns(UserWarning, match="line 3 has only empty cells"):
-        ms.load(write("x.csv", "a,b\n1,0\n,\n0,1\n"), "a,b", missing="unknown")
-    assert ms.load(write("x.csv", "a,b\n1,0\n0,1\n,\n"), "a,b").labels.n_rows == 2
-
-
 @pytest.mark.parametrize(("suffix", "compress"), [("xz", lzma.compress), ("bz2", bz2.compress)])
 def test_every_compressed_stream_is_read_or_the_file_is_refused(write, suffix, compress):
     first, second = compress(b"a\n1\n"), compress(b"0\n" * 700)

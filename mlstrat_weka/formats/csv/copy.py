@@ -31,6 +31,8 @@ class CsvCopy(TextCopy):
             text = record.text
             if not text.endswith(("\n", "\r")):
                 text += self.source.newline
+            if delimiter == " " and text.isspace():
+                text = '""' + text  # A space at the start of a line would mark no cell.
             end = len(text.rstrip("\r\n"))
             if further := record.cells[width:]:
                 end = self._start_of(further, text[:end])

@@ -22,8 +22,8 @@ _SINGLE_QUOTES = (
     "The file has cells in single quotes, as Weka saves them, but CSV has double quotes. Save it "
     "from Weka as ARFF instead"
 )
-_KEPT = "and is read as a row"
-_SKIPPED = "and is no row. If its values are missing, write ? in one of them"
+_KEPT = "and is read as a row. If it is none, remove it"
+_SKIPPED = "and is no row. If its labels are negative or absent, pass --missing negative"
 
 
 @dataclass(frozen=True)
@@ -36,24 +36,9 @@ class Header(Stored):
     """0 where the file has no header."""
 
     def rows(self, file: InputFile, dialect: Dialect, advance: Advance = int) -> Iterator[Record]:
-        """The records below the header that are not blank, each checked against it."""
-        width, is_questioned, is_told = len(self.names), False, False
-        empty: list[Record] = []
-        # Predictions are joined to their rows by position, so where no labels are read, it stays.
-        keeps_empty = width > 1 and (dialect.keeps_empty or not self.label_columns)
-        for record in dialect.records(file, advance):
-            if record.line <= self.line:
-                continue
-            if record.is_blank:
-                if max(len(record.cells), 1) == width and len(self.label_columns) in (0, width):
-                    empty.append(record)
-                continue
-            if empty:
-                if not is_told:
-                    outcome = _KEPT if keeps_empty else _SKIPPED
-                    warn(f"{file.shown}, line {empty[0].line} has only empty cells, {outcome}")
-                yield from empty * keeps_empty
-                empty, is_told = [], True
+        """The rows below the header, each checked against it."""
+        width, is_questioned = len(self.names), False
+        for record in self._without_blanks(file, dialect, advance):
             found = len(record.cells)
             if dialect.is_ragged and set(range(found, width)) <= set(self.label_columns):
                 absent = [""] * (width - found)
@@ -68,6 +53,42 @@ class Header(Stored):
             if record.n_lines > 1 and width > 1 and not is_questioned:
                 is_questioned = _question_quotes(file, dialect, record)
             yield record
+
+    def _without_blanks(
+        self, file: InputFile, dialect: Dialect, advance: Advance
+    ) -> Iterator[Record]:
+        """The records below the header, but for the blank ones that are no rows."""
+        waiting: list[Record] = []  # Only a later row tells that these are not the last lines.
+        kept_lines: list[int] = []
+        above = ""
+        for record in dialect.records(file, advance):
+            # On Windows, Python's csv module often ends every row with \r\r\n.
+            ends_the_row_above = record.text == "\r\n" and above.endswith("\r")
+            above = record.text
+            if record.line <= self.line or ends_the_row_above:
+                continue
+            if not record.is_blank:
+                if waiting:
+                    kept_lines += [empty.line for empty in waiting]
+                    yield from waiting
+                    waiting = []
+                yield record
+            elif self._may_be_a_row(record, dialect):
+                waiting.append(record._replace(cells=record.cells or [""]))
+        last_lines = [empty.line for empty in waiting]
+        if dialect.keeps_last_empty:
+            yield from waiting
+            _point_out(file, kept_lines + last_lines, _KEPT)
+        else:
+            _point_out(file, kept_lines, _KEPT)
+            _point_out(file, last_lines, _SKIPPED if self.label_columns else "and is no row")
+
+    def _may_be_a_row(self, blank: Record, dialect: Dialect) -> bool:
+        """Where a table has labels and other columns too, a true row has something in those."""
+        width = len(self.names)
+        has_every_cell = max(len(blank.cells), 1) >= width or dialect.is_ragged
+        # Predictions are joined to their rows by position, so where no labels are read, it stays.
+        return dialect.keeps_empty and has_every_cell and len(self.label_columns) in (0, width)
 
     def _is_repeated(self, record: Record) -> bool:
         cells = (cell.strip(f' "{BOM}') for cell in record.cells)
@@ -96,6 +117,16 @@ class Header(Stored):
                 f"put one {dialect.delimiter!r} at the start of the header. {hint}"
             )
         return f"{problem}. {hint}"
+
+
+def _point_out(file: InputFile, empty_lines: Sequence[int], outcome: str) -> None:
+    """A line of empty cells may be a row or a leftover, so neither reading is silent."""
+    if not empty_lines:
+        return
+    doubt = f"{file.shown}, line {empty_lines[0]} has only empty cells, {outcome}"
+    if len(empty_lines) > 1:
+        doubt += f". That goes for {len(empty_lines):,} lines in all"
+    warn(doubt)
 
 
 def read_header(file: InputFile, dialect: Dialect, labels: Selection | None) -> Header:

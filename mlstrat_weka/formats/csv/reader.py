@@ -96,8 +96,14 @@ class CsvSource(TextSource):
 
     def _find_dialect(self, reading: Reading) -> Dialect:
         layout, is_ragged = self._layout, reading.label_format == "slots"
-        skip, keeps_empty = (layout.header_row or 1) - 1, is_ragged or reading.positive is not None
-        dialect = Dialect(" ", skip=skip, is_ragged=is_ragged, keeps_empty=keeps_empty)
+        skip = (layout.header_row or 1) - 1
+        dialect = Dialect(
+            " ",
+            skip=skip,
+            is_ragged=is_ragged,
+            keeps_empty=True,
+            keeps_last_empty=reading.accepts_empty_cells,
+        )
         if layout.delimiter == "whitespace":
             return replace(dialect, is_padded=True)
         found = [

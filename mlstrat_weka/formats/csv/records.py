@@ -55,7 +55,9 @@ class Dialect(Stored):
     is_ragged: bool = False
     """Whether rows may end before the header does, or run past it."""
     keeps_empty: bool = False
-    """Whether empty cells are values, so that a line of them is a row."""
+    """Whether a line of empty cells is a row, in a table that has only labels or none."""
+    keeps_last_empty: bool = False
+    """Whether that also holds below the last filled row, where editors leave such lines."""
 
     def records(
         self, file: InputFile, advance: Advance = int, longest: int | None = None
