@@ -1,6 +1,7 @@
 """JSON Lines: one object on each line, whose keys are the columns."""
 
 import json
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
@@ -14,6 +15,12 @@ from mlstrat_weka.errors import InputError
 from mlstrat_weka.labels import Labels, Reading
 from mlstrat_weka.labels.reading import LabelError
 from mlstrat_weka.labels.tables import from_rows
+from mlstrat_weka.labels.values import encodable
+
+_SURROGATE = re.compile(r"\\u[dD][89a-fA-F]")
+# An escaped backslash and a whole pair come first, so that the group finds only what is left.
+_ESCAPE = re.compile(r"\\\\|\\ud[89ab]..\\ud[c-f]..|(\\ud[89a-f]..)", re.IGNORECASE)
+_SELECT_FAULTS = (ValueError, TypeError, ArithmeticError, RecursionError)
 
 
 class JsonLinesSource(TextSource):
@@ -56,16 +63,18 @@ class JsonLinesSource(TextSource):
             for number, row in enumerate(self._through_files(self._records, advance)):
                 try:
                     yield [expression.search(row)]
-                except (ValueError, TypeError) as error:
+                except _SELECT_FAULTS as error:
                     raise LabelError("--select fails at ", number, f": {error}") from None
 
         try:
             expression = jmespath.compile(select)
-        except (ValueError, TypeError) as error:
+            keys = _keys_read(expression.parsed)
+        except RecursionError:
+            raise InputError("the expression of --select is nested too deeply") from None
+        except _SELECT_FAULTS as error:
             raise InputError(f"--select takes a JMESPath expression. {error}") from None
-        labels = from_rows([select], cells(), reading)
+        labels = from_rows([encodable(select)], cells(), reading)
         # What the labels are picked from would give them away as a feature.
-        keys = _keys_read(expression.parsed)
         self.label_columns = [column for column, name in enumerate(self.names) if name in keys]
         return labels
 
@@ -78,7 +87,9 @@ class JsonLinesSource(TextSource):
             yield line, text, _object(self.files[number], line, text)
 
     def _records(self, number: int, advance: Advance) -> Iterator[dict[str, Any]]:
-        for line, _, row in self._objects(number, advance):
+        for line, text, row in self._objects(number, advance):
+            if (spelled := _spell_lone_surrogates(text)) != text:
+                row = _object(self.files[number], line, spelled)
             if not self._known.issuperset(row):
                 self.names += [key for key in row if key not in self._known]
                 self._known.update(row)
@@ -96,6 +107,16 @@ def _keys_read(node: Any) -> set[str]:
     is_chain = kind.endswith(("projection", "subexpression", "index_expression", "pipe"))
     starts = [] if kind == "expref" else children[:1] if is_chain else children
     return {key for child in starts for key in _keys_read(child)}
+
+
+def _spell_lone_surrogates(text: str) -> str:
+    """The JSON in which half a character, as from a cut emoji, is the plain text of its escape.
+
+    JSON allows such a half, but it cannot be encoded, so no id, tag or feature may hold one.
+    """
+    if not _SURROGATE.search(text):
+        return text
+    return _ESCAPE.sub(lambda escape: "\\" + escape[0] if escape[1] else escape[0], text)
 
 
 def _object(file: InputFile, line: int, text: str) -> dict[str, Any]:
@@ -127,4 +148,4 @@ class JsonLinesCopy(TextCopy):
 
     def cell_texts(self) -> Iterator[Mapping[str, Any]]:
         for row in super().rows(int):
-            yield json.loads(row, parse_float=str, parse_int=str)
+            yield json.loads(_spell_lone_surrogates(row), parse_float=str, parse_int=str)

@@ -13,8 +13,9 @@ from numpy.typing import NDArray
 from mlstrat_weka._text import first_few, shorten
 from mlstrat_weka.labels.forms import list_text
 from mlstrat_weka.labels.forms.column import Column, require_no_gaps
+from mlstrat_weka.labels.forms.rows import CodedRows
 from mlstrat_weka.labels.matrix import Labels
-from mlstrat_weka.labels.missing import is_missing
+from mlstrat_weka.labels.missing import could_be_a_name, is_missing
 from mlstrat_weka.labels.reading import LabelError, LabelFormat, Reading, declaration, warn
 from mlstrat_weka.labels.values import Value, is_one_pair, is_true, text_of
 
@@ -182,6 +183,19 @@ def question_slots(names: Sequence[str]) -> None:
             f"these are separate labels: {twins}. pandas adds .0 in a column with gaps. If they "
             r"are the same, read the columns with --tag-pattern '^\d+' instead"
         )
+
+
+def question_fillers(slots: CodedRows) -> None:
+    """A word such as NA is a name, but one that a row repeats more likely fills unused slots."""
+    for code, cell in enumerate(slots.cells):
+        if not isinstance(cell, str) or not could_be_a_name(cell):
+            continue
+        rows = np.repeat(np.arange(len(slots.lengths)), slots.lengths)[slots.flat() == code]
+        if (np.diff(rows) == 0).any():
+            warn(
+                f"{shorten(cell)} fills several slots of a row, and is read as a label. If it "
+                'marks an unused slot, leave those cells empty, as na = "" does in R'
+            )
 
 
 def question_tags(names: Sequence[str], separator: str | None, most_in_a_row: int) -> None:

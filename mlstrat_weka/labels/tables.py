@@ -139,6 +139,7 @@ def _from_declared_lists(rows: Iterable[Sequence[Any]], reading: Reading) -> Lab
     labels = read_tags(coded, kinds, reading)
     if reading.label_format == "slots":
         doubts.question_slots(labels.names)
+        doubts.question_fillers(coded)
     return labels
 
 

@@ -53,9 +53,16 @@ def value_of(cell: Any) -> Value:
 
 
 def text_of(cell: Any) -> str:
-    return (
-        cell.decode(errors="backslashreplace") if isinstance(cell, bytes) else str(cell)
-    ).strip()
+    if isinstance(cell, bytes):
+        return cell.decode(errors="backslashreplace").strip()
+    return encodable(str(cell)).strip()
+
+
+def encodable(text: str) -> str:
+    """With each lone surrogate spelled as its escape, since no file or terminal can take one."""
+    if text.isascii():
+        return text
+    return text.encode(errors="backslashreplace").decode()
 
 
 def as_decimals(values: list[Value]) -> list[Value]:

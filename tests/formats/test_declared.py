@@ -68,7 +68,7 @@ FILES = {
     ),
     "slots": (
         "x.csv",
-        "id,p,q,r\na,3,,\nb,40,12,3\nc,NA,40,\n",
+        "id,p,q,r\na,3,,\nb,40,12,3\nc,?,40,\n",
         "--labels p:r --label-format slots",
         IDS,
     ),

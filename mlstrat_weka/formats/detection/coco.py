@@ -17,6 +17,7 @@ from mlstrat_weka.data.files import Advance
 from mlstrat_weka.data.source import OwnParts
 from mlstrat_weka.errors import InputError, InputWarning, warn
 from mlstrat_weka.formats.detection.images import ImageSet, text_of
+from mlstrat_weka.labels.values import encodable
 
 Document = dict[str, Any]
 _MAIN_LISTS = ("categories", "images", "annotations")
@@ -39,6 +40,7 @@ class CocoSet(ImageSet):
         images = self.document["images"]
         ids = [str(one.get("file_name") or one.get("coco_url") or one["id"]) for one in images]
         names = [str(one.get("name", one["id"])) for one in self.document["categories"]]
+        ids, names = list(map(encodable, ids)), list(map(encodable, names))
         super().__init__(paths, ids, names, self.rows["annotations"], classes)
 
     def own_parts(self) -> OwnParts | None:

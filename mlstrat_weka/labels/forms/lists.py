@@ -69,7 +69,7 @@ class Opener:
         is_list = not is_text and isinstance(cell, Sequence | Set)
         if self.form == "slots":
             slots = map(self._slot, cell if is_list else [cell])
-            return Kind.JOINED, [name for name in slots if not is_missing(name)]
+            return Kind.JOINED, list(filter(_is_declared_name, slots))
         if self.pattern and not is_null(cell):
             return _matches(self.pattern, cell if is_list else [cell])
         if is_text:
@@ -85,7 +85,7 @@ class Opener:
         separator, are_tags = self.separator, self.form == "tags"
         if not text and (are_tags or (separator and not self.form)):
             return Kind.JOINED, []
-        if is_missing(text) and not (are_tags and could_be_a_name(text)):
+        if is_missing(text) and not (are_tags and _is_declared_name(text)):
             return Kind.MISSING, [text]
         if list_text.is_mapping(text):
             raise self._mapping_error(text)
@@ -125,6 +125,11 @@ class Opener:
             f". If it does, pass {declaration('mapping')}. If every key is a label, whatever its "
             f"value, pass --tag-pattern {_KEY_PATTERNS[quote]} (tag_pattern= in load)",
         )
+
+
+def _is_declared_name(cell: Any) -> bool:
+    """Where cells are declared to hold names, a word such as NA is one. A null or ``?`` is not."""
+    return not is_missing(cell) or (isinstance(cell, str) and could_be_a_name(cell))
 
 
 def _matches(pattern: re.Pattern[str], cells: Collection[Any]) -> tuple[Kind, list[Any]]:
