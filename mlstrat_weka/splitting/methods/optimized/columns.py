@@ -48,8 +48,9 @@ def columns_of(
     labels: Labels, parts: Parts, options: Options, constraints: Constraints
 ) -> tuple[Labels, Columns]:
     """Rows × columns, and what the columns are."""
-    positives = _with_a_positive(labels)
-    rows = _with_a_positive(shared_out(positives))
+    rows = positives = _with_a_positive(labels)
+    if positives.n_labels:  # Otherwise there are no known negatives to share out either.
+        rows = _with_a_positive(shared_out(positives))
     are_plain_rows = constraints.groups is None and constraints.fixed is None
     if rows.n_labels == 1 and rows.amounts is None and are_plain_rows:
         # One label alone is ordinary stratification, which balances the negatives too.

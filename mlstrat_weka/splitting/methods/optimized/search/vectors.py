@@ -95,7 +95,7 @@ def vectors_for(problem: Problem, part_of: Assignment, seen: Signatures) -> tupl
     least = problem.least_counts(problem.targets.low)
     least = np.maximum(scaled(least), least[:, chosen] > 0)
     short_below = np.ascontiguousarray((least - low)[rare])
-    urgency = np.broadcast_to(problem.urgency, problem.held.shape).max(axis=1)
+    urgency = np.broadcast_to(problem.urgency, problem.held.shape).max(axis=1, initial=1)
     short_costs = urgency * np.int64(scale * (_COVER_COST if problem.covers else _EMPTY_COST))
     costs = np.maximum(np.maximum(-excess, excess - slack), 0).sum(axis=1, dtype=np.int64)
     costs += short_costs * (excess[rare] < short_below).sum(axis=1)
