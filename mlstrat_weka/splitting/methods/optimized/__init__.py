@@ -15,7 +15,6 @@ from fractions import Fraction
 
 import numpy as np
 
-from mlstrat_weka.errors import InputError
 from mlstrat_weka.labels import Labels
 from mlstrat_weka.splitting.constraints import Constraints
 from mlstrat_weka.splitting.constraints.fixed import FREE
@@ -26,6 +25,7 @@ from mlstrat_weka.splitting.methods.optimized.problem import Problem, as_problem
 from mlstrat_weka.splitting.methods.optimized.search import search, unlike
 from mlstrat_weka.splitting.methods.optimized.search.start import start
 from mlstrat_weka.splitting.methods.optimized.targets import covering
+from mlstrat_weka.splitting.methods.optimized.units import NoEqualChancesError
 from mlstrat_weka.splitting.options import Options
 from mlstrat_weka.splitting.parts import Parts
 
@@ -115,7 +115,7 @@ def _cut(
         effort = options.effort * (len(blocks.parts) / 2 if options.equal_chance else 1 / 4)
         return search(blocks, start(blocks, rng), rng, effort, briefly=not options.equal_chance)
 
-    cutter = Cutter(problem, rng, solve)
+    cutter = Cutter(problem, rng, solve, insists=options.equal_chance)
     if options.equal_chance:
         return cutter.cut(chances)
     units, targets = problem.units, problem.targets
@@ -124,11 +124,14 @@ def _cut(
         room = (targets.high - problem.held).min(axis=0)
         is_tight |= bool((units.amounts > room[units.indices].clip(min=1)).any())
     if not (is_tight or options.pairs or len(set(chances)) > _MOST_PROPORTIONS):
-        with suppress(InputError):  # Too few units
+        with suppress(NoEqualChancesError):
             first = cutter.cut(chances)
             if problem.is_solved(first):
                 return first
             # The cut has rounded at random already, and every further swap would add bias.
             targets = targets._replace(preference=np.zeros_like(targets.preference))
-            return search(problem._replace(targets=targets), first, rng, options.effort)
+            mended = search(problem._replace(targets=targets), first, rng, options.effort)
+            # The cut may round a share below one row down to none, and swaps keep every size.
+            if problem.fills_every_part(mended):
+                return mended
     return search(problem, start(problem, rng), rng, options.effort)

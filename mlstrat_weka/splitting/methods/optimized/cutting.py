@@ -15,7 +15,6 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from mlstrat_weka.errors import InputError
 from mlstrat_weka.splitting.constraints.fixed import FREE
 from mlstrat_weka.splitting.methods.kernels import Assignment, Generator, permutation
 from mlstrat_weka.splitting.methods.optimized.columns import MAX_CELLS
@@ -26,7 +25,7 @@ from mlstrat_weka.splitting.methods.optimized.targets import (
     Targets,
     random_rounding,
 )
-from mlstrat_weka.splitting.methods.optimized.units import Layout, lottery
+from mlstrat_weka.splitting.methods.optimized.units import Layout, NoEqualChancesError, lottery
 from mlstrat_weka.splitting.parts import Parts
 
 Pool = NDArray[np.intp]
@@ -34,6 +33,10 @@ Pool = NDArray[np.intp]
 
 _MOST_BLOCKS, _MOST_IN_A_RING = 10, 20
 _ROWS, _UNITS = -2, -1
+_TOO_FEW = (
+    "there are too few rows or groups for equal_chance: a part would be empty on some seeds. "
+    "Use equal folds, or larger parts"
+)
 
 
 class _Step(NamedTuple):
@@ -76,10 +79,15 @@ class Cutter:
     problem: Problem
     rng: Generator
     solve: Callable[[Problem], Assignment]
+    insists: bool
+    """Whether the chances come before all balance. Then no part is left empty, and only chances
+    that would have to leave one empty are refused. Otherwise the caller has a search to turn to."""
 
     def cut(self, chances: Sequence[Fraction]) -> Assignment:
         """Each unit's part, which is ``j`` with the probability ``chances[j]``."""
         problem, pool = self.problem, np.arange(len(self.problem.sizes))
+        if self.insists and not self._can_fill(dict(enumerate(chances))):
+            raise NoEqualChancesError(_TOO_FEW)
         # Parts of one chance are drawn together, and then divided as equal folds.
         kinds = [[j for j, c in enumerate(chances) if c == one] for one in set(chances) - {0}]
         kinds.sort(key=lambda kind: (-chances[kind[0]] * len(kind), kind))
@@ -88,12 +96,14 @@ class Cutter:
             n_folds = math.lcm(*(chance.denominator for chance in chances))
             if problem.is_uniform and n_folds <= min(self._most(_MOST_IN_A_RING), len(pool)):
                 return self._from_ring(chances, n_folds)
-            shares = self._in_whole_rows(shares)
-            kinds, shares = list(compress(kinds, shares)), list(filter(None, shares))
-
-        each = {
-            j: share / len(kind) for kind, share in zip(kinds, shares, strict=True) for j in kind
-        }
+            # Shares in whole rows keep the sizes within rounding. But a share that is rounded down
+            # can fall below one group.
+            n_rows = int(problem.sizes.sum())
+            floors = [Fraction(math.floor(share * n_rows), n_rows) for share in shares]
+            if not self.insists or self._can_fill(_by_part(kinds, floors)):
+                shares = [Fraction(rows, n_rows) for rows in self._apportioned(n_rows, shares)]
+                kinds, shares = list(compress(kinds, shares)), list(filter(None, shares))
+        each = _by_part(kinds, shares)
 
         def fewest_units(some: list[int]) -> int:
             bare = [each[j] for j in some if not problem.held_rows[j]]
@@ -108,7 +118,14 @@ class Cutter:
                 left = totals[:_ROWS] - bounds[::-1, others].sum(axis=1)
                 columns = left.clip(*bounds[:, kind].sum(axis=1))
                 rows = _rounding([chance], totals[[_ROWS]])[:, 0]
-                units = [[fewest_units(kind)], [len(pool) - fewest_units(others)]]
+                fewest, most = fewest_units(kind), len(pool) - fewest_units(others)
+                if not fewest <= chance * len(pool) <= most:
+                    if not self.insists:
+                        raise NoEqualChancesError(_TOO_FEW)
+                    # Drawing kind after kind could leave the last ones too few units.
+                    part_of[pool] = self._dealt(len(pool), {j: each[j] for j in kind + others})
+                    break
+                units = [[fewest], [most]]
                 is_drawn = self._draw(pool, chance, np.hstack([columns, rows, units]))[pool]
                 drawn, pool = pool[is_drawn], pool[~is_drawn]
             part_of[drawn] = kind[0]
@@ -117,17 +134,23 @@ class Cutter:
                 part_of[drawn] = self._turned(kind)[folds]
         return part_of
 
+    def _can_fill(self, chances: dict[int, Fraction]) -> bool:
+        """A part that gets less than one unit on average must sometimes get none."""
+        n_units, held_rows = len(self.problem.sizes), self.problem.held_rows
+        return all(held_rows[j] or chance * n_units >= 1 for j, chance in chances.items())
+
+    def _dealt(self, n_units: int, odds: dict[int, Fraction]) -> Assignment:
+        """Each part gets its share of the units, within rounding, without a look at them."""
+        total = sum(odds.values())
+        counts = self._apportioned(n_units, [odd / total for odd in odds.values()])
+        return np.array(list(odds), np.int32).repeat(counts)[permutation(self.rng, n_units)]
+
     def _draw(self, pool: Pool, chance: Fraction, bounds: Counts) -> NDArray[np.bool_]:
         """Marks each unit of the pool with this chance.
 
         ``bounds`` are the least and the most that should be drawn of each of ``_totals``. Blocks
         are made so that each outcome still lies within them on average, and so the last does.
         """
-        if not bounds[0, _UNITS] <= chance * len(pool) <= bounds[1, _UNITS]:
-            raise InputError(
-                "there are too few rows or groups for equal_chance: a part would be empty on some "
-                "seeds. Use equal folds, or larger parts"
-            )
         is_drawn, side = np.zeros(len(self.problem.sizes), bool), True
         while 0 < chance < 1 and len(pool):
             among = self._among(pool)
@@ -177,14 +200,13 @@ class Cutter:
         ring = np.asarray(ring, np.int32)
         return np.roll(ring, lottery(self.rng, [Fraction(1)] * len(ring)))
 
-    def _in_whole_rows(self, shares: list[Fraction]) -> list[Fraction]:
-        """Rounds the shares of the rows together, each up as often as its fraction says."""
-        n_rows = int(self.problem.sizes.sum())
-        ends = [end * n_rows for end in accumulate(shares, initial=Fraction(0))]
+    def _apportioned(self, total: int, shares: list[Fraction]) -> list[int]:
+        """Rounds the shares of a total together, each up as often as its fraction says."""
+        ends = [end * total for end in accumulate(shares, initial=Fraction(0))]
         marks = sorted({end % 1 for end in ends})
         mark = marks[lottery(self.rng, [b - a for a, b in pairwise([*marks, Fraction(1)])])]
         rounded = [math.ceil(end - mark) for end in ends]
-        return [Fraction(b - a, n_rows) for a, b in pairwise(rounded)]
+        return [b - a for a, b in pairwise(rounded)]
 
     def _blocks(self, among: Problem, shares: list[Fraction], rounds_up: Any = None) -> Assignment:
         """``rounds_up`` says of each of ``_totals`` how the last block should round: 1, 0 or -1."""
@@ -228,6 +250,11 @@ class Cutter:
 
     def _most(self, n_blocks: int) -> int:
         return max(3, min(n_blocks, MAX_CELLS // max(1, self.problem.units.n_labels) - 1))
+
+
+def _by_part(kinds: list[list[int]], shares: list[Fraction]) -> dict[int, Fraction]:
+    """The parts of a kind divide its share equally."""
+    return {j: share / len(kind) for kind, share in zip(kinds, shares, strict=True) for j in kind}
 
 
 def _totals(problem: Problem) -> Counts:

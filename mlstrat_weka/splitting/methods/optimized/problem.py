@@ -70,6 +70,9 @@ class Problem(NamedTuple):
         sizes = np.bincount(part_of, self.sizes[: len(part_of)], len(self.parts))
         return self.held_rows + sizes.astype(np.int64)
 
+    def fills_every_part(self, part_of: Assignment) -> bool:
+        return bool(self.part_sizes(part_of).all())
+
     def size_bounds(self, held: NDArray[np.int64]) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
         """The sizes to aim at when the parts hold so many rows already. None may be empty."""
         n_rows = self.parts.sizes.sum(keepdims=True)

@@ -16,6 +16,10 @@ from mlstrat_weka.splitting.options import Options
 from mlstrat_weka.splitting.parts import Parts
 
 
+class NoEqualChancesError(InputError):
+    """The rows or groups are too few or too large for equal chances, but not for a split."""
+
+
 class Layout(NamedTuple):
     """Each row belongs to a unit, or else is placed in a part. The other of the two is -1."""
 
@@ -82,7 +86,7 @@ def _places_of_too_large(
     """For equal chances, only a group that is larger than some part is placed beforehand."""
     ceilings = parts.rounding(parts.sizes.sum())[1]
     if sizes[-1] > ceilings.min():
-        raise InputError(
+        raise NoEqualChancesError(
             f"equal_chance needs groups that fit every part, but the smallest has {sizes[-1]:,} "
             f"rows, and a part only {ceilings.min():,}. Use equal folds, or larger parts"
         )

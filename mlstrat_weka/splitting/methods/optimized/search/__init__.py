@@ -29,6 +29,7 @@ def search(
 ) -> Assignment:
     """The best split found, which is never worse than ``first``.
 
+    It empties no part, but need not fill one that ``first`` leaves empty.
     ``briefly`` leaves out the long search by swaps.
     """
     columns = problem.columns
