@@ -27,7 +27,7 @@ napoleon_use_ivar = True
 _SIDEBAR = {
     "Start": "install upgrading migration glossary",
     "Guides": "guide/table guide/patients guide/boxes guide/extend guide/*",
-    "Splitting": "methods chance* measures formats file-types outputs",
+    "Splitting": "methods splits chance* measures formats file-types outputs",
     "Learning": "evaluation learners study",
     "Java": "mulan weka meka java-*",
     "Reference": "api reference cli",

@@ -6,6 +6,7 @@ The classes take the arguments of iterative-stratification's, with the same defa
 import numbers
 from abc import abstractmethod
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import Any, ClassVar
 
 import numpy as np
@@ -13,17 +14,33 @@ from sklearn import model_selection
 from sklearn.utils import _safe_indexing, check_random_state
 
 from mlstrat_weka.data.dataset import Dataset
+from mlstrat_weka.data.row_index import shared_index
 from mlstrat_weka.errors import InputError
 from mlstrat_weka.labels import LabelFormat, Labels, Missing
 from mlstrat_weka.pickling import State, Stored
-from mlstrat_weka.splitting.constraints.columns import with_columns
 from mlstrat_weka.splitting.cover import Cover
 from mlstrat_weka.splitting.methods import method_for
 from mlstrat_weka.splitting.methods.kernels import generator, permutation
-from mlstrat_weka.splitting.options import DEFAULTS, as_options, read_labels, split_options
 from mlstrat_weka.splitting.parts import PartsRequest, row_count
-from mlstrat_weka.splitting.split import Rows, Split
-from mlstrat_weka.splitting.stratify import Splitter
+from mlstrat_weka.splitting.record.applying import n_rows_of
+from mlstrat_weka.splitting.request import Request
+from mlstrat_weka.splitting.split import Rows, Split, rows_of
+from mlstrat_weka.splitting.splitter import Splitter, rows_to_split, with_parts
+
+# The keywords of a request that the splitters keep, with what a pickle that lacks one meant.
+_KEPT = {
+    "method": "optimized",
+    "effort": 1.0,
+    "cover": False,
+    "pairs": False,
+    "equal_chance": False,
+    "missing": "error",
+    "counts": False,
+    "tag_separator": None,
+    "label_format": None,
+    "fixed": None,
+    "balance": None,
+}
 
 
 class _StratifiedSplitter(Stored, model_selection.BaseCrossValidator):  # type: ignore[misc]
@@ -38,7 +55,7 @@ class _StratifiedSplitter(Stored, model_selection.BaseCrossValidator):  # type: 
 
     def __setstate__(self, state: State) -> None:
         """A pickle from an earlier release lacks the options that came later."""
-        super().__setstate__({k: v for k, v in DEFAULTS.items() if k != "groups"} | state)
+        super().__setstate__(_KEPT | state)
 
     def split(
         self, X: Any, y: Any = None, groups: Any = None, balance: Any = None
@@ -66,16 +83,18 @@ class _StratifiedSplitter(Stored, model_selection.BaseCrossValidator):  # type: 
         """
         if y is None:
             raise InputError("a stratified split needs the labels: call split(X, y)")
-        options = split_options(vars(self) | {"groups": groups})
+        options = {name: getattr(self, name) for name in _KEPT}
         if balance is not None:
             if self.balance is not None:
                 raise InputError("balance was given both to the splitter and to split. Give one")
             options["balance"] = balance
-        options = with_columns(y, options)
-        labels = read_labels(y, as_options(options))
+        request = Request.of(groups=groups, **options)
+        shared_index({"X": X, "y": y, **request.columns()})
+        resolved, request = rows_to_split(y, request)
         if X is not None:
-            _check_length("X", X, labels.n_rows)
-        splits = Splitter(labels, self._parts(labels.n_rows), **options).repeats(self._seeds())
+            _check_length("X", X, resolved.n_rows)
+        request = replace(request, parts=self._parts(resolved.n_rows))
+        splits = Splitter(*with_parts(resolved, request), request).repeats(self._seeds())
         return (fold for split in splits for fold in self._folds(split))
 
     def get_n_splits(
@@ -97,7 +116,7 @@ class _StratifiedSplitter(Stored, model_selection.BaseCrossValidator):  # type: 
     def _seeds(self) -> list[int]: ...
 
     def _folds(self, split: Split) -> Iterator[tuple[Rows, Rows]]:
-        return split.iter_folds()
+        return rows_of(split.asked_parts.fold_pairs(), split.assignment)
 
 
 class MultilabelStratifiedKFold(_StratifiedSplitter):
@@ -199,7 +218,10 @@ class MultilabelStratifiedShuffleSplit(_StratifiedSplitter):
         size asks for are left out.
     random_state : int, RandomState, Generator or None, default None
         An integer repeats, a generator advances, and None draws from NumPy's global generator.
-    method, effort, cover, pairs, equal_chance, missing, counts, tag_separator, label_format
+    equal_chance : bool or None, default None
+        As for ``stratify``. None means equal chances for several splits with groups or counts,
+        whose mean balance would bias, unless ``fixed`` or ``cover`` is given.
+    method, effort, cover, pairs, missing, counts, tag_separator, label_format
         As for ``stratify``, with the same defaults.
     fixed, balance : default None
         As for ``stratify``. The parts are "train" or 0, and "test" or 1.
@@ -216,7 +238,7 @@ class MultilabelStratifiedShuffleSplit(_StratifiedSplitter):
         effort: float = 1.0,
         cover: Cover = False,
         pairs: bool = False,
-        equal_chance: bool = False,
+        equal_chance: bool | None = None,
         missing: Missing = "error",
         counts: bool = False,
         tag_separator: str | None = None,
@@ -297,16 +319,31 @@ def train_test_split(
     >>> len(test), sum("a" in row for row in test)
     (4, 2)
     """
-    options = split_options(locals())
+    request = Request.of(
+        groups=groups,
+        method=method,
+        effort=effort,
+        cover=cover,
+        pairs=pairs,
+        equal_chance=equal_chance,
+        missing=missing,
+        counts=counts,
+        tag_separator=tag_separator,
+        label_format=label_format,
+        fixed=fixed,
+        balance=balance,
+    )
     if not arrays:
         raise InputError("train_test_split needs at least one array to split")
+    named = {f"arrays[{number}]": array for number, array in enumerate(arrays)}
+    shared_index({**named, "stratify": stratify, **request.columns()})
     if all(one is None for one in (stratify, groups, fixed, balance)):
-        method_for({"method": method})
+        method_for(method)
         if isinstance(random_state, np.random.Generator):
             [random_state] = _seeds(random_state, 1)
         # scikit-learn cannot take rows from every container, so for some it splits the positions.
         sides = model_selection.train_test_split(
-            *(np.arange(_length(one)) if _takes_its_rows(one) else one for one in arrays),
+            *(np.arange(n_rows_of(one)) if _takes_its_rows(one) else one for one in arrays),
             test_size=test_size,
             train_size=train_size,
             random_state=random_state,
@@ -314,16 +351,17 @@ def train_test_split(
         )
         pairs_of_sides = zip((one for one in arrays for _ in range(2)), sides, strict=True)
         return [_take(one, side) if _takes_its_rows(one) else side for one, side in pairs_of_sides]
-    Y = [set()] * _length(arrays[0]) if stratify is None else stratify
-    options = with_columns(Y, options)
-    labels = read_labels(Y, as_options(options))
+    Y = [set()] * n_rows_of(arrays[0]) if stratify is None else stratify
+    resolved, request = rows_to_split(Y, request)
+    n_rows = resolved.n_rows
     for number, array in enumerate(arrays):
-        _check_length(f"array {number}", array, labels.n_rows)
-    parts = _hold_out_sizes(labels.n_rows, train_size, test_size, default_test_size=0.25)
+        _check_length(f"array {number}", array, n_rows)
+    sizes = _hold_out_sizes(n_rows, train_size, test_size, default_test_size=0.25)
+    request = replace(request, parts=sizes)
     [seed] = _seeds(random_state, 1)
-    split = Splitter(labels, parts, **options).split(seed)
+    split = Splitter(*with_parts(resolved, request), request).split(seed)
     # The complement of the seed keeps this order apart from the draws that made the split.
-    order = permutation(generator(~seed), labels.n_rows) if shuffle else np.arange(labels.n_rows)
+    order = permutation(generator(~seed), n_rows) if shuffle else np.arange(n_rows)
     sides = [order[split.assignment[order] == part] for part in (0, 1)]
     return [_take(array, rows) for array in arrays for rows in sides]
 
@@ -365,13 +403,8 @@ def _count(name: str, value: Any, least: int) -> int:
 
 
 def _check_length(name: str, array: Any, n_rows: int) -> None:
-    if _length(array) != n_rows:
-        raise InputError(f"{name} has {_length(array)} rows, but the labels have {n_rows}")
-
-
-def _length(array: Any) -> int:
-    array = array.labels if isinstance(array, Dataset) else array
-    return int(array.shape[0]) if hasattr(array, "shape") else len(array)
+    if n_rows_of(array) != n_rows:
+        raise InputError(f"{name} has {n_rows_of(array)} rows, but the labels have {n_rows}")
 
 
 def _takes_its_rows(array: Any) -> bool:

@@ -36,7 +36,8 @@ from mlstrat_weka._version import __version__
 from mlstrat_weka.errors import InputError
 from mlstrat_weka.formats.arff.labels import labels_of_attributes
 from mlstrat_weka.labels import Labels, Reading
-from mlstrat_weka.splitting.stratify import Splitter
+from mlstrat_weka.splitting.request import Request
+from mlstrat_weka.splitting.splitter import Splitter
 
 PROTOCOL = 2
 _SECONDS_BETWEEN_BEATS = 0.5
@@ -88,8 +89,8 @@ def reply_to(request: dict[str, Any]) -> Iterator[str]:
             raise InputError(f"the request has protocol {request['protocol']}, not {PROTOCOL}")
         with warnings.catch_warnings(record=True) as caught:
             warnings.simplefilter("always", UserWarning)
-            splitter = Splitter(_labels(request), request["parts"], **request["options"])
-            split = splitter.split(request["seed"])
+            asked = Request.of(request["parts"], **request["options"])
+            split = Splitter.of(_labels(request), asked).split(request["seed"])
     except InputError as error:
         yield f"refused: {_one_line(error)}"
         return
@@ -112,8 +113,3 @@ def _labels(request: dict[str, Any]) -> Labels:
 
 def _one_line(message: object) -> str:
     return " ".join(str(message).splitlines())
-
-
-if __name__ == "__main__":
-    # The jar of 0.1.0 starts the worker in this way, and learns of the mismatch from the reply.
-    serve()

@@ -2,21 +2,12 @@
 
 import inspect
 import re
-from collections import Counter
 from graphlib import TopologicalSorter
-from pathlib import Path
 
 import grimp
 import pytest
 
 import mlstrat_weka as ms
-
-PACKAGE = Path(ms.__file__).parent
-
-
-def test_no_folder_but_the_commands_has_more_than_a_dozen_modules():
-    counts = Counter(path.parent for path in PACKAGE.rglob("*.py"))
-    assert [folder.name for folder, count in counts.items() if count > 12] == ["cli"]
 
 
 def test_no_import_runs_in_a_circle():

@@ -70,10 +70,16 @@ def test_bad_input_is_refused_in_one_line(column, changes, cause):
 
 
 def test_the_process_answers_each_line_with_the_reply_alone_and_imports_nothing_heavy():
-    # The last is as the jar of 0.1.0 asks, which takes a mismatch from the greeting.
+    # The last is in another protocol.
     requests = [request_for(["0100"]), {"protocol": 1, "method": "iterative"}]
     run = subprocess.run(
-        [sys.executable, "-X", "importtime", "-m", "mlstrat_weka.worker"],
+        [
+            sys.executable,
+            "-X",
+            "importtime",
+            "-c",
+            "from mlstrat_weka.worker import serve; serve()",
+        ],
         input="\n".join(map(json.dumps, requests)),
         capture_output=True,
         encoding="utf-8",

@@ -35,9 +35,9 @@ def weka_parts(data: Dataset, split: Split) -> list[Any]:
     data : Dataset
         What ``load`` returns.
     split : Split
-        A split of that data's rows.
+        A split of that data's rows, which it finds by id if the data has its ids.
     """
-    table = _table_for(data, split)
+    table, split = data.table(), split.applied_to(data)
     return [weka_rows(table, part) for part in split.parts()]
 
 
@@ -49,7 +49,7 @@ def weka_folds(data: Dataset, split: Split) -> list[tuple[Any, Any]]:
     data, split
         As for :func:`weka_parts`.
     """
-    table = _table_for(data, split)
+    table, split = data.table(), split.applied_to(data)
     return [(weka_rows(table, rest), weka_rows(table, part)) for rest, part in split.folds()]
 
 
@@ -61,7 +61,7 @@ def mulan_parts(data: Dataset, split: Split) -> list[Any]:
     data, split
         As for :func:`weka_parts`.
     """
-    table = _table_for(data, split)
+    table, split = data.table(), split.applied_to(data)
     check_mulan_labels(data.labels)
     return [mulan_rows(table, part) for part in split.parts()]
 
@@ -74,7 +74,7 @@ def mulan_folds(data: Dataset, split: Split) -> list[tuple[Any, Any]]:
     data, split
         As for :func:`weka_parts`.
     """
-    table = _table_for(data, split)
+    table, split = data.table(), split.applied_to(data)
     check_mulan_labels(data.labels)
     return [(mulan_rows(table, rest), mulan_rows(table, part)) for rest, part in split.folds()]
 
@@ -114,11 +114,6 @@ def weka_rows(table: Table, rows: ArrayLike) -> Any:
 def mulan_rows(table: Table, rows: ArrayLike) -> Any:
     with java_errors("Mulan refuses the data", InputError):
         return _in_java(table).multiLabelInstances(java_array(np.asarray(rows, np.int32)))
-
-
-def _table_for(data: Dataset, split: Split) -> Table:
-    split.require_rows(data.labels.n_rows)
-    return data.table()
 
 
 def _in_java(table: Table) -> Any:

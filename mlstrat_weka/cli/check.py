@@ -3,20 +3,22 @@
 import argparse
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from mlstrat_weka._text import to_json
 from mlstrat_weka.cli.clean_command import clean_command
 from mlstrat_weka.cli.data_options import add_data_options, add_ignore_option, load_from
-from mlstrat_weka.cli.parts_options import asked_parts, proportions_of
+from mlstrat_weka.cli.parts_options import parts_from, proportions_of
 from mlstrat_weka.cli.split_options import (
     add_constraint_options,
-    columns_named,
+    extended_split,
     options_from,
+    part_columns,
     require_no_label,
 )
 from mlstrat_weka.errors import InputError
+from mlstrat_weka.splitting.record.files import ASSIGNMENT, read_record
 from mlstrat_weka.splitting.review.check import check, own_split
-from mlstrat_weka.storage.stored_split import ASSIGNMENT
 
 LEAKED = 3
 
@@ -54,17 +56,20 @@ def run(args: argparse.Namespace) -> int:
     if not args.files:
         raise InputError(f"give the data before {args.assignment}")
     args.group_duplicates = False  # They are always looked for, and would count twice.
-    data, column = load_from(args), args.assignment_column
-    parts = asked_parts(args)
+    earlier = extended_split(args)
+    stored = None if args.assignment is None else read_record(args.assignment)
+    data, column = load_from(args, stored or earlier), args.assignment_column
+    parts: Any = parts_from(args)
     if column is not None:
-        require_no_label(args, data, column, "--assignment-column")
+        require_no_label(args, data, data.column_name(column), "--assignment-column")
         # The column names the parts, so proportions with no names get none.
         parts = parts if args.proportions is None else proportions_of(args.proportions)
-    rows, assignment, files = data, args.assignment, ()
+    assignment: Any = stored
+    rows, files = data, ()
     if assignment is None and column is None:
         rows, assignment, parts = own_split(data, parts)
         files = args.files if args.files[1:] else ()
-    ignore, options = columns_named(args, data), options_from(args, rows, auditing=True)
+    ignore, options = part_columns(args, data), options_from(args, rows, earlier)
     split = check(rows, assignment, parts, column=column, ignore=ignore, **options)
 
     quality = split.quality
@@ -80,9 +85,11 @@ def run(args: argparse.Namespace) -> int:
             result["divided_groups"] = quality.divided_groups
         print(to_json(result))
     else:
-        report = replace(split.report(), titles=files, place_of=rows.place_of)
-        if split.constraints.duplicates is not None:
-            features = rows.feature_names([*ignore, *split.constraints.column_names])
-            report = replace(report, features=features)
-        print(report.text(clean_command(args, data, report)))
+        report = split.report()
+        assert report.audit is not None
+        audit = replace(report.audit, titles=files, place_of=rows.place_of)
+        if split.resolved.duplicates is not None:
+            features = rows.feature_names([*ignore, *split.resolved.key_columns])
+            audit = replace(audit, features=features)
+        print(replace(report, audit=audit).text(clean_command(args, data, audit)))
     return LEAKED if args.strict and any(quality.leaks.values()) else 0

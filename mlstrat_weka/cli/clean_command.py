@@ -11,7 +11,7 @@ from pathlib import Path
 from mlstrat_weka.cli.data_options import add_reading_options
 from mlstrat_weka.data.dataset import Dataset
 from mlstrat_weka.errors import InputError
-from mlstrat_weka.splitting.constraints.groups import PATTERN
+from mlstrat_weka.splitting.keys import Captured
 from mlstrat_weka.splitting.quality.audit import Audit
 from mlstrat_weka.writing.names import require_part_names
 
@@ -22,6 +22,8 @@ def clean_command(args: argparse.Namespace, data: Dataset, audit: Audit) -> str:
     add_reading_options(reading)
     defaults = vars(reading.parse_args([]))
     flags = {name: vars(args)[name] for name in defaults if vars(args)[name] != defaults[name]}
+    for name, value in data.reading.items():  # A stored split may have supplied them.
+        flags.setdefault(name, ",".join(value) if isinstance(value, list) else value)
     flags |= _parts_flag(audit, data.labels.n_rows) | _leak_flags(args, data, audit)
     folders = (f"clean-{number}" if number > 1 else "clean" for number in count(1))
     flags |= {"balance": args.balance, "out": next(f for f in folders if not Path(f).exists())}
@@ -57,15 +59,13 @@ def _parts_flag(audit: Audit, n_rows: int) -> dict[str, object]:
 
 
 def _leak_flags(args: argparse.Namespace, data: Dataset, audit: Audit) -> dict[str, object]:
-    ids, names = audit.constraints.ids, [one.name or "" for one in audit.constraints.group_columns]
-    pattern = next((name.removeprefix(PATTERN) for name in names if name.startswith(PATTERN)), None)
-    id_column = ids and ids.name
-    groups = [name for name in audit.constraints.column_names if name != id_column]
+    ids, sources = audit.resolved.ids, [one.source for one in audit.resolved.group_columns]
+    pattern = next((source.pattern for source in sources if isinstance(source, Captured)), None)
+    id_column = None if ids is None else ids.column_name
+    groups = [name for name in audit.resolved.key_columns if name != id_column]
     # A split refuses ids that repeat, so they become groups.
     if id_column and "ids" in audit.repeating and pattern is None:
         groups, id_column = [*groups, id_column], None
-    elif (own := data.own_ids()) is not None and len(set(own)) < len(own):
-        pattern = pattern or "(.*)"
     has_duplicates = "duplicates" in audit.repeating
     ignored = list(filter(None, [args.assignment_column, args.fixed]))
     if args.ignore is not None:  # A count of columns cannot be in a list.

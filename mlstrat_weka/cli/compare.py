@@ -8,10 +8,15 @@ from pathlib import Path
 from mlstrat_weka._text import table, to_json
 from mlstrat_weka.cli.data_options import add_data_options, load_from
 from mlstrat_weka.cli.parts_options import add_parts_options, parts_from
-from mlstrat_weka.cli.split_options import add_constraint_options, add_seed_option, options_from
+from mlstrat_weka.cli.split_options import (
+    add_constraint_options,
+    add_seed_option,
+    extended_split,
+    options_from,
+)
 from mlstrat_weka.errors import InputError
 from mlstrat_weka.splitting.quality.measures import MEANINGS
-from mlstrat_weka.splitting.review.compare import AIMS, compare
+from mlstrat_weka.splitting.review.compare import compare
 from mlstrat_weka.splitting.split import Split
 from mlstrat_weka.storage.output import new_file, require_free
 
@@ -40,9 +45,9 @@ def run(args: argparse.Namespace) -> None:
         if args.plot.suffix.lower() not in _PLOT_SUFFIXES:
             raise InputError(f"--plot {args.plot} must end in {', '.join(_PLOT_SUFFIXES)}")
         require_free([args.plot], force=args.force, inputs=args.files)
-    data = load_from(args)
-    options = options_from(args, data)
-    splits = compare(data, parts_from(args), **options)
+    earlier = extended_split(args)
+    data = load_from(args, earlier)
+    splits = compare(data, parts_from(args), seed=args.seed, **options_from(args, data, earlier))
     if args.plot:
         from mlstrat_weka.cli.shares_plot import plot_shares
 
@@ -59,7 +64,8 @@ def run(args: argparse.Namespace) -> None:
         n_parts = next(iter(splits.values())).n_parts
         print(f"{data.name}: {data.labels.n_rows} rows in {n_parts} parts, seed {args.seed}")
         print(quality_table(splits))
-        if len(splits) > 1 and options.keys() & AIMS:
+        aims = splits["optimized"].options if "optimized" in splits else {}
+        if len(splits) > 1 and any(map(aims.get, ("counts", "missing", "balance"))):
             print("Only optimized aims at counts, unknown labels and further columns.")
 
 

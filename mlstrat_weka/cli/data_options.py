@@ -4,8 +4,10 @@ import argparse
 from typing import Any, get_args
 
 from mlstrat_weka.data.dataset import Dataset
-from mlstrat_weka.formats.loading import load
+from mlstrat_weka.formats.loading import LOAD_DEFAULTS, load
 from mlstrat_weka.labels import LabelFormat
+from mlstrat_weka.splitting.record.extension import reading_again
+from mlstrat_weka.splitting.record.record import SplitRecord
 
 
 def add_data_options(parser: argparse.ArgumentParser) -> None:
@@ -117,5 +119,10 @@ def reading_from(args: argparse.Namespace) -> dict[str, Any]:
     return {name: getattr(args, name) for name in names} | layout_from(args)
 
 
-def load_from(args: argparse.Namespace) -> Dataset:
-    return load(args.files, args.labels, ignore=args.ignore, **reading_from(args))
+def load_from(args: argparse.Namespace, earlier: SplitRecord | None = None) -> Dataset:
+    """The files are read as those of an ``earlier`` split were, but for what the flags say."""
+    keywords = {"labels": args.labels, **reading_from(args)}
+    given = {name: value for name, value in keywords.items() if value != LOAD_DEFAULTS.get(name)}
+    if earlier is not None:
+        given = reading_again(earlier, given, args.files)
+    return load(args.files, ignore=args.ignore, **given)

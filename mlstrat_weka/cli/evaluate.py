@@ -2,6 +2,7 @@
 
 import argparse
 import sys
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -15,10 +16,14 @@ from mlstrat_weka.cli.predict import write_predictions
 from mlstrat_weka.data.dataset import Dataset
 from mlstrat_weka.errors import InputError
 from mlstrat_weka.evaluation.cross_validation import cross_validate
+from mlstrat_weka.evaluation.folds import protocol_of
 from mlstrat_weka.evaluation.result import Evaluation
-from mlstrat_weka.splitting.split import Split, load_split
+from mlstrat_weka.splitting.assignment import read_part_column
+from mlstrat_weka.splitting.record.files import read_record
+from mlstrat_weka.splitting.record.record import SplitRecord
+from mlstrat_weka.splitting.request import Request
+from mlstrat_weka.splitting.split import Split, audited, loaded
 from mlstrat_weka.storage.output import new_file, require_free
-from mlstrat_weka.storage.part_column import read_part_column
 
 _PARTS_OPTIONS = ("folds", "proportions", "assignment", "assignment-column", "test")
 
@@ -39,8 +44,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--holdout",
         action=argparse.BooleanOptionalAction,
-        help="test only on the part named test, or else the last (default: with --proportions, "
-        "and with an assignment that has a part named test, or two or three unequal parts)",
+        help="test only on the test part, or else the validation part (default: with "
+        "--proportions, and with an assignment whose parts are no folds)",
     )
     parser.add_argument(
         "--repeats", type=int, default=1, metavar="N", help="splits to make (default: 1)"
@@ -87,18 +92,21 @@ def run(args: argparse.Namespace) -> None:
     inputs = [*args.files, *filter(None, [args.assignment, args.labels])]
     if args.predictions:
         require_free([args.predictions], force=args.force, inputs=inputs)
-    data = data_options.load_from(args)
-    options = split_options.options_from(args, data)
-    split = _ready_split(args, data, options)
-    if split and args.holdout is None:
-        _tell_reading(args.assignment or f"the column {args.assignment_column}", split)
-        args.holdout = split.is_holdout
-    for column in filter(None, (args.fixed, args.assignment_column)):
-        data.ignore([column])
+    earlier = split_options.extended_split(args)
+    stored = None if args.assignment is None else read_record(args.assignment)
+    data = data_options.load_from(args, stored or earlier)
+    options = split_options.options_from(args, data, earlier)
+    split = _ready_split(args, data, stored, options)
+    if split is not None:
+        del options["ids"], options["groups"]  # It has them now.
+        if args.holdout is None:
+            _tell_reading(args.assignment or f"the column {args.assignment_column}", split)
+    data = data.without(split_options.part_columns(args, data))
     result = cross_validate(
         data,
         learners if len(learners) > 1 else learners[0],
-        split or parts_options.parts_from(args),
+        split or parts_options.parts_from(args, are_in_turn=args.holdout is False),
+        seed=args.seed,
         repeats=args.repeats,
         holdout=args.holdout,
         measures=args.measures,
@@ -117,32 +125,35 @@ def run(args: argparse.Namespace) -> None:
             write_predictions(result.predictions, path)
 
 
-def _ready_split(args: argparse.Namespace, data: Dataset, options: dict[str, Any]) -> Split | None:
-    naming: dict[str, Any] = {name: options.get(name) for name in ("ids", "groups")}
-    if args.test is not None and (files := data.own_parts()):
+def _ready_split(
+    args: argparse.Namespace, data: Dataset, stored: SplitRecord | None, options: dict[str, Any]
+) -> Split | None:
+    request = Request(ids=options["ids"], groups=options["groups"], independent=args.independent)
+    files = data.own_parts()
+    if args.test is not None and files is not None:
         is_tested = files.assignment == len(files.names) - 1
-        return Split.from_assignment(data, is_tested, np.bincount(is_tested), **naming)
-    if args.assignment is not None:
-        return load_split(args.assignment, data, counts=args.counts, **naming)
-    if args.assignment_column is not None:
-        split_options.require_no_label(args, data, args.assignment_column, "--assignment-column")
-        assignment, names = read_part_column(data, args.assignment_column)
-        cells = assignment if names is None else np.take(names, assignment)
-        return Split.from_assignment(data, cells, **naming)
-    return None
+        return audited(data, is_tested, replace(request, parts=np.bincount(is_tested)))
+    if stored is not None:
+        return loaded(stored, data, request, must_be_whole=True)
+    if args.assignment_column is None:
+        return None
+    column = data.column_name(args.assignment_column)
+    split_options.require_no_label(args, data, column, "--assignment-column")
+    assignment, names = read_part_column(data, column)
+    cells = assignment if names is None else np.take(names, assignment)
+    return audited(data, cells, request)
 
 
 def _tell_reading(source: str, split: Split) -> None:
     """Unequal grouped folds look like a hold-out, and an equal hold-out looks like folds."""
+    parts = split.asked_parts
     sizes = first_few([f"{size:,}" for size in split.sizes])
-    held_out = f"a hold-out, tested on {split.tested_part[1]}"
-    folds = f"{len(split.folds())} folds, each tested in turn"
-    folds += " without the test part" * split.aim.held_out
-    if split.is_holdout:
-        reading = f"{held_out}. --no-holdout reads it as {folds}"
-    else:
-        reading = f"{folds}. --holdout reads it as {held_out}"
-    print(f"mlstrat: {source} (parts of {sizes} rows) is read as {reading}", file=sys.stderr)
+    reading = protocol_of(parts, holdout=not parts.has_folds)
+    if parts.has_folds:
+        reading += f". With --holdout it is a {protocol_of(parts, holdout=True)}"
+    elif not parts.is_named_holdout:
+        reading += f". With --no-holdout it is a {protocol_of(parts, holdout=False)}"
+    print(f"mlstrat: {source} (parts of {sizes} rows) is read as a {reading}", file=sys.stderr)
 
 
 def _per_label_table(result: Evaluation) -> str:

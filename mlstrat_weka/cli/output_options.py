@@ -5,7 +5,6 @@ from pathlib import Path
 from typing import Any
 
 from mlstrat_weka._text import first_few
-from mlstrat_weka.data.dataset import Dataset
 from mlstrat_weka.splitting.split import Split
 from mlstrat_weka.writing.parts import PartWriter
 
@@ -18,7 +17,6 @@ def add_output_options(parser: argparse.ArgumentParser, help: str) -> None:
 
 def write_and_tell(
     args: argparse.Namespace,
-    data: Dataset,
     writer: PartWriter,
     split: Split,
     shown: object = None,
@@ -27,7 +25,6 @@ def write_and_tell(
     """``shown`` is printed in place of the split, and ``details`` go into the report."""
     report, advice = writer.write(
         split,
-        balance_columns=args.balance and data.column_names(args.balance),
         fixed_column=args.fixed,
         extends=args.extend and args.extend.resolve().name,
         **details,

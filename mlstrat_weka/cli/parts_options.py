@@ -1,15 +1,11 @@
 """The flags that say which parts to make, and what the parts are called."""
 
 import argparse
-from typing import cast
 
 from mlstrat_weka.errors import InputError
-from mlstrat_weka.splitting.parts import FoldsAndTest, PartsRequest, stored_request
-from mlstrat_weka.storage.report import named_parts, read_report
-from mlstrat_weka.storage.stored_split import assignment_path
-from mlstrat_weka.writing.names import require_part_names, with_roles
-
-DEFAULT_FOLDS = 10
+from mlstrat_weka.splitting.parts import DEFAULT_FOLDS, PartsRequest
+from mlstrat_weka.splitting.roles import usual_names
+from mlstrat_weka.writing.names import require_part_names
 
 
 def add_parts_options(parser: argparse.ArgumentParser) -> None:
@@ -25,30 +21,17 @@ def add_parts_options(parser: argparse.ArgumentParser) -> None:
     )
 
 
-def parts_from(args: argparse.Namespace) -> PartsRequest:
-    """The parts that were asked for, or else those of the split that is extended."""
-    asked = asked_parts(args)
-    if (size := getattr(args, "test_size", None)) is not None:
-        if args.proportions is not None:
-            raise InputError("--test-size goes with --folds. With --proportions, name a part test")
-        n_folds = DEFAULT_FOLDS if asked is None else asked
-        return FoldsAndTest(n_folds, int(size) if size.is_integer() else size)
-    if asked is not None:
-        return asked
-    if args.extend is None:
-        return DEFAULT_FOLDS
-    if report := read_report(assignment_path(args.extend).parent):
-        return stored_request(report, with_roles(named_parts(report)))
-    raise InputError(
-        f"{args.extend} has no report.json to tell what the split aimed at. "
-        "Give --folds or --proportions"
-    )
-
-
-def asked_parts(args: argparse.Namespace) -> PartsRequest | None:
+def parts_from(args: argparse.Namespace, *, are_in_turn: bool = False) -> PartsRequest | None:
+    """Two or three proportions are named as a hold-out, unless they ``are_in_turn`` tested."""
     if args.proportions is None:
-        return cast(int | None, args.folds)
-    return with_roles(proportions_of(args.proportions))
+        folds: int | None = args.folds
+        return folds
+    proportions = proportions_of(args.proportions)
+    names = usual_names(len(proportions))
+    # An extension has the names of the earlier parts.
+    if isinstance(proportions, dict) or names is None or are_in_turn or args.extend is not None:
+        return proportions
+    return dict(zip(names, proportions, strict=True))
 
 
 def proportions_of(text: str) -> list[float] | dict[str, float]:

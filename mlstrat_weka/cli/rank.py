@@ -12,7 +12,7 @@ from typing import Any
 from mlstrat_weka.bridge.measures import DEFAULT_MEASURES, MEASURES, TIMES
 from mlstrat_weka.cli import study_options
 from mlstrat_weka.cli.learner_options import add_learner_options, learners_from
-from mlstrat_weka.cli.split_options import add_group_options, columns_named, groups_from
+from mlstrat_weka.cli.split_options import add_group_options, groups_from
 from mlstrat_weka.errors import InputError
 from mlstrat_weka.splitting.methods import METHODS
 from mlstrat_weka.study.comparison.ranking import rank
@@ -20,7 +20,7 @@ from mlstrat_weka.study.sets import check_names, columns_by_set, working_on
 
 _IN_PYTHON = re.compile(r"[\w.]+:[\w.]+")
 _PASSED_ON = """scores measures method published repeats seed test control decimals higher_is_better
-lower_is_better out force encoding"""
+lower_is_better out force encoding independent"""
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -77,11 +77,11 @@ def run(args: argparse.Namespace) -> int:
         flags = argparse.Namespace(**vars(args) | own)
         with working_on(name):
             groups[name] = groups_from(flags, data)
-            datasets[name] = data.without(columns_named(flags, data))
     options = {name: getattr(args, name) for name in _PASSED_ON.split()}
     options |= study_options.running_from(args)
     warnings.filterwarnings("ignore", r".* trials failed, on ")  # It ends the output as an error.
-    ranking = rank(datasets or None, learners or None, args.folds, groups=groups, **options)
+    options |= {"ids": ids, "groups": groups}
+    ranking = rank(datasets or None, learners or None, args.folds, **options)
     return study_options.finish(ranking.report(), args)
 
 

@@ -6,10 +6,16 @@ from mlstrat_weka.cli.convert import add_conversion_options
 from mlstrat_weka.cli.data_options import add_data_options, load_from
 from mlstrat_weka.cli.output_options import add_output_options, write_and_tell
 from mlstrat_weka.cli.parts_options import add_parts_options, parts_from
-from mlstrat_weka.cli.split_options import add_constraint_options, add_method_options, options_from
+from mlstrat_weka.cli.split_options import (
+    add_constraint_options,
+    add_method_options,
+    extended_split,
+    options_from,
+)
 from mlstrat_weka.errors import InputError
-from mlstrat_weka.splitting.constraints.groups import DUPLICATES
-from mlstrat_weka.splitting.stratify import stratify
+from mlstrat_weka.splitting.keys import Duplicates
+from mlstrat_weka.splitting.request import Request
+from mlstrat_weka.splitting.splitter import Splitter
 from mlstrat_weka.writing.parts import PartWriter
 
 
@@ -48,12 +54,33 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    parts = parts_from(args)
-    data = load_from(args)
-    form = {name: getattr(args, name) for name in ("train_test", "add_column", "order_by_part")}
-    writer = PartWriter(data, parts, args.out, to=args.to, force=args.force, **form)
-    options = options_from(args, data)
-    groups = [column.name for column in options.get("groups", ())]
-    if args.ignore is not None and args.to is None and DUPLICATES not in groups:
+    parts = parts_from(args, are_in_turn=args.train_test)
+    test_size = _test_size(args)
+    earlier = extended_split(args)
+    data = load_from(args, earlier)
+    request = Request.of(parts, test_size=test_size, **options_from(args, data, earlier))
+    splitter = Splitter.of(data, request)
+    sources = [column.source for column in splitter.resolved.group_columns]
+    if args.ignore is not None and args.to is None and Duplicates() not in sources:
         raise InputError("--ignore needs --to or --group-duplicates. Rows are copied whole")
-    write_and_tell(args, data, writer, stratify(data.labels, parts, **options))
+    writer = PartWriter(
+        data,
+        splitter.parts,
+        args.out,
+        may_be_folds=args.proportions is None,
+        train_test=args.train_test,
+        add_column=args.add_column,
+        order_by_part=args.order_by_part,
+        to=args.to,
+        force=args.force,
+    )
+    write_and_tell(args, writer, splitter.split(args.seed))
+
+
+def _test_size(args: argparse.Namespace) -> float | None:
+    size: float | None = args.test_size
+    if size is None:
+        return None
+    if args.proportions is not None:
+        raise InputError("--test-size goes with --folds. With --proportions, name a part test")
+    return int(size) if size.is_integer() else size

@@ -7,13 +7,16 @@ from typing import Any
 from mlstrat_weka._text import shorten
 from mlstrat_weka.data.dataset import Dataset
 from mlstrat_weka.data.selection import name_key
-from mlstrat_weka.errors import InputError, InputWarning, warn
-from mlstrat_weka.splitting.constraints.columns import selected, with_columns
-from mlstrat_weka.splitting.constraints.groups import DUPLICATES, PATTERN
+from mlstrat_weka.errors import InputError
+from mlstrat_weka.formats.mulan_xml import is_xml_name
+from mlstrat_weka.splitting.keys import Captured, Duplicates, KeySource
 from mlstrat_weka.splitting.methods import METHODS
-from mlstrat_weka.splitting.options import changed
-from mlstrat_weka.storage.report import read_report
-from mlstrat_weka.storage.stored_split import assignment_path
+from mlstrat_weka.splitting.record.files import read_record
+from mlstrat_weka.splitting.record.record import SplitRecord
+from mlstrat_weka.splitting.request import GroupsBy
+
+# The flags whose values are those of the keywords that they are named for.
+_PLAIN_FLAGS = ("method", "effort", "cover", "pairs", "equal_chance", "ids", "independent")
 
 
 def add_seed_option(parser: argparse.ArgumentParser) -> None:
@@ -46,8 +49,9 @@ def add_method_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--pairs", action="store_true", help="balance pairs of labels too")
     parser.add_argument(
         "--equal-chance",
-        action="store_true",
-        help="give every row or group exactly each part's chance, at some cost in balance",
+        action=argparse.BooleanOptionalAction,
+        help="give every row or group exactly each part's chance, at some cost in balance "
+        "(default: only for repeated hold-outs with groups or counts)",
     )
 
 
@@ -82,6 +86,11 @@ def add_group_options(parser: argparse.ArgumentParser) -> argparse._ArgumentGrou
         metavar="REGEX",
         help="rows stay together if this captures the same text in their ids",
     )
+    group.add_argument(
+        "--independent",
+        action="store_true",
+        help="rows belong together only as these flags say, whatever groups the data states",
+    )
     return group
 
 
@@ -102,76 +111,72 @@ def add_constraint_options(parser: argparse.ArgumentParser) -> None:
         "--extend",
         type=Path,
         metavar="FOLDER",
-        help="rows keep their parts in this stored split, whose proportions, ids and groups are "
-        "used again",
+        help="rows keep their parts in this stored split, whose labels, parts, ids, groups and "
+        "--balance are used again",
+    )
+    group.add_argument(
+        "--allow-removed",
+        action="store_true",
+        help="extend although most of the earlier ids are gone and new ones have come",
     )
 
 
+def extended_split(args: argparse.Namespace) -> SplitRecord | None:
+    return None if args.extend is None else read_record(args.extend)
+
+
 def options_from(
-    args: argparse.Namespace, data: Dataset, *, auditing: bool = False
+    args: argparse.Namespace, data: Dataset, earlier: SplitRecord | None
 ) -> dict[str, Any]:
-    """The keyword arguments of ``stratify``. A flag needs only the name of its option.
-
-    With ``auditing``, they are for a split that exists already, in which ids may repeat.
-    """
-    options = {name: getattr(args, name) for name in changed(vars(args))}
-    # Loading has applied these, and nothing of them is left in the labels.
-    options.pop("tag_separator", None)
-    options.pop("label_format", None)
-    if args.missing == "negative":
-        del options["missing"]
-    if "seed" in args:
-        options["seed"] = args.seed
-    if args.balance is not None:
-        options["balance"] = data.columns(args.balance)
-        for name in options["balance"]:
-            require_no_label(args, data, name, "--balance")
+    """The keywords of ``stratify``, but for the parts and the seed. ``earlier`` is extended."""
+    options = {name: getattr(args, name) for name in _PLAIN_FLAGS if name in args}
+    options["groups"] = groups_from(args, data)
+    options["allow_removed"] = args.allow_removed
+    options["fixed"] = earlier
     if args.fixed is not None:
-        require_no_label(args, data, args.fixed, "--fixed")
+        require_no_label(args, data, data.column_name(args.fixed), "--fixed")
         options["fixed"] = data.column(args.fixed)
-    if args.extend is not None:
-        options["fixed"] = args.extend
-    return _with_groups(args, data, options, auditing)
+    if args.balance == "":
+        options["balance"] = {}
+    elif args.balance is not None:
+        for name in data.column_names(args.balance):
+            require_no_label(args, data, name, "--balance")
+        options["balance"] = args.balance
+    return options
 
 
-def groups_from(args: argparse.Namespace, data: Dataset) -> Any:
-    """The value of ``groups``, for a command with only the flags of ``add_group_options``."""
-    return _with_groups(args, data, {"ids": args.ids, "groups": args.groups}, False)["groups"]
-
-
-def _with_groups(
-    args: argparse.Namespace, data: Dataset, options: dict[str, Any], auditing: bool
-) -> dict[str, Any]:
+def groups_from(args: argparse.Namespace, data: Dataset) -> GroupsBy | None:
+    """The value of ``groups``, from the flags of ``add_group_options``."""
     if args.ids is not None:
-        require_no_label(args, data, args.ids, "--id")
-    for name in [] if args.groups is None else selected(data, args.groups):
-        require_no_label(args, data, name, "--groups")
-    computed = [] if args.group_pattern is None else [PATTERN + args.group_pattern]
-    computed += [DUPLICATES] * args.group_duplicates
-    left_out = columns_named(args, data)
-    if stored := vars(args).get("assignment"):
-        # Its ids need no flag, and as a feature they would hide every duplicate.
-        left_out += filter(None, [read_report(assignment_path(stored).parent).get("id_column")])
-    return with_columns(data, options, computed, no_features=left_out, auditing=auditing)
+        require_no_label(args, data, data.column_name(args.ids), "--id")
+    sources: list[KeySource] = []
+    if args.groups is not None:
+        for name in data.column_names(args.groups):
+            require_no_label(args, data, name, "--groups")
+            sources.append(name)
+    if args.group_pattern is not None:
+        sources.append(Captured(args.group_pattern))
+    if args.group_duplicates:
+        sources.append(Duplicates(tuple(part_columns(args, data))))
+    return GroupsBy(tuple(sources)) if sources else None
 
 
-def columns_named(args: argparse.Namespace, data: Dataset) -> list[str]:
-    """Those that the flags give as ids, groups or parts."""
-    single = (vars(args).get(flag) for flag in ("ids", "fixed", "assignment_column"))
-    names = [data.column_names([name])[0] for name in single if name is not None]
-    return names + ([] if args.groups is None else selected(data, args.groups))
+def part_columns(args: argparse.Namespace, data: Dataset) -> list[str]:
+    """The columns that the flags give as each row's part."""
+    given = [vars(args).get("fixed"), vars(args).get("assignment_column")]
+    return [data.column_name(name) for name in given if name is not None]
 
 
 def require_no_label(args: argparse.Namespace, data: Dataset, column: str, flag: str) -> None:
     """Object to a column that a count, range or pattern in ``--labels`` has swept in."""
-    if args.labels is None or args.labels.lower().endswith(".xml"):
+    if args.labels is None or is_xml_name(args.labels):
         return
-    labels = set(map(name_key, data.label_column_names))
-    if name_key(column) in labels.difference(map(name_key, [args.labels, *args.labels.split(",")])):
-        problem = (
+    listed = [name_key(name) for name in (args.labels, *args.labels.split(","))]
+    if (
+        name_key(column) in map(name_key, data.label_column_names)
+        and name_key(column) not in listed
+    ):
+        raise InputError(
             f"--labels {args.labels} takes in {shorten(column)}, the column of {flag}. Choose the "
             "labels so that it is left out, or list it by name if it is a label too"
         )
-        if flag != "--groups":
-            raise InputError(problem)
-        warn(problem, InputWarning)  # Scripts for release 0.1.0 may group by a label.

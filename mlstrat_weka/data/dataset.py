@@ -1,7 +1,7 @@
 """A loaded data set: its labels at hand, and its features on demand."""
 
 import hashlib
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -17,7 +17,7 @@ from mlstrat_weka.data.table import Table
 from mlstrat_weka.errors import InputError
 from mlstrat_weka.labels import Labels
 from mlstrat_weka.labels.matrix import row_positions
-from mlstrat_weka.pickling import Stored
+from mlstrat_weka.pickling import State, Stored
 
 
 class Dataset(Stored):
@@ -32,9 +32,21 @@ class Dataset(Stored):
         rows), ``shape``, ``toarray()``, ``tocsr()`` and ``take(rows)``.
     """
 
-    def __init__(self, name: str, labels: Labels, source: Source) -> None:
+    _version = 2
+
+    def __init__(
+        self,
+        name: str,
+        labels: Labels,
+        source: Source,
+        reading: Mapping[str, Any] | None = None,
+        row_index: Any = None,
+    ) -> None:
         self.name = name
         self.labels = labels
+        # The keywords with which load read it, and the pandas index that its rows had.
+        self.reading = reading or {}
+        self.row_index = row_index
         self._source = source
         self._cached_table: Table | None = None
 
@@ -67,7 +79,9 @@ class Dataset(Stored):
             It has no files of its own, so its rows cannot be written as parts.
         """
         positions = row_positions(rows, self.labels.n_rows)
-        return Dataset(self.name, self.labels.take(positions), _Taken(self, positions))
+        index = None if self.row_index is None else self.row_index[positions]
+        labels = self.labels.take(positions)
+        return Dataset(self.name, labels, _Taken(self, positions), self.reading, index)
 
     def column(self, name: str) -> NDArray[Any]:
         """One column's values, such as each row's patient, for ``groups`` or ``balance``.
@@ -115,7 +129,10 @@ class Dataset(Stored):
 
     def without(self, names: Collection[str]) -> "Dataset":
         features = set(self.feature_names()).intersection(names)
-        return Dataset(self.name, self.labels, self._source.without(features)) if features else self
+        if not features:
+            return self
+        source = self._source.without(features)
+        return Dataset(self.name, self.labels, source, self.reading, self.row_index)
 
     def ignore(self, selection: Selection) -> None:
         self._source, self._cached_table = self._source.ignoring(selection), None
@@ -133,6 +150,9 @@ class Dataset(Stored):
 
     def own_ids(self) -> NDArray[Any] | None:
         return self._source.own_ids()
+
+    def own_groups(self) -> dict[str, NDArray[Any]]:
+        return self._source.own_groups()
 
     def own_parts(self) -> OwnParts | None:
         return self._source.own_parts()
@@ -158,6 +178,10 @@ class Dataset(Stored):
         for array in (table.indptr, table.indices, table.values, table.weights):
             digest.update(array.astype(array.dtype.newbyteorder("<"), copy=False).data)
         return digest.hexdigest()
+
+    @classmethod
+    def _upgraded(cls, state: State, version: int) -> State:
+        return {"reading": {}, "row_index": None} | state
 
 
 @dataclass(frozen=True, eq=False)
@@ -190,6 +214,9 @@ class _Taken(Source):
     def own_ids(self) -> NDArray[Any] | None:
         ids = self.whole.own_ids()
         return None if ids is None else ids[self.rows]
+
+    def own_groups(self) -> dict[str, NDArray[Any]]:
+        return {name: cells[self.rows] for name, cells in self.whole.own_groups().items()}
 
     def place_of(self, row: int) -> str:
         return self.whole.place_of(int(self.rows[row]))

@@ -62,6 +62,10 @@ class Source(Stored, ABC):
         """Each row's name, where the format gives it one."""
         return None
 
+    def own_groups(self) -> dict[str, NDArray[Any]]:
+        """Groups that the format states, by name. A row that is in none has None."""
+        return {}
+
     def own_parts(self) -> OwnParts | None:
         return None
 

@@ -15,17 +15,15 @@ from mlstrat_weka.evaluation.report import doubt_of_order
 from mlstrat_weka.evaluation.result import Evaluation, Key
 from mlstrat_weka.evaluation.running.runner import run_tasks
 from mlstrat_weka.evaluation.running.task import Task
-from mlstrat_weka.evaluation.suspect_features import (
-    warn_of_features,
-)
+from mlstrat_weka.evaluation.suspect_features import warn_of_features
 from mlstrat_weka.labels import Missing
-from mlstrat_weka.splitting.options import split_options
+from mlstrat_weka.splitting.request import Request
 
 
 def cross_validate(
     data: Dataset,
     learner: object = "BR",
-    folds: Any = 10,
+    folds: Any = None,
     *,
     method: str = "optimized",
     seed: int | None = 0,
@@ -33,11 +31,13 @@ def cross_validate(
     ids: Any = None,
     effort: float = 1.0,
     cover: bool | int | Mapping[Any, int] = False,
-    equal_chance: bool = False,
+    equal_chance: bool | None = None,
     pairs: bool = False,
     counts: bool = False,
     fixed: Any = None,
     balance: Any = None,
+    independent: bool = False,
+    allow_removed: bool = False,
     missing: Missing = "error",
     repeats: int = 1,
     holdout: bool | None = None,
@@ -59,17 +59,22 @@ def cross_validate(
         scikit-learn estimator, or a Java ``MultiLabelLearner``. Values to tune, as in
         ``"MLkNN k=5|10|15"``, and a search such as ``GridSearchCV`` are tried within each training
         set. A list of learners, or a dictionary that names them, is compared on the same folds.
-    folds : int, sequence, dict, Split, path or splitter, default 10
+    folds : int, sequence, dict, Split, path or splitter, default None
         A number of folds; proportions, row counts or named parts for a hold-out; a ``Split``; the
         path of a saved ``assignment.csv``; a scikit-learn splitter; or a list of (training rows,
-        test rows).
-    method, effort, cover, equal_chance, pairs, fixed, balance
+        test rows). None is ten folds, or the parts of the split that ``fixed`` extends.
+    method, effort, cover, pairs, fixed, balance, allow_removed
         As for ``stratify``. They cannot apply to folds that are ready.
+    equal_chance : bool or None, default None
+        As for ``stratify``. None means equal chances for repeated hold-outs with groups or counts,
+        whose mean balance would bias, unless ``fixed`` or ``cover`` is given.
     groups : shape (n_rows,) or (n_rows, n_columns), or column names, default None
         Rows that stay together, also in the inner folds of tuning and searches. A ready split
-        brings its own.
+        brings its own, and is refused if it divides one. Their columns are no features.
+    independent : bool, default False
+        As for ``stratify``.
     ids : shape (n_rows,), or a column's name, default None
-        Each row's name, by which a saved split finds it. That column is no feature.
+        Each row's name, by which a ready split finds it. That column is no feature.
     counts, missing
         As for ``stratify``, if ``load`` has read the labels so. Learners get only whether a count
         is above 0, and an unmeasured label is never trained or scored.
@@ -78,9 +83,8 @@ def cross_validate(
     repeats : int, default 1
         How many splits to make.
     holdout : bool or None, default None
-        Test only on the part named ``test``, or else the last, and train on all the others. None
-        means so for proportions and named parts, and for a ready split that has a part named
-        ``test``, or two or three unequal parts.
+        Test only on the test part, or else on the validation part, and train on the others. None
+        means so for proportions, and for a ready split whose parts are no folds.
     measures : str, list of str or None, default None
         Names, or ``"all"``. None means the thesis's seven. ``train_seconds`` and
         ``predict_seconds`` may be named too.
@@ -100,7 +104,21 @@ def cross_validate(
     Evaluation
         The scores of each learner and fold.
     """
-    options = split_options(locals())
+    request = Request.of(
+        method=method,
+        groups=groups,
+        ids=ids,
+        effort=effort,
+        cover=cover,
+        equal_chance=equal_chance,
+        pairs=pairs,
+        counts=counts,
+        fixed=fixed,
+        balance=balance,
+        independent=independent,
+        allow_removed=allow_removed,
+        missing=missing,
+    )
     if not isinstance(data, Dataset):
         raise InputError(f"data must come from load(), and this is a {type(data).__name__}")
     if not data.feature_names():
@@ -108,8 +126,8 @@ def cross_validate(
     check_mulan_labels(data.labels)
     learners, (names, times) = named_learners(learner), _measures_and_times(measures)
     by_name = {name: chosen for name, (chosen, _) in learners.items()}
-    plan = plan_folds(data, folds, options, seed, repeats, holdout)
-    data = plan.without_ids(data)
+    plan = plan_folds(data, folds, request, seed, repeats, holdout)
+    data = plan.resolved.to_learn_from(data)
     warn_of_features(data, plan, fixed)
     warn_of_lost_groups(by_name.values(), plan)
 

@@ -1,8 +1,7 @@
 """From any way of asking for folds to the rows that each fold trains and tests on."""
 
 import os
-import secrets
-from collections.abc import Iterable, Mapping, Sized
+from collections.abc import Iterable, Sized
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
@@ -10,17 +9,18 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mlstrat_weka.data.dataset import Dataset
-from mlstrat_weka.errors import InputError, SplitWarning, warn
-from mlstrat_weka.labels import Labels, as_labels
-from mlstrat_weka.splitting.constraints import Constraints
-from mlstrat_weka.splitting.constraints.columns import with_columns
-from mlstrat_weka.splitting.constraints.groups import as_column, as_groups, named_groups
-from mlstrat_weka.splitting.options import changed
-from mlstrat_weka.splitting.split import Split, load_split
-from mlstrat_weka.splitting.stratify import Splitter
+from mlstrat_weka.errors import InputError
+from mlstrat_weka.splitting.assignment import as_assignment
+from mlstrat_weka.splitting.keys import values_per_row
+from mlstrat_weka.splitting.parts import Parts
+from mlstrat_weka.splitting.record.files import read_record
+from mlstrat_weka.splitting.request import Request
+from mlstrat_weka.splitting.resolving import Resolved, resolve
+from mlstrat_weka.splitting.roles import role_named
+from mlstrat_weka.splitting.split import Split, loaded, rows_of
+from mlstrat_weka.splitting.splitter import Splitter, as_seed
 
 Rows = NDArray[np.integer[Any]]
-_READING_OPTIONS = ("counts", "missing")
 
 
 class Trial(NamedTuple):
@@ -38,117 +38,89 @@ class Plan:
     holdout: bool
     protocol: str
     """In words."""
+    resolved: Resolved
+    """The rows' ids and groups."""
     given: bool = True
     """Whether the folds came ready."""
-    constraints: Constraints = Constraints()  # noqa: RUF009 (it is frozen)
-    """Its ids and groups."""
-
-    def without_ids(self, data: Dataset) -> Dataset:
-        ids = self.constraints.ids
-        return data.without([ids.name]) if ids and ids.name else data
 
     @property
     def groups(self) -> NDArray[np.int64] | None:
-        return None if self.constraints.groups is None else self.constraints.groups.ids
+        return self.resolved.group_codes
 
 
 def plan_folds(
     data: Dataset,
     folds: Any,
-    options: Mapping[str, Any],
+    request: Request,
     seed: int | None,
     repeats: int,
     holdout: bool | None,
 ) -> Plan:
     """The arguments are those of ``cross_validate``."""
-    options = with_columns(data, options)
-    reading = {name: options[name] for name in _READING_OPTIONS}
-    naming = {name: options.get(name) for name in ("ids", "groups")}
-    unused = [name for name in changed(options) if name not in reading | naming]
-    unused += ["repeats"] * (repeats != 1)
+    unused = request.asked_of_a_search()
+    if repeats != 1:
+        unused.append("repeats")
     if isinstance(folds, Split | str | os.PathLike):
         _refuse(unused)
-        split = folds if isinstance(folds, Split) else load_split(folds, data, **reading, **naming)
-        _require_fit(split, data.labels)
-        holdout = _is_guessed_holdout(split) if holdout is None else holdout
-        return _named(plan_of_splits([split], [seed or 0], holdout), data.labels.n_rows, **naming)
-    if hasattr(folds, "split"):
-        folds = _ask_splitter(folds, as_labels(data.labels, **reading), naming["groups"])
-    elif isinstance(folds, Iterable) and not isinstance(folds, Sized):
+        if isinstance(folds, Split):
+            split = folds.applied_to(data, request)
+        else:
+            split = loaded(read_record(folds), data, request, must_be_whole=True)
+        if holdout is None:
+            holdout = not split.asked_parts.has_folds
+        return plan_of_splits([split], [seed or 0], holdout)
+    if isinstance(folds, Iterable) and not isinstance(folds, Sized):
         folds = list(folds)
-    if isinstance(folds, list | tuple) and any(isinstance(fold, Sized) for fold in folds):
-        _refuse(unused + ["holdout"] * bool(holdout))
-        return _named(_of_listed(data, folds, seed or 0, reading), data.labels.n_rows, **naming)
+    is_listed = isinstance(folds, list | tuple) and any(isinstance(one, Sized) for one in folds)
+    if is_listed or hasattr(folds, "split"):
+        _refuse([*unused, "holdout"] if holdout else unused)
+        resolved = resolve(data, request)
+        if not is_listed:
+            folds = _ask_splitter(folds, resolved, request.groups)
+        return _of_listed(resolved, folds, seed or 0)
     if repeats < 1:
         raise InputError(f"repeats must be 1 or more, not {repeats}")
-    first = secrets.randbits(31) if seed is None else seed
-    splits = list(
-        Splitter(data.labels, folds, **options).repeats(first + r for r in range(repeats))
-    )
+    first = as_seed(seed)
+    seeds = [first + repeat for repeat in range(repeats)]
+    splitter = Splitter.of(data, replace(request, parts=folds))
     if holdout is None:
-        holdout = isinstance(folds, Iterable) and not splits[0].aim.held_out
-    return replace(
-        plan_of_splits(splits, [split.seed or 0 for split in splits], holdout), given=False
-    )
-
-
-def _require_fit(split: Split, labels: Labels) -> None:
-    split.require_rows(labels.n_rows)
-    made_from = split.labels
-    is_alike = np.array_equal(made_from.counts, labels.counts)
-    if is_alike and (made_from.tocsr() != labels.tocsr()).nnz:
-        warn(
-            "the split was made from these rows in another order, and is applied by position. To "
-            "match the rows, make it with ids, save it, and give its folder",
-            SplitWarning,
-        )
-
-
-def _is_guessed_holdout(split: Split) -> bool:
-    """Three unequal folds of groups look like training, validation and test parts."""
-    tested, in_words = split.tested_part
-    is_named = split.names is not None and split.names[tested].lower() == "test"
-    if split.is_holdout and split.n_parts > 2 and not is_named:
-        warn(
-            f"this split is read as a hold-out, tested on {in_words}. Pass holdout=False to test "
-            "each part in turn, or holdout=True to confirm it",
-            SplitWarning,
-        )
-    return split.is_holdout
+        parts = splitter.parts
+        are_proportions = isinstance(folds, Iterable) and not parts.are_named_for_roles
+        holdout = are_proportions or not parts.has_folds
+    return replace(plan_of_splits(list(splitter.repeats(seeds)), seeds, holdout), given=False)
 
 
 def plan_of_splits(splits: list[Split], seeds: list[int], holdout: bool) -> Plan:
-    tested, in_words = splits[0].tested_part
-    trials = {
-        (repeat, fold): Trial(train, test, seeds[repeat])
-        for repeat, split in enumerate(splits)
-        for fold, (train, test) in (
-            [(tested, split.held_out())] if holdout else enumerate(split.folds())
+    parts = splits[0].asked_parts
+    if not holdout and parts.is_named_holdout:
+        raise InputError(
+            f"the parts {parts.listing()} are a hold-out by their names, so they cannot be tested "
+            "in turn. Leave out holdout=False (--no-holdout)"
         )
-    }
-    protocol = f"{len(trials) // len(splits)}-fold cross-validation"
-    protocol += ", without the test part" * splits[0].aim.held_out
-    protocol = f"hold-out, tested on {in_words}" if holdout else protocol
-    protocol += f", {len(splits)} repeats" * (len(splits) > 1)
-    return Plan(trials, splits, holdout, protocol, constraints=splits[0].constraints)
+    pairs = [parts.holdout_pair()] if holdout else parts.fold_pairs()
+    trials = {}
+    for repeat, (split, seed) in enumerate(zip(splits, seeds, strict=True)):
+        for pair, (train, test) in zip(pairs, rows_of(pairs, split.assignment), strict=True):
+            trials[repeat, pair.tested] = Trial(train, test, seed)
+    protocol = protocol_of(parts, holdout)
+    if len(splits) > 1:
+        protocol += f", {len(splits)} repeats"
+    return Plan(trials, splits, holdout, protocol, splits[0].resolved)
 
 
-def _named(plan: Plan, n_rows: int, ids: Any, groups: Any) -> Plan:
-    """Ready folds, with the ids that are given beside them, and the groups that they must keep."""
-    known = plan.constraints
-    named = known.groups if groups is None else named_groups(groups, n_rows, 2)
-    for (_, fold), (train, test, _) in plan.trials.items():
-        if named is not None and len(both := test[np.isin(named.ids[test], named.ids[train])]):
-            leak = f"fold {fold} both trains and tests on the group of row {both[0]}"
-            if groups is not None:
-                raise InputError(leak)
-            warn(leak, SplitWarning)
-            break
-    ids = known.ids if ids is None else as_column("ids", ids, n_rows)
-    return replace(plan, constraints=Constraints(groups=named, ids=ids))
+def protocol_of(parts: Parts, holdout: bool) -> str:
+    """In words."""
+    if not holdout:
+        pairs = parts.fold_pairs()
+        ending = ", without the test part" if pairs[0].unseen else ""
+        return f"{len(pairs)}-fold cross-validation{ending}"
+    tested = parts.holdout_pair().tested
+    if parts.names and (role_named(parts.names[tested]) or tested < len(parts) - 1):
+        return f"hold-out, tested on the part named {parts.names[tested]}, of {len(parts)}"
+    return f"hold-out, tested on the last of {len(parts)} parts"
 
 
-def _ask_splitter(splitter: Any, labels: Labels, groups: Any) -> list[Any]:
+def _ask_splitter(splitter: Any, resolved: Resolved, given_groups: Any) -> list[Any]:
     from mlstrat_weka import sklearn  # Whoever holds a splitter has paid for this import.
 
     ours = (
@@ -158,31 +130,50 @@ def _ask_splitter(splitter: Any, labels: Labels, groups: Any) -> list[Any]:
     )
     # Other splitters and methods know neither counts nor unmeasured labels.
     takes_all = isinstance(splitter, ours) and splitter.method == "optimized"
-    if groups is not None and np.shape(groups) != (labels.n_rows,):
-        groups = as_groups(groups, labels.n_rows, 2)
+    y = resolved.labels if takes_all else resolved.labels.toarray()
+    groups = resolved.group_codes
+    if groups is not None and np.shape(given_groups) == groups.shape:
+        # Their folds depend on the values, so those stay unless some were joined.
+        values = values_per_row("groups", given_groups, len(groups))
+        if len(set(values)) == groups.max() + 1:
+            groups = given_groups
     try:
-        y = labels if takes_all else labels.toarray()
-        return list(splitter.split(np.zeros((labels.n_rows, 1)), y, groups))
+        return list(splitter.split(np.zeros((resolved.n_rows, 1)), y, groups))
     except ValueError as error:
         raise InputError(f"{type(splitter).__name__} cannot split these labels: {error}") from error
 
 
-def _of_listed(data: Dataset, folds: Iterable[Any], seed: int, reading: Mapping[str, Any]) -> Plan:
-    n_rows, trials = data.labels.n_rows, {}
+def _of_listed(resolved: Resolved, folds: Iterable[Any], seed: int) -> Plan:
+    n_rows, trials = resolved.n_rows, {}
     for fold, pair in enumerate(folds):
         if not isinstance(pair, Sized) or len(pair) != 2:
             raise InputError(f"fold {fold} must be a pair: the training rows and the test rows")
         train, test = (_as_rows(rows, n_rows, fold) for rows in pair)  # type: ignore[attr-defined]
-        if len(both := test[np.isin(test, train)]):
-            raise InputError(f"fold {fold} both trains and tests on row {both[0]}")
+        _require_apart(resolved, train, test, fold)
         trials[0, fold] = Trial(train, test, seed)
     tests = [trial.test for trial in trials.values()]
     tested = np.concatenate(tests)
     splits = []
     if len(tested) == len(np.unique(tested)) == n_rows:
-        assignment = np.repeat(np.arange(len(tests)), [len(test) for test in tests])
-        splits = [Split.from_assignment(data.labels, assignment[np.argsort(tested)], **reading)]
-    return Plan(trials, splits, False, f"{len(trials)} given fold" + "s" * (len(trials) > 1))
+        folds_in_turn = np.repeat(np.arange(len(tests)), [len(test) for test in tests])
+        assignment, parts = as_assignment(folds_in_turn[np.argsort(tested)], None, n_rows)
+        splits = [Split(resolved, assignment, parts)]
+    protocol = "1 given fold" if len(trials) == 1 else f"{len(trials)} given folds"
+    return Plan(trials, splits, False, protocol, resolved)
+
+
+def _require_apart(resolved: Resolved, train: Rows, test: Rows, fold: int) -> None:
+    both = test[np.isin(test, train)]
+    if len(both):
+        raise InputError(f"fold {fold} both trains and tests on row {both[0]}")
+    groups = resolved.groups
+    if groups is None:
+        return
+    both = test[np.isin(groups.codes[test], groups.codes[train])]
+    if len(both):
+        raise InputError(
+            f"fold {fold} both trains and tests on the group of row {both[0]}{groups.hint()}"
+        )
 
 
 def _as_rows(given: Any, n_rows: int, fold: int) -> Rows:

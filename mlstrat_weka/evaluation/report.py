@@ -26,7 +26,7 @@ subset accuracy and ranking loss, use the {:,} of {:,} rows in which every label
 
 
 @dataclass(frozen=True)
-class Record:
+class LearnerResult:
     """How one learner did."""
 
     name: str
@@ -39,7 +39,7 @@ class Record:
 
 def report(
     setting: str,
-    records: Sequence[Record],
+    records: Sequence[LearnerResult],
     measures: Sequence[str],
     truth: Labels,
     splits: Sequence[Split],
@@ -80,7 +80,7 @@ def doubt_of_order(outcomes: Collection[Outcome]) -> str | None:
     )
 
 
-def _of_learner(record: Record, setting: str, repeated: bool) -> str:
+def _of_learner(record: LearnerResult, setting: str, repeated: bool) -> str:
     first, *others = record.outcomes.values()
     lines = [f"{record.name} on {setting}"]
     lines += [f"Base: {record.base}"] * bool(record.base)
@@ -108,7 +108,7 @@ def _of_learner(record: Record, setting: str, repeated: bool) -> str:
     return "\n\n".join(sections)
 
 
-def _side_by_side(records: Sequence[Record], measures: Sequence[str]) -> str:
+def _side_by_side(records: Sequence[LearnerResult], measures: Sequence[str]) -> str:
     several_folds = len(records[0].outcomes) > 1
     header, columns = ["mean ± deviation" if several_folds else "measure"], []
     for record in records:

@@ -18,7 +18,7 @@ from mlstrat_weka.evaluation.folds import Plan, plan_of_splits
 from mlstrat_weka.evaluation.header import header_of
 from mlstrat_weka.evaluation.learning.choice import AnyLearner
 from mlstrat_weka.evaluation.learning.tuning import Tuned
-from mlstrat_weka.evaluation.report import UNDEFINED, Record, report
+from mlstrat_weka.evaluation.report import UNDEFINED, LearnerResult, report
 from mlstrat_weka.evaluation.running.task import Outcome
 from mlstrat_weka.pickling import State, Stored, stably_named
 
@@ -215,7 +215,9 @@ class Evaluation(Stored):
         for name in self.learners:
             outcomes = {key[1:]: outcome for key, outcome in self._of(name).items()}
             summary = self._summary_of(name)
-            records.append(Record(name, self._bases[name], outcomes, summary, pooled.get(name)))
+            records.append(
+                LearnerResult(name, self._bases[name], outcomes, summary, pooled.get(name))
+            )
         setting = f"{self._name}: {self._protocol}"
         return report(setting, records, list(self.scores.columns), self._truth, self.splits)
 

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from mlstrat_weka._text import first_few
 from mlstrat_weka.bridge import scoring
 from mlstrat_weka.bridge.measures import Output, Predictions, measure_names
+from mlstrat_weka.data.row_index import shared_index
 from mlstrat_weka.errors import InputError
 from mlstrat_weka.evaluation.report import UNDEFINED
 from mlstrat_weka.labels import Labels, Missing, as_labels
@@ -62,6 +63,7 @@ def score(
         "ranking": ranking,
         "confidences": confidences,
     }
+    shared_index({"Y": Y} | {str(name): values for name, values in given.items()})
     outputs: Predictions = {
         name: _as_output(name, values, labels)
         for name, values in given.items()

@@ -14,20 +14,16 @@ from mlstrat_weka.data.table import Table
 from mlstrat_weka.errors import EvaluationWarning, warn
 from mlstrat_weka.evaluation.folds import Plan
 from mlstrat_weka.evaluation.header import feature_columns
-from mlstrat_weka.splitting.constraints.groups import is_computed
 
 
 def warn_of_features(data: Dataset, plan: Plan, fixed: Any = None) -> None:
     table = data.table()
     warn_of_infinities(table)
-    features = feature_columns(table)
-    for column in plan.constraints.group_columns:
-        if column.name in features:
-            _warn([str(column.name)], "groups")
-        elif not is_computed(column.name):
+    for column in plan.resolved.group_columns:
+        if isinstance(column.source, str | None):
             _warn_of_columns_equal_to(table, column.codes, "groups")
-    if plan.constraints.ids and plan.constraints.ids.name is None:
-        _warn_of_columns_equal_to(table, plan.constraints.ids.codes, "ids")
+    if plan.resolved.ids and plan.resolved.ids.source is None:
+        _warn_of_columns_equal_to(table, plan.resolved.ids.codes, "ids")
     if plan.given and plan.splits:
         _warn_of_columns_behind(table, plan.splits[0].assignment)
     if np.shape(fixed) == (data.labels.n_rows,):

@@ -11,7 +11,8 @@ from mlstrat_weka._progress import progress
 from mlstrat_weka._text import first_few
 from mlstrat_weka.data.dataset import Dataset
 from mlstrat_weka.data.files import InputFile
-from mlstrat_weka.data.selection import NO_COLUMNS, Selection
+from mlstrat_weka.data.row_index import shared_index
+from mlstrat_weka.data.selection import NO_COLUMNS, Selection, is_positional
 from mlstrat_weka.data.source import FileSource
 from mlstrat_weka.data.table import Table
 from mlstrat_weka.errors import InputError
@@ -119,6 +120,22 @@ def load(
     InputError
         With the file and the line, where a file is at fault.
     """
+    keywords = {
+        "label_format": label_format,
+        "positive": positive,
+        "tag_separator": tag_separator,
+        "tag_pattern": tag_pattern,
+        "select": select,
+        "missing": missing,
+        "counts": counts,
+        "no_header": no_header,
+        "header_row": header_row,
+        "delimiter": delimiter,
+        "encoding": encoding,
+    }
+    given_keywords = {
+        name: value for name, value in keywords.items() if value != LOAD_DEFAULTS[name]
+    }
     if select is not None and positive is None:
         label_format = label_format or "tags"
     reading = Reading(
@@ -134,7 +151,8 @@ def load(
         if ignore:
             raise InputError("ignore applies to files. For data in memory, drop the columns from X")
         _refuse_options("data in memory", reading, layout, select)
-        return Dataset("data", *read_memory("data", source, labels, reading))
+        index = shared_index({"X": source, "Y": labels})
+        return Dataset("data", *read_memory("data", source, labels, reading), given_keywords, index)
     if not paths:
         raise InputError("no files were given")
     given = [Path(path) for path in paths]
@@ -154,9 +172,23 @@ def load(
                     "--labels and --select (labels= and select= in Python)"
                 ) from None
             raise
+    data.reading = _label_keyword(data, labels) | given_keywords
     if ignore:
         data.ignore(ignore)
     return data
+
+
+LOAD_DEFAULTS: dict[str, Any] = load.__kwdefaults__ or {}
+
+
+def _label_keyword(data: Dataset, labels: Any) -> dict[str, Any]:
+    """How to ask a later file for the same labels. Its columns may have moved, so not by place."""
+    choice = _choice(labels)
+    if choice is None or choice is NO_COLUMNS:
+        return {}
+    if isinstance(choice, str) and not any(map(is_positional, choice.split(","))):
+        return {"labels": choice}
+    return {"labels": data.label_column_names}
 
 
 def _read(source: FileSource, reading: Reading) -> Dataset:

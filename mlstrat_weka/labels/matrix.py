@@ -168,6 +168,11 @@ class Labels(Stored):
         names = (*self.names, *other.names)
         return Labels(self.indptr + other.indptr, indices, names, amounts=amounts)
 
+    def has_positives_of(self, other: "Labels") -> bool:
+        """Whether the two have the same positives, whatever their names, counts and unknowns."""
+        is_alike = self.shape == other.shape and np.array_equal(self.indptr, other.indptr)
+        return is_alike and np.array_equal(self.indices, other.indices)
+
     def labelset_ids(self) -> NDArray[np.int64]:
         """For each row, the number of its labelset, in order of first appearance."""
         raw = self.indices.tobytes()

@@ -15,7 +15,6 @@ Cover = int | Mapping[Any, int]
 
 _MOST = 10**6
 _MOST_URGENT = 30
-_ROLES = {2: ("train", "test"), 3: ("train", "validation", "test")}
 
 
 def as_cover(cover: Any) -> Cover:
@@ -40,7 +39,7 @@ def demands(cover: Cover, parts: Parts) -> dict[int, int]:
     """The least number by part, in the order of priority."""
     if not isinstance(cover, Mapping):
         return dict.fromkeys(range(len(parts)), int(cover))
-    names = parts.names or _ROLES.get(len(parts), ())
+    names = parts.with_usual_names().names or ()
     part_of = {
         name: j for known in (map(str, range(len(parts))), names) for j, name in enumerate(known)
     }

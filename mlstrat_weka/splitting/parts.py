@@ -3,40 +3,34 @@
 import math
 import numbers
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
-from typing import Any
+from functools import cached_property
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from mlstrat_weka._text import first_few
+from mlstrat_weka.data.selection import name_key
 from mlstrat_weka.errors import InputError
-from mlstrat_weka.pickling import Stored
+from mlstrat_weka.pickling import State, Stored
+from mlstrat_weka.splitting.roles import Role, holdout_roles, role_named, roles_of, usual_names
 
+PartsRequest = int | Sequence[float] | Mapping[str, float] | NDArray[Any]
 
-@dataclass(frozen=True)
-class FoldsAndTest:
-    """A test part, as a fraction or a number of rows, and equal folds of the other rows."""
-
-    n_folds: Any
-    test_size: Any
-
-    def shares(self, n_rows: int) -> dict[str, Any]:
-        if not isinstance(self.n_folds, numbers.Integral):
-            raise InputError(f"test_size goes with a number of folds, not with {self.n_folds!r}")
-        n_folds, size = int(self.n_folds), self.test_size
-        _check_count(n_folds, n_rows)
-        row_count("test_size", size, n_rows - n_folds, round_up=True)
-        test = Fraction(int(size), n_rows) if size >= 1 else _fraction(size)
-        width = len(str(n_folds - 1))
-        return {f"fold{n:0{width}}": (1 - test) / n_folds for n in range(n_folds)} | {"test": test}
-
-
-PartsRequest = int | Sequence[float] | Mapping[str, float] | NDArray[Any] | FoldsAndTest
-
+DEFAULT_FOLDS = 10
 # Keeps the square of a total inside 64 bits.
 _MAX_TOTAL = 10**9
 _SUM_TOLERANCE = 1e-6
+
+
+class Pair(NamedTuple):
+    """One part to test on, with the others to train on."""
+
+    tested: int
+    unseen: tuple[int, ...] = ()
+    """Parts that are neither tested nor trained on."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,8 +41,8 @@ class Parts(Stored):
     total: int
     sizes: NDArray[np.int64]
     names: tuple[str, ...] | None = None
-    held_out: bool = False
-    """Whether the last part is a test part, on which the folds before it never train."""
+
+    _version = 2
 
     def __len__(self) -> int:
         return len(self.weights)
@@ -61,14 +55,76 @@ class Parts(Stored):
     def proportions(self) -> tuple[float, ...]:
         return tuple((self.weights / self.total).tolist())
 
+    @cached_property
+    def roles(self) -> tuple[Role, ...]:
+        return roles_of(self.names, len(self), self.equal)
+
     @property
-    def request(self) -> "PartsRequest":
-        """What ``as_parts`` makes these parts from, for any number of rows."""
-        if self.held_out:
-            return FoldsAndTest(len(self) - 1, self.proportions[-1])
+    def has_folds(self) -> bool:
+        return Role.FOLD in self.roles
+
+    @property
+    def reserved(self) -> tuple[int, ...]:
+        """The test parts, if they stand beside folds or a validation part."""
+        if self.has_folds or Role.VALIDATION in self.roles:
+            return self.having(Role.TEST)
+        return ()
+
+    def having(self, role: Role) -> tuple[int, ...]:
+        return tuple(part for part, own in enumerate(self.roles) if own is role)
+
+    def holdout_pair(self) -> Pair:
+        """The test part, or else the validation part. Of folds it is the last."""
+        roles = self.roles
+        if set(roles) == {Role.FOLD}:
+            roles = holdout_roles(None, len(self))
+        role = Role.TEST if Role.TEST in roles else Role.VALIDATION
+        candidates = [part for part, own in enumerate(roles) if own is role]
+        if not candidates:
+            raise InputError("every part is named for training, so none can be tested on")
+        tested = candidates[-1]
+        for part in candidates:
+            if self.names and name_key(self.names[part]) == "test":
+                tested = part
+        return Pair(tested, tuple(part for part in candidates if part != tested))
+
+    def tuning_pairs(self) -> list[Pair]:
+        """What a search may score on, which is never a reserved part."""
+        if self.has_folds:
+            return [Pair(fold, self.reserved) for fold in self.having(Role.FOLD)]
+        if self.reserved:
+            *others, last = self.having(Role.VALIDATION)
+            return [Pair(last, (*others, *self.reserved))]
+        return [self.holdout_pair()]
+
+    def fold_pairs(self) -> list[Pair]:
+        """Each part in turn, unless the parts' names give them other roles."""
+        if self.has_folds or self.is_named_holdout:
+            return self.tuning_pairs()
+        return [Pair(part) for part in range(len(self))]
+
+    @property
+    def are_named_for_roles(self) -> bool:
+        return any(map(role_named, self.names or ()))
+
+    @property
+    def is_named_holdout(self) -> bool:
+        return self.are_named_for_roles and not self.has_folds
+
+    def with_usual_names(self) -> "Parts":
+        """Two or three parts with no names get those of a hold-out."""
+        return replace(self, names=self.names or usual_names(len(self)))
+
+    def resized(self, n_rows: int) -> "Parts":
+        """The same proportions of another number of rows."""
+        _check_count(len(self), n_rows)
+        return _parts_of(self.weights, self.names, n_rows)
+
+    def listing(self) -> str:
+        """For a message."""
         if self.names:
-            return dict(zip(self.names, self.proportions, strict=True))
-        return len(self) if self.equal else list(self.proportions)
+            return first_few(self.names, 7)
+        return f"{len(self)} {'folds' if self.equal else 'parts'}"
 
     def title(self, part: int) -> str:
         return f"part {self.names[part]!r}" if self.names else f"part {part}"
@@ -84,21 +140,52 @@ class Parts(Stored):
         floor, remainder = self.share(self.weights.reshape(-1, *[1] * np.ndim(counts)), counts)
         return floor, floor + (remainder > 0)
 
+    def __getstate__(self) -> State:
+        state = super().__getstate__()
+        state.pop("roles", None)
+        return state
 
-def as_parts(request: PartsRequest, n_rows: int) -> Parts:
-    """From a number of folds, or from proportions, percentages or row counts, perhaps by name."""
-    names, held_out = None, isinstance(request, FoldsAndTest)
-    if isinstance(request, FoldsAndTest):
-        request = request.shares(n_rows)
-    if isinstance(request, Mapping):
-        names, request = tuple(map(str, request)), list(request.values())
-        if len(set(names)) < len(names) or "" in names:
-            raise InputError(f"each part needs a name of its own, but they are {list(names)}")
+    @classmethod
+    def _upgraded(cls, state: State, version: int) -> State:
+        state.pop("held_out", None)  # The names say it.
+        return state
+
+
+def as_parts(request: PartsRequest | Parts, n_rows: int, test_size: Any = None) -> Parts:
+    """From a number of folds, or from proportions, percentages or row counts, perhaps by name.
+
+    With ``test_size``, a test part is set aside, and the folds share the other rows.
+    """
+    if test_size is not None:
+        request = _folds_and_test(request, test_size, n_rows)
     if isinstance(request, numbers.Integral):
         _check_count(int(request), n_rows)
-        weights = np.ones(int(request), np.int64)
-    else:
-        weights = _weights(request, n_rows)
+        return _parts_of(np.ones(int(request), np.int64), None, n_rows)
+    if isinstance(request, Parts):
+        return request.resized(n_rows)
+    if not isinstance(request, Mapping):
+        return _parts_of(_weights(request, n_rows), None, n_rows)
+    names = tuple(map(str, request))
+    if len(set(names)) < len(names) or "" in names:
+        raise InputError(f"each part needs a name of its own, but they are {list(names)}")
+    return _parts_of(_weights(list(request.values()), n_rows), names, n_rows)
+
+
+def _folds_and_test(folds: Any, test_size: Any, n_rows: int) -> dict[str, Any]:
+    if not isinstance(folds, numbers.Integral):
+        raise InputError(f"test_size goes with a number of folds, not with {folds!r}")
+    n_folds = int(folds)
+    _check_count(n_folds, n_rows)
+    row_count("test_size", test_size, n_rows - n_folds, round_up=True)
+    test = _fraction(test_size)
+    if test >= 1:
+        test /= n_rows
+    width = len(str(n_folds - 1))
+    shares = {f"fold{number:0{width}}": (1 - test) / n_folds for number in range(n_folds)}
+    return shares | {"test": test}
+
+
+def _parts_of(weights: NDArray[np.int64], names: tuple[str, ...] | None, n_rows: int) -> Parts:
     total = int(weights.sum())
     sizes, remainders = np.divmod(weights * n_rows, total)
     sizes[(-remainders).argsort(kind="stable")[: n_rows - sizes.sum()]] += 1
@@ -108,13 +195,7 @@ def as_parts(request: PartsRequest, n_rows: int) -> Parts:
             f"part {part} would be empty: its proportion, {weights[part] / total:g}, "
             f"is {weights[part] * n_rows / total:g} of the {n_rows} rows"
         )
-    return Parts(weights, total, sizes, names, held_out)
-
-
-def stored_request(report: dict[str, Any], parts: PartsRequest) -> PartsRequest:
-    """The parts of a stored split, whose names alone do not say that its test part is held out."""
-    proportions = report["proportions"]
-    return FoldsAndTest(len(proportions) - 1, proportions[-1]) if report.get("held_out") else parts
+    return Parts(weights, total, sizes, names)
 
 
 def row_count(name: str, size: Any, n_rows: int, *, round_up: bool) -> int:

@@ -8,8 +8,8 @@ from numpy.typing import NDArray
 
 from mlstrat_weka._text import first_few
 from mlstrat_weka.labels import Labels
-from mlstrat_weka.splitting.constraints import Constraints
 from mlstrat_weka.splitting.cover import demands
+from mlstrat_weka.splitting.groups import Groups
 from mlstrat_weka.splitting.parts import Parts
 from mlstrat_weka.splitting.shares import per_part, summed
 
@@ -20,7 +20,7 @@ def remarks(
     labels: Labels,
     assignment: NDArray[np.integer],
     parts: Parts,
-    constraints: Constraints,
+    groups: Groups | None,
     options: Mapping[str, Any],
 ) -> list[str]:
     """A line each. ``options`` are those that the split records."""
@@ -30,14 +30,14 @@ def remarks(
     # Equal folds always have equal chances, and fixed rows and cover forgo them on purpose.
     if "equal_chance" not in options or parts.equal or options["fixed"] or options["cover"]:
         return []
-    lines, groups, part = [], constraints.groups, int(parts.weights.argmin())
+    lines, part = [], int(parts.weights.argmin())
     if groups is not None:
-        fits = np.bincount(groups.ids) <= parts.rounding(labels.n_rows)[1][part]
+        fits = np.bincount(groups.codes) <= parts.rounding(labels.n_rows)[1][part]
         if not fits.all():
             names = [repr(groups.names[group]) for group in np.flatnonzero(~fits).tolist()]
             subject = f"Groups {first_few(names)} are" if names[1:] else f"Group {names[0]} is"
             lines.append(f"{subject} too large for {parts.title(part)}, which samples the others.")
-        labels = summed(labels, np.where(fits[groups.ids], groups.ids, -1), len(fits))
+        labels = summed(labels, np.where(fits[groups.codes], groups.codes, -1), len(fits))
     if not options["equal_chance"] and (crowded := _crowded_labels(labels, parts, part)):
         lines.append(
             f"Chances are unequal: balance tends to keep the {'groups' if groups else 'rows'} "

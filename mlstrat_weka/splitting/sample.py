@@ -8,14 +8,14 @@ from typing import Any, overload
 import numpy as np
 
 from mlstrat_weka.errors import InputError
-from mlstrat_weka.labels import Labels
-from mlstrat_weka.splitting.constraints import constraints_of
-from mlstrat_weka.splitting.constraints.columns import with_columns
+from mlstrat_weka.splitting.fixed import FREE
 from mlstrat_weka.splitting.methods import METHODS, method_for
-from mlstrat_weka.splitting.options import as_options, read_labels
-from mlstrat_weka.splitting.parts import as_parts, row_count
+from mlstrat_weka.splitting.parts import Parts, as_parts, row_count
+from mlstrat_weka.splitting.record.extension import earlier_split, extended, with_listed_parts
+from mlstrat_weka.splitting.request import Request
+from mlstrat_weka.splitting.resolving import Resolved
 from mlstrat_weka.splitting.split import Rows, Split
-from mlstrat_weka.splitting.stratify import Splitter, as_seed
+from mlstrat_weka.splitting.splitter import Splitter, as_seed, rows_to_split
 
 
 @overload
@@ -39,7 +39,8 @@ def sample(
         The other methods let sizes drift.
     **options
         ``seed`` and the other options of ``stratify``, with the same defaults. For ``fixed``, the
-        sample is part 0 and the other rows are part 1.
+        sample is part 0 and the other rows are part 1. Stored nested samples are extended by as
+        many sizes as they had.
 
     Returns
     -------
@@ -56,52 +57,97 @@ def sample(
     True
     """
     seed = as_seed(options.pop("seed", 0))
-    options = with_columns(Y, options | {"method": method})
+    if "test_size" in options:
+        raise InputError("a sample has only its size, so test_size cannot apply")
     require_exact_sizes(method)
-    labels = read_labels(Y, as_options(options))
-    method_for(options)
+    resolved, request = rows_to_split(Y, Request.of(method=method, **options))
+    n_rows = resolved.n_rows
     is_one = not np.iterable(size) or isinstance(size, str)
     sizes: list[Any] = [size] if is_one else list(size)  # type: ignore[arg-type]
-    counts = [row_count("size", one, labels.n_rows, round_up=True) for one in sizes]
+    counts = [row_count("size", one, n_rows, round_up=True) for one in sizes]
     if not counts:
         raise InputError("size is an empty list")
-    rows = {labels.n_rows: np.arange(labels.n_rows)}
-    if smaller := sorted(set(counts) - {labels.n_rows}):
-        splits = sample_splits(labels, smaller, seed=seed, **options)
+    rows = {}
+    if n_rows in counts:
+        rows[n_rows] = np.arange(n_rows)
+        _require_none_outside(resolved, request)
+    smaller = sorted(set(counts) - {n_rows})
+    if smaller:
+        splits = Sampler(resolved, request, smaller).splits(seed)
         rows |= {count: split.parts()[0] for count, split in zip(smaller, splits, strict=True)}
-    if labels.n_rows in counts:
-        fixed = constraints_of(options, labels, as_parts(2, 2), 1).fixed
-        if fixed is not None and (fixed == 1).any():
-            raise InputError(f"the sample is all rows, but row {fixed.argmax()} is fixed outside")
-    return rows[counts[0]] if is_one else [rows[count] for count in counts]
+    if is_one:
+        return rows[counts[0]]
+    return [rows[count] for count in counts]
 
 
-def sample_splits(
-    labels: Labels, counts: Sequence[int], /, *, seed: int | None, **options: Any
-) -> list[Split]:
-    """For each of the ascending counts, a split into a sample and the rest. The samples nest."""
-    splits: list[Split] = []
-    for count in reversed(counts):
-        splitter = Splitter(labels, (count, labels.n_rows - count), **options)
-        splits.insert(0, splitter.inner_split(splits[0]) if splits else splitter.split(seed))
-    return splits
+class Sampler:
+    """Nested samples of ascending sizes. As one split, sample ``i`` is the layers 0 to ``i``."""
 
+    def __init__(self, resolved: Resolved, request: Request, counts: Sequence[int]) -> None:
+        self._request, self._counts = request, counts
+        sizes = [outer - inner for inner, outer in pairwise([0, *counts, resolved.n_rows])]
+        self.layers = as_parts(sizes, resolved.n_rows)
+        self._resolved = _with_fixed_layers(resolved, request, self.layers)
 
-def layer_sizes(counts: Sequence[int], n_rows: int) -> list[int]:
-    """The rows that each sample adds to the one before it, and then those in none."""
-    return [outer - inner for inner, outer in pairwise([0, *counts, n_rows])]
+    def splits(self, seed: int | None) -> list[Split]:
+        """For each size, a split into that sample and the rest."""
+        splits: list[Split] = []
+        for layer in reversed(range(len(self._counts))):
+            splitter = self._splitter(layer)
+            if splits:
+                splits.insert(0, splitter.inner_split(splits[0]))
+            else:
+                splits.append(splitter.split(seed))
+        return splits
 
+    def as_layers(self, splits: Sequence[Split]) -> Split:
+        assignment = np.sum([split.assignment for split in splits], axis=0)
+        if not np.bincount(assignment, minlength=len(self.layers)).all():
+            raise InputError(
+                "the groups make two of these samples the same. Give sizes further apart"
+            )
+        first = splits[0]
+        return Split(
+            self._resolved, assignment, self.layers, first.method, first.seed, first.options
+        )
 
-def as_layers(splits: Sequence[Split]) -> Split:
-    """Nested samples as one split, in which sample ``i`` is the parts 0 to ``i``."""
-    first, n_rows = splits[0], splits[0].labels.n_rows
-    parts = as_parts(layer_sizes([int(split.aim.sizes[0]) for split in splits], n_rows), n_rows)
-    assignment = np.sum([split.assignment for split in splits], axis=0)
-    made = first.method, first.seed, first.options, replace(first.constraints, fixed=None)
-    return Split(first.labels, assignment, parts, *made)
+    def _splitter(self, layer: int) -> Splitter:
+        resolved, count = self._resolved, self._counts[layer]
+        if resolved.fixed is not None:
+            fixed = np.where(resolved.fixed == FREE, FREE, resolved.fixed > layer)
+            resolved = replace(resolved, fixed=fixed.astype(np.int64))
+        parts = as_parts((count, resolved.n_rows - count), resolved.n_rows)
+        return Splitter(resolved, parts, self._request)
 
 
 def require_exact_sizes(method: str) -> None:
-    if not method_for({"method": method}).keeps_sizes:
+    if not method_for(method).keeps_sizes:
         others = ", ".join(name for name, other in METHODS.items() if other.keeps_sizes)
         raise InputError(f"{method} lets sizes drift. For an exact size, use one of {others}")
+
+
+def _with_fixed_layers(resolved: Resolved, request: Request, layers: Parts) -> Resolved:
+    # Of two parts, the first is in every sample and the second in none.
+    layer_of = np.array([0, len(layers) - 1])
+    earlier = earlier_split(request.fixed)
+    if earlier is None:
+        fixed = with_listed_parts(resolved, request.fixed, as_parts(2, 2)).fixed
+        if fixed is None:
+            return resolved
+        return replace(resolved, fixed=np.append(layer_of, FREE).astype(np.int64)[fixed])
+    if earlier.n_parts == 2:
+        earlier = earlier.renumbered(layer_of)
+    elif earlier.n_parts != len(layers):
+        raise InputError(
+            f"the earlier split has {earlier.n_parts - 1} nested samples, so give as many sizes"
+        )
+    return extended(earlier, resolved, request, layers)
+
+
+def _require_none_outside(resolved: Resolved, request: Request) -> None:
+    """For a sample of all rows."""
+    earlier = earlier_split(request.fixed)
+    n_layers = 2 if earlier is None else max(earlier.n_parts, 2)
+    fixed = _with_fixed_layers(resolved, request, as_parts(n_layers, n_layers)).fixed
+    if fixed is not None and fixed.max() == n_layers - 1:
+        raise InputError(f"the sample is all rows, but row {fixed.argmax()} is fixed outside")

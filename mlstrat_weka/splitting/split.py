@@ -1,33 +1,41 @@
 """``Split``: each row's part, and how it was chosen."""
 
 import os
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from functools import cached_property, partial
+from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from mlstrat_weka.errors import InputError, SplitWarning, warn
+from mlstrat_weka.data.row_index import shared_index
+from mlstrat_weka.errors import InputError
 from mlstrat_weka.labels import LabelFormat, Labels, Missing
 from mlstrat_weka.pickling import State, Stored, renamed
-from mlstrat_weka.splitting.constraints import Constraints, constraints_of
-from mlstrat_weka.splitting.constraints.columns import with_columns
-from mlstrat_weka.splitting.constraints.earlier import Earlier
-from mlstrat_weka.splitting.constraints.fixed import require_same_start
-from mlstrat_weka.splitting.constraints.groups import is_computed, require_distinct
-from mlstrat_weka.splitting.options import as_options, read_labels, split_options
-from mlstrat_weka.splitting.parts import Parts, PartsRequest, as_parts, stored_request
-from mlstrat_weka.splitting.quality.measures import Quality
-from mlstrat_weka.splitting.quality.report import Summary
+from mlstrat_weka.splitting.assignment import as_assignment
+from mlstrat_weka.splitting.groups import joined
+from mlstrat_weka.splitting.keys import Keys
+from mlstrat_weka.splitting.parts import Pair, Parts, PartsRequest
+from mlstrat_weka.splitting.record.applying import (
+    applied,
+    as_request,
+    n_rows_of,
+)
+from mlstrat_weka.splitting.record.extension import earlier_split, with_fixed
+from mlstrat_weka.splitting.record.record import SplitRecord
+from mlstrat_weka.splitting.request import Request
+from mlstrat_weka.splitting.resolving import Resolved, resolve
 from mlstrat_weka.splitting.shares import per_part, shared_out
-from mlstrat_weka.storage.memory import MEMORY
-from mlstrat_weka.storage.report import REPORT, group_names, replaced_report, reported_parts
 
+# These are imported on first use, which keeps the first split of a process quick.
 if TYPE_CHECKING:
     import pandas
+
+    from mlstrat_weka.splitting.quality.audit import Audit
+    from mlstrat_weka.splitting.quality.measures import Quality
+    from mlstrat_weka.splitting.quality.report import Summary
 
 Rows = NDArray[np.intp]
 
@@ -54,18 +62,20 @@ class Split(Stored):
         whether there were any.
     """
 
+    _version = 2
+
     def __init__(
         self,
-        labels: Labels,
+        resolved: Resolved,
         assignment: NDArray[np.integer],
         parts: Parts,
         method: str | None = None,
         seed: int | None = None,
         options: dict[str, Any] | None = None,
-        constraints: Constraints = Constraints(),  # noqa: B008 (it is frozen)
     ) -> None:
-        self.labels, self.aim, self.constraints = labels, parts, constraints
+        self.resolved = resolved
         self.assignment: Rows = assignment.astype(np.intp)
+        self.asked_parts = parts
         self.n_parts, self.proportions = len(parts), parts.proportions
         self.method, self.seed, self.options = method, seed, options or {}
 
@@ -81,6 +91,7 @@ class Split(Stored):
         duplicates: Any = None,
         fixed: Any = None,
         balance: Any = None,
+        independent: bool = False,
         counts: bool = False,
         missing: Missing = "error",
         tag_separator: str | None = None,
@@ -108,29 +119,53 @@ class Split(Stored):
             The report counts the rows that have moved.
         balance : table of shape (n_rows, n_columns), default None
             Further columns to score.
-        counts, missing, tag_separator, label_format
+        independent, counts, missing, tag_separator, label_format
             As for ``stratify``, with the same defaults.
         """
-        given = with_columns(Y, split_options(locals()), auditing=True)
-        labels = read_labels(Y, as_options(given))
-        assignment, aim = _as_assignment(assignment, parts, labels.n_rows)
-        constraints = constraints_of(given, labels, aim, 1, auditing=True)
-        return cls(labels, assignment, aim, constraints=constraints)
+        request = Request.of(
+            parts,
+            ids=ids,
+            groups=groups,
+            duplicates=duplicates,
+            fixed=fixed,
+            balance=balance,
+            independent=independent,
+            counts=counts,
+            missing=missing,
+            tag_separator=tag_separator,
+            label_format=label_format,
+        )
+        return audited(Y, assignment, request)
+
+    @property
+    def labels(self) -> Labels:
+        return self.resolved.labels
 
     @property
     def names(self) -> tuple[str, ...] | None:
         """The parts' names, or None if they have none."""
-        return self.aim.names
+        return self.asked_parts.names
 
     @property
     def sizes(self) -> tuple[int, ...]:
         """The rows in each part."""
         return tuple(np.bincount(self.assignment, minlength=self.n_parts).tolist())
 
+    @property
+    def non_test_rows(self) -> Rows:
+        """The rows outside a reserved test part, or all rows if there is none.
+
+        A test part is reserved when it stands beside folds or a validation part. A search with this
+        split as ``cv=`` takes just these rows.
+        """
+        return np.flatnonzero(~np.isin(self.assignment, self.asked_parts.reserved))
+
     @cached_property
-    def quality(self) -> Quality:
+    def quality(self) -> "Quality":
         """How well the split is balanced."""
-        return Quality(self.labels, self.assignment, self.aim, self.constraints)
+        from mlstrat_weka.splitting.quality.measures import Quality
+
+        return Quality(self.resolved, self.assignment, self.asked_parts)
 
     @property
     def table(self) -> "pandas.DataFrame":
@@ -145,52 +180,70 @@ class Split(Stored):
         )
 
     def to_frame(self) -> "pandas.DataFrame":
-        """Each row's ``part``, by name if it has one, and its groups. The ids are the index."""
+        """Each row's ``part``, by name if it has one, and its groups.
+
+        The ids are the index. Without ids it is the index that Y had, or else counts the rows.
+        """
         import pandas
 
-        ids, parts = self.constraints.ids, np.array(self.names or range(self.n_parts))
-        columns: dict[str, Any] = {"part": parts[self.assignment]}
-        for place, column in enumerate(self.constraints.group_columns, 1):
-            is_named = column.name not in (None, *columns) and not is_computed(column.name)
-            columns[str(column.name) if is_named else f"group{place}"] = column.cells()
-        frame = pandas.DataFrame(columns, ids.cells() if ids else None)
-        return frame.rename_axis((ids.name or "id") if ids else "row")
+        part_names = np.array(self.names or range(self.n_parts))
+        columns: dict[str, Any] = {"part": part_names[self.assignment]}
+        for place, column in enumerate(self.resolved.group_columns, 1):
+            name = column.column_name
+            if name is None or name in columns:
+                name = f"group{place}"
+            columns[name] = column.per_row(column.values, None).tolist()
+        ids, index = self.resolved.ids, self.resolved.index
+        if ids is not None:
+            cells = ids.per_row(ids.values, None).tolist()
+            index = pandas.Index(cells, name=ids.column_name or "id", tupleize_cols=False)
+        elif index is None:
+            index = pandas.RangeIndex(len(self.assignment), name="row")
+        return pandas.DataFrame(columns, index)
 
     def parts(self) -> list[Rows]:
         """The rows of each part, in ascending order."""
         return np.split(self.assignment.argsort(kind="stable"), np.cumsum(self.sizes)[:-1])
 
     def folds(self) -> list[tuple[Rows, Rows]]:
-        """For each part, the other rows and its own: training and test rows.
+        """For each fold, the other rows and its own: training and test rows.
 
-        The test part of ``test_size`` is in none of them.
+        A part that is named for training is never tested on, and a reserved test part is in no
+        pair. So a hold-out with named parts gives one pair. Other parts are all tested in turn.
         """
-        return list(self.iter_folds())
+        return list(rows_of(self.asked_parts.fold_pairs(), self.assignment))
 
     def split(
         self, X: Any = None, y: Any = None, groups: Any = None
     ) -> Iterator[tuple[Rows, Rows]]:
         """Training and test rows, as scikit-learn asks its ``cv=`` for them.
 
-        Folds are tested in turn. A hold-out gives one pair, which tests on the part named ``test``,
-        or else on the last. It is a split with such a part, or with two or three unequal parts.
+        Folds are tested in turn, and a hold-out gives one pair. A split with a reserved test part
+        takes only the rows of ``non_test_rows``, so that a search's last fit cannot see the others.
+        It then tests on its folds or its validation part.
 
         Parameters
         ----------
         X : array-like of shape (n_rows, n_features), default None
-            Only its length is used, as a check.
-        y, groups : default None
-            Ignored, since the parts are made already.
+            If the split has ids, and a frame has them as a column or as its index, rows are matched
+            by them. Otherwise they are taken by position, and refused if they are evidently others.
+        y : array-like of shape (n_rows, n_labels), default None
+            The labels. They only serve to tell whether the rows are in their earlier order.
+        groups : array-like of shape (n_rows,) or (n_rows, n_columns), default None
+            A split that would divide one is refused.
         """
-        if X is not None:
-            self.require_rows(X.shape[0] if hasattr(X, "shape") else len(X))
-        if self.is_holdout and self.n_parts > 2:
-            warn(
-                f"this split is read as a hold-out, which tests on {self.tested_part[1]} and "
-                "trains on all the others. To test each part in turn, pass cv=split.folds()",
-                SplitWarning,
-            )
-        return iter([self.held_out()]) if self.is_holdout else self.iter_folds()
+        given = X if X is not None else y
+        n_rows = None if given is None else n_rows_of(given)
+        record = self.record
+        if self.asked_parts.reserved:
+            if n_rows in (None, record.n_rows):
+                raise InputError(self._why_not_all_rows())
+            rows = self.non_test_rows
+            resolved = self.resolved.take(rows)
+            record = SplitRecord.of(resolved, self.assignment[rows], self.asked_parts)
+            record = replace(record, shown="the split, without its test part,")
+        found = applied(record, *as_request(record, X, y, groups))
+        return rows_of(self.asked_parts.tuning_pairs(), found.assignment)
 
     def get_n_splits(self, X: Any = None, y: Any = None, groups: Any = None) -> int:
         """The number of pairs that ``split`` yields.
@@ -200,7 +253,7 @@ class Split(Stored):
         X, y, groups : default None
             Ignored.
         """
-        return 1 if self.is_holdout else self.n_parts - self.aim.held_out
+        return len(self.asked_parts.tuning_pairs())
 
     def save(self, folder: str | os.PathLike[str], *, force: bool = False) -> None:
         """Store the split as the commands do, for ``load_split``, ``fixed`` and ``--assignment``.
@@ -211,87 +264,90 @@ class Split(Stored):
             It is made if need be, and gets ``assignment.csv``, ``report.json`` and, for groups or
             removed ids, ``memory.json``.
         force : bool, default False
-            Replace a split that is stored there.
+            Replace a split that is stored there. A folder with another split's data files is
+            refused all the same, since they would contradict this one.
         """
-        from mlstrat_weka.storage.output import new_files
-        from mlstrat_weka.storage.stored_split import write_stored
+        from mlstrat_weka.splitting.record.files import save_record
 
-        obsolete = [MEMORY] * ("memory_digest" in replaced_report(Path(folder)))
-        with new_files(folder, force=force, obsolete=obsolete, seal=REPORT) as staged:
-            write_stored(staged, self.stored_files({}))
+        save_record(self.record, self.labels, self.facts(), Path(folder), force=force)
 
-    def stored_files(self, details: Mapping[str, Any]) -> dict[str, Iterable[str]]:
-        from mlstrat_weka.storage.stored_split import stored_files
+    # The rest serves the package itself.
 
-        own = self.as_earlier()
-        plain = [name for name in own.group_names if name and not is_computed(name)]
-        record: dict[str, Any] = {
-            "inputs": [],
+    @property
+    def record(self) -> SplitRecord:
+        return SplitRecord.of(self.resolved, self.assignment, self.asked_parts)
+
+    def applied_to(self, data: Any, request: Request | None = None) -> "Split":
+        """The split of the data's rows, in their order. Every function that takes one calls it."""
+        record = self.record
+        found = applied(record, data, request or Request())
+        own = self.resolved
+        if not np.array_equal(found.positions, np.arange(record.n_rows)):
+            own = own.take(found.positions)
+        resolved = replace(found.resolved, fixed=own.fixed, balance=own.balance)
+        if own.labels.has_positives_of(resolved.labels):  # It may also have counts.
+            resolved = replace(resolved, labels=own.labels)
+        assignment, parts = as_assignment(found.assignment, self.asked_parts, resolved.n_rows)
+        return Split(resolved, assignment, parts, self.method, self.seed, self.options)
+
+    def with_parts(self, parts: Parts) -> "Split":
+        return Split(self.resolved, self.assignment, parts, self.method, self.seed, self.options)
+
+    def facts(self) -> dict[str, Any]:
+        """What ``report.json`` says of how the split was made, and how good it is."""
+        return {
             "method": self.method,
             "options": self.options,
-            "groups_column": ",".join(plain) or None,
-            **dict.fromkeys(["balance_columns", "fixed_column", "extends"]),
             "seed": self.seed,
-            "names": self.names,
-            "proportions": self.proportions,
             "sizes": self.sizes,
-            "files": [],
-            **dict.fromkeys(["converted_to", "added_column", "order"]),
             "quality": self.quality.to_dict(),
             **self.report().notes(),
         }
-        added = {"group_columns": own.group_names, "held_out": self.aim.held_out}
-        record |= {key: value for key, value in added.items() if value} | dict(details)
-        return stored_files(self.labels, self.assignment, own.ids, own.groups, record)
 
-    def as_earlier(self) -> Earlier:
-        ids, groups = self.constraints.ids, self.constraints.group_columns
-        if ids:
-            require_distinct(ids)
-        names = [one.name for one in groups] or group_names({"options": self.options})
-        check = partial(require_same_start, self.labels)
-        return Earlier(self.assignment, self.names, ids, groups, names, check)
+    def audit(self) -> "Audit":
+        from mlstrat_weka.splitting.quality.audit import Audit
 
-    @property
-    def is_holdout(self) -> bool:
-        are_uneven = self.n_parts <= 3 and not self.aim.equal
-        return ("test" in map(str.lower, self.names or ()) or are_uneven) and not self.aim.held_out
+        return Audit(self.resolved, self.assignment, self.asked_parts, self.quality)
 
-    @property
-    def tested_part(self) -> tuple[int, str]:
-        # By number, and in words.
-        if "test" in (names := [name.lower() for name in self.names or ()]):
-            return names.index("test"), f"the part named test, of {self.n_parts}"
-        return self.n_parts - 1, f"the last of {self.n_parts} parts"
+    def report(self) -> "Summary":
+        from mlstrat_weka.splitting.quality.report import Summary
 
-    def held_out(self) -> tuple[Rows, Rows]:
-        in_test = self.assignment == self.tested_part[0]
-        return (~in_test).nonzero()[0], in_test.nonzero()[0]
+        return Summary(
+            self.resolved,
+            self.assignment,
+            self.asked_parts,
+            self.quality,
+            self.method,
+            self.seed,
+            self.options,
+            self.audit() if self.method is None else None,
+        )
 
-    def iter_folds(self) -> Iterator[tuple[Rows, Rows]]:
-        n_folds = self.n_parts - self.aim.held_out
-        # The narrowest type is the quickest to compare.
-        assignment = self.assignment.astype(np.min_scalar_type(self.n_parts))
-        in_folds = assignment < n_folds
-        for part in range(n_folds):
-            in_part = assignment == part
-            yield (in_folds ^ in_part).nonzero()[0], in_part.nonzero()[0]
-
-    def require_rows(self, n_rows: int) -> None:
-        if len(self.assignment) != n_rows:
-            raise InputError(
-                f"the split has {len(self.assignment):,} rows, and the data {n_rows:,}"
-            )
-
-    def report(self) -> Summary:
-        made = self.labels, self.assignment, self.aim, self.constraints
-        return Summary(*made, self.quality, self.method, self.seed, self.options)
+    def _why_not_all_rows(self) -> str:
+        parts = self.asked_parts
+        problem = (
+            f"{parts.title(parts.reserved[-1])} of this split is reserved for testing, and a "
+            "search would make its last fit on every row that it is given. Give it only the other "
+            "rows: rows = split.non_test_rows; search.fit(X[rows], Y[rows]), with .iloc[rows] for "
+            "a frame"
+        )
+        if parts.names is None:
+            problem += ". If the parts are folds, pass cv=split.folds()"
+        return problem
 
     @classmethod
     def _upgraded(cls, state: State, version: int) -> State:
+        state = renamed(state, _labels="labels", _constraints="constraints")
+        state = renamed(state, _parts="asked_parts", aim="asked_parts")
         state.pop("quality", None)  # It is computed again, with today's measures.
-        state = renamed(state, _labels="labels", _parts="aim", _constraints="constraints")
-        return {"constraints": Constraints()} | state
+        constraints = vars(state.pop("constraints")) if "constraints" in state else {}
+        resolved = Resolved(state.pop("labels"), **constraints)
+        groups = resolved.groups
+        if groups is not None and not groups.columns:  # Release 0.2.0 kept no columns.
+            resolved = replace(resolved, groups=joined([Keys(None, groups.codes, groups.names)]))
+        if groups is None and state["options"].get("groups"):
+            resolved = replace(resolved, lost_groups=(None,))
+        return state | {"resolved": resolved}
 
     def __repr__(self) -> str:
         return self.report().text()
@@ -312,51 +368,55 @@ def load_split(
     folder : str or path
         The split's folder, or a CSV file with the columns ``row`` and ``part``.
     Y : labels of shape (n_rows, n_labels)
-        In any form that ``stratify`` takes. A split of other rows is refused. If the split has
-        ids, and ``ids`` or a loaded data set gives them again, the rows may be in any order.
+        In any form that ``stratify`` takes. If the split has ids, and ``ids`` or a loaded data set
+        gives them again, the rows may be in any order. Otherwise they must be in their earlier
+        order. Their labels may have been corrected.
     parts : int, dict or sequence of shape (n_parts,), default None
         What the split aimed at, in place of what its ``report.json`` says.
     **options
-        Those of ``Split.from_assignment``, such as ``ids`` and ``counts``. Without ``groups``, the
-        split has those that it was stored with.
+        Those of ``Split.from_assignment``, such as ``ids`` and ``counts``. Without them, the split
+        reads the labels as it did, and has the groups that it was stored with.
     """
-    from mlstrat_weka.splitting.constraints.stored import matched, remembering
-    from mlstrat_weka.storage.stored_split import StoredSplit
+    from mlstrat_weka.splitting.record.files import read_record
 
-    given = with_columns(Y, options, earlier=folder, auditing=True)
-    labels = read_labels(Y, as_options(given))
-    stored = StoredSplit.read(folder, wants_ids=given.get("ids") is not None)
-    assignment, given = matched(stored, labels, given)
-    if parts is None and stored.is_unedited:
-        parts = stored_request(stored.report, reported_parts(stored.report))
-    assignment, aim = _as_assignment(assignment, parts, labels.n_rows)
-    constraints = remembering(stored, constraints_of(given, labels, aim, 1, auditing=True))
-    # Release 0.2.0 kept no groups, but an extension must still ask for them.
-    were_grouped = {"groups": True} if group_names(stored.report) else None
-    return Split(labels, assignment, aim, options=were_grouped, constraints=constraints)
+    record = read_record(folder)
+    # A split that never kept any groups may be loaded to count those that it divides.
+    return loaded(record, Y, Request.of(parts, **options), must_be_whole=record.keeps_groups)
 
 
-def _as_assignment(given: Any, parts: PartsRequest | None, n_rows: int) -> tuple[Rows, Parts]:
-    cells = np.asarray(given)
-    if cells.shape != (n_rows,):
-        raise InputError(f"the assignment has the shape {cells.shape}, but there are {n_rows} rows")
-    aim = None if parts is None else as_parts(parts, n_rows)
-    names: Sequence[str] | None = None if aim is None else aim.names
-    if cells.dtype.kind in "iub" and (used := np.unique(cells))[0] == 0:
-        if used[-1] >= len(used):
-            raise InputError(f"part {(used != np.arange(len(used))).argmax()} has no rows")
-        assignment = cells.astype(np.intp)
-    else:
-        from mlstrat_weka.storage.part_column import number_parts
+def loaded(record: SplitRecord, Y: Any, request: Request, *, must_be_whole: bool) -> Split:
+    """A recorded split of these rows. An audit reports the groups that it divides instead."""
+    found = applied(record, Y, request, must_be_whole=must_be_whole)
+    parts = request.parts
+    if parts is None and record.parts is not None and len(record.parts) == record.n_parts:
+        parts = record.parts
+    return _scored(found.resolved, found.assignment, replace(request, parts=parts))
 
-        where = "row {} (from 0) of the assignment".format
-        assignment, found = number_parts(cells.tolist(), names, where)
-        names = names or found
-    sizes = np.bincount(assignment, minlength=len(names or ()))
-    if aim is None:
-        share = sizes.mean()
-        are_folds = np.abs(sizes - share).max() <= max(1, share / 10)
-        aim = as_parts(len(sizes) if are_folds else sizes, n_rows)
-    if len(aim) != np.count_nonzero(sizes):
-        raise InputError(f"the assignment has {np.count_nonzero(sizes)} parts, not {len(aim)}")
-    return assignment, replace(aim, names=tuple(names) if names else None)
+
+def audited(Y: Any, assignment: Any, request: Request) -> Split:
+    """A split made elsewhere, whose ids may repeat and whose groups may be divided."""
+    shared_index({"Y": Y, "assignment": assignment})
+    earlier = earlier_split(request.fixed)
+    if earlier is not None:
+        request = replace(earlier.repeated_in(request, Y), fixed=earlier)
+        if request.groups is None:
+            names = tuple(source for source in earlier.sources_in(Y) if isinstance(source, str))
+            request = replace(request, earlier_groups=names)
+    return _scored(resolve(Y, request), assignment, request)
+
+
+def _scored(resolved: Resolved, cells: Any, request: Request) -> Split:
+    assignment, parts = as_assignment(cells, request.parts, resolved.n_rows)
+    return Split(with_fixed(resolved, request, parts), assignment, parts)
+
+
+def rows_of(pairs: Sequence[Pair], assignment: NDArray[np.integer]) -> Iterator[tuple[Rows, Rows]]:
+    """The training and the test rows of each pair."""
+    # The narrowest type is the quickest to compare.
+    assignment = assignment.astype(np.min_scalar_type(assignment.max()))
+    for pair in pairs:
+        is_tested = assignment == pair.tested
+        is_trained = ~is_tested
+        for part in pair.unseen:
+            is_trained &= assignment != part
+        yield is_trained.nonzero()[0], is_tested.nonzero()[0]

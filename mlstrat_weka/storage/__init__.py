@@ -1,1 +1,1 @@
-"""What is written to disk and read back: safe output, stored splits and their report."""
+"""Output that appears whole or not at all."""

@@ -13,7 +13,7 @@ from mlstrat_weka.datasets.known import known_name
 from mlstrat_weka.datasets.locating import SetFiles, locate
 from mlstrat_weka.errors import InputError, RareLabelWarning
 from mlstrat_weka.formats.loading import load
-from mlstrat_weka.splitting.constraints.columns import selected
+from mlstrat_weka.splitting.request import Request
 
 # The other options are for the user's own files, which may be in the same run.
 _FOR_EVERY_SET = ("missing", "counts", "encoding")
@@ -46,14 +46,26 @@ def as_sets(given: Any, published: bool) -> dict[str, Dataset]:
     return _named(sets)
 
 
-def groups_by_set(groups: Any, datasets: Mapping[str, Dataset]) -> Mapping[str, Any]:
-    if isinstance(groups, str | None):
-        return columns_by_set(groups, datasets)
-    if not isinstance(groups, Mapping) or groups.keys() - datasets.keys():
+def requests_by_set(
+    datasets: Mapping[str, Dataset], ids: Any, groups: Any, independent: bool
+) -> dict[str, Request]:
+    """From the keywords of ``rank``."""
+    ids, groups = _by_set("ids", ids, datasets), _by_set("groups", groups, datasets)
+    return {
+        name: Request.of(ids=ids.get(name), groups=groups.get(name), independent=independent)
+        for name in datasets
+    }
+
+
+def _by_set(keyword: str, given: Any, datasets: Mapping[str, Dataset]) -> Mapping[str, Any]:
+    if isinstance(given, str | None):
+        return columns_by_set(given, datasets)
+    if not isinstance(given, Mapping) or given.keys() - datasets.keys():
         raise InputError(
-            f"groups must name columns, or be a dictionary with keys among: {', '.join(datasets)}"
+            f"{keyword} must name columns, or be a dictionary with keys among: "
+            + ", ".join(datasets)
         )
-    return groups
+    return given
 
 
 def columns_by_set(columns: str | None, datasets: Mapping[str, Dataset]) -> dict[str, str]:
@@ -61,7 +73,7 @@ def columns_by_set(columns: str | None, datasets: Mapping[str, Dataset]) -> dict
     found = {}
     for name, data in datasets.items() if columns else ():
         with suppress(InputError) if known_name(name) else working_on(name):
-            selected(data, str(columns))
+            data.column_names(str(columns))
             found[name] = str(columns)
     if columns and not found:
         raise InputError(f"no data set has the column {columns!r}")

@@ -54,7 +54,7 @@ class Identity:
 
 
 @dataclass(frozen=True)
-class Record:
+class StoredTask:
     scores: dict[str, float]
     undefined_labels: int
     left_out: dict[str, str]
@@ -68,7 +68,7 @@ class Record:
 class Store:
     folder: Path
 
-    def read(self, identity: Identity, with_predictions: bool = False) -> Record | None:
+    def read(self, identity: Identity, with_predictions: bool = False) -> StoredTask | None:
         """The stored result, or None if the task has to run."""
         path = self._path(identity)
         if not path.exists() or (with_predictions and self.predictions(identity) is None):
@@ -83,7 +83,7 @@ class Store:
                     for name, score in result.pop("scores").items()
                 }
                 details = dict(stored.get("details", _guessed(scores)))
-                record = Record(scores=scores, **result, details=details)
+                record = StoredTask(scores=scores, **result, details=details)
                 release = record.versions.get("mlstrat-weka")
                 outdated = is_outdated(identity.learner, stored.get("corrections"), release)
                 return None if outdated else record
@@ -108,7 +108,7 @@ class Store:
             return None
 
     def write(
-        self, identity: Identity, record: Record, predictions: Predictions | None = None
+        self, identity: Identity, record: StoredTask, predictions: Predictions | None = None
     ) -> None:
         """Store a result whole or not at all, even if the process is killed meanwhile."""
         stored = {

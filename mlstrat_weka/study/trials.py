@@ -16,7 +16,7 @@ from mlstrat_weka.bridge.measures import TIMES
 from mlstrat_weka.errors import EvaluationWarning, InputError, JavaError, warn
 from mlstrat_weka.evaluation.running.runner import Finished
 from mlstrat_weka.evaluation.running.task import Outcome, Task
-from mlstrat_weka.study.store import Identity, Record, Store
+from mlstrat_weka.study.store import Identity, Store, StoredTask
 
 Facts = dict[str, str | float]
 Runner = Callable[[Sequence[Task]], Generator[Finished, None, None]]
@@ -34,7 +34,7 @@ class Trial:
 class Result(NamedTuple):
     trial: Trial
     identity: Identity
-    record: Record | JavaError
+    record: StoredTask | JavaError
 
 
 def run_trials(trials: Sequence[Trial], store: Store, runner: Runner) -> list[Result]:
@@ -46,7 +46,7 @@ def run_trials(trials: Sequence[Trial], store: Store, runner: Runner) -> list[Re
         Identity.of(trial.task, digests[trial.task.data], trial.learner_key) for trial in trials
     ]
     tasks = {identity: trial.task for identity, trial in zip(identities, trials, strict=True)}
-    found: dict[Identity, Record | JavaError] = {
+    found: dict[Identity, StoredTask | JavaError] = {
         identity: record
         for identity, task in tasks.items()
         if (record := store.read(identity, with_predictions=task.predictions))
@@ -84,7 +84,7 @@ def as_frame(
             **record.details,
             "undefined_labels": record.undefined_labels,
         }
-        if isinstance(record, Record)
+        if isinstance(record, StoredTask)
         else {**trial.facts, "error": str(record)}
         for trial, _, record in results
     ]
@@ -95,8 +95,8 @@ def failures(trials: pd.DataFrame, place: Sequence[str]) -> pd.DataFrame:
     return trials.loc[trials["error"].notna(), [*place, "error"]]
 
 
-def records_of(results: Sequence[Result]) -> list[Record]:
-    return [result.record for result in results if isinstance(result.record, Record)]
+def records_of(results: Sequence[Result]) -> list[StoredTask]:
+    return [result.record for result in results if isinstance(result.record, StoredTask)]
 
 
 def versions_behind(results: Sequence[Result]) -> dict[str, list[str]]:
@@ -114,11 +114,11 @@ def versions_behind(results: Sequence[Result]) -> dict[str, list[str]]:
     return {library: sorted(used) for library, used in versions.items()}
 
 
-def _record(outcome: Outcome, versions: dict[str, str]) -> Record:
+def _record(outcome: Outcome, versions: dict[str, str]) -> StoredTask:
     # The store's JSON has no infinity, and a resumed run must see what this one sees.
     scores = {name: x if math.isfinite(x) else math.nan for name, x in outcome.scores.items()}
     details = {name: getattr(outcome, name) for name in (*TIMES, "crisp")}
     details["tuned"] = " ".join(f"{name}={value}" for name, value in outcome.tuned.items()) or None
-    return Record(
+    return StoredTask(
         scores, outcome.undefined_labels, outcome.left_out, outcome.seconds, versions, details
     )

@@ -10,8 +10,8 @@ from mlstrat_weka.data.copy import Copy
 from mlstrat_weka.data.dataset import Dataset
 from mlstrat_weka.errors import InputError
 from mlstrat_weka.formats.loading import has_data_suffix
+from mlstrat_weka.splitting.record.report import REPORT
 from mlstrat_weka.storage.output import new_files, require_free
-from mlstrat_weka.storage.report import REPORT
 
 
 class Destination:

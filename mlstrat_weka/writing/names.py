@@ -1,7 +1,7 @@
 """What parts and their files are called."""
 
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,8 +10,7 @@ from mlstrat_weka._text import shorten
 from mlstrat_weka.data.selection import name_key
 from mlstrat_weka.errors import InputError
 from mlstrat_weka.labels.missing import is_missing
-from mlstrat_weka.splitting.parts import Parts, PartsRequest
-from mlstrat_weka.storage.report import ROLES
+from mlstrat_weka.splitting.parts import Pair, Parts
 
 Chooser = Callable[[NDArray[np.intp]], NDArray[np.bool_]]
 """From each row's part to whether the row is in a file."""
@@ -20,26 +19,34 @@ Chooser = Callable[[NDArray[np.intp]], NDArray[np.bool_]]
 _PLAIN_NAME = re.compile(r"(?!\d)\w(?:[\w .-]{0,62}\w)?")
 
 
-def with_roles(parts: PartsRequest) -> PartsRequest:
-    """Two or three proportions with no names are a hold-out, whose parts have their usual ones."""
-    if isinstance(parts, list) and len(parts) in ROLES:
-        return dict(zip(ROLES[len(parts)], parts, strict=True))
-    if isinstance(parts, Mapping):
-        require_part_names(list(parts))
-    return parts
+def named_for_files(parts: Parts, *, train_test: bool) -> Parts:
+    """A hold-out with no names gets the usual ones, unless its parts are each to be tested."""
+    if parts.names is not None:
+        require_part_names(parts.names)
+    if train_test and parts.is_named_holdout:
+        raise InputError(
+            f"--train-test tests on each fold in turn, but the parts {parts.listing()} are a "
+            "hold-out. Leave it out to get a file for each"
+        )
+    if train_test or parts.has_folds:
+        return parts
+    return parts.with_usual_names()
 
 
 def part_files(parts: Parts, *, are_folds: bool, train_test: bool) -> dict[str, Chooser]:
     """Each file's rows, by the end of its name."""
-    kind, n_folds = "fold" if are_folds else "part", len(parts) - parts.held_out
-    numbered = [f"{kind}{part:0{len(str(n_folds - 1))}}" for part in range(n_folds)]
+    pairs = parts.fold_pairs() if train_test else [Pair(part) for part in range(len(parts))]
+    kind, width = "fold" if are_folds else "part", len(str(len(pairs) - 1))
+    numbered = [f"{kind}{number:0{width}}" for number in range(len(pairs))]
     if not train_test:
         return {name: rows_of([part]) for part, name in enumerate(parts.names or numbered)}
-    files, test = {}, [n_folds] * parts.held_out
-    for part, name in enumerate(numbered):
-        files[f"{name}-train"] = rows_of([part, *test], invert=True)
-        files[f"{name}-test"] = rows_of([part])
-    return files | ({"test": rows_of(test)} if test else {})
+    files = {}
+    for name, pair in zip(numbered, pairs, strict=True):
+        files[f"{name}-train"] = rows_of([pair.tested, *pair.unseen], invert=True)
+        files[f"{name}-test"] = rows_of([pair.tested])
+    if pairs[0].unseen:
+        files["test"] = rows_of(pairs[0].unseen)
+    return files
 
 
 def rows_of(parts: Sequence[int], invert: bool = False) -> Chooser:

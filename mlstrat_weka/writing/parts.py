@@ -2,8 +2,6 @@
 
 import os
 from collections.abc import Mapping, Sequence
-from copy import copy
-from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -11,18 +9,24 @@ from typing import Any
 import numpy as np
 
 from mlstrat_weka._progress import progress
+from mlstrat_weka._text import first_few
 from mlstrat_weka.data.copy import PartColumn
 from mlstrat_weka.data.dataset import Dataset
-from mlstrat_weka.errors import InputError, SplitWarning, warn
+from mlstrat_weka.errors import InputError
 from mlstrat_weka.formats.conversion import Toolkit, copy_of
-from mlstrat_weka.splitting.parts import FoldsAndTest, PartsRequest, as_parts
+from mlstrat_weka.splitting.parts import Parts
+from mlstrat_weka.splitting.record.files import (
+    ASSIGNMENT,
+    MEMORY,
+    record_files,
+    require_current,
+    write_files,
+)
+from mlstrat_weka.splitting.record.record import SplitRecord
+from mlstrat_weka.splitting.record.report import REPORT, labels_digest, replaced_report
 from mlstrat_weka.splitting.split import Split
-from mlstrat_weka.storage.memory import MEMORY
-from mlstrat_weka.storage.report import REPORT, labels_digest, replaced_report
-from mlstrat_weka.storage.stored_split import ASSIGNMENT, write_stored
-from mlstrat_weka.writing.block_order import block_order
 from mlstrat_weka.writing.destination import Destination
-from mlstrat_weka.writing.names import part_files, require_plain_name, rows_of, with_roles
+from mlstrat_weka.writing.names import named_for_files, part_files, require_plain_name, rows_of
 
 # Under every system's limit on open files. More outputs take more passes over the input.
 _FILES_PER_PASS = 100
@@ -48,8 +52,8 @@ def write_parts(
     data : Dataset
         What ``load`` read from files.
     split : Split
-        A split of these rows. Two or three unequal parts with no names are called ``train``,
-        ``validation`` and ``test``.
+        A split of these rows, which it finds by id if the data has its ids. Two or three unequal
+        parts with no names are called ``train``, ``validation`` and ``test``.
     folder : str or path
         Where the files go. With ``add_column`` or ``order_by_part``, it may also name the one file.
     train_test : bool, default False
@@ -72,20 +76,10 @@ def write_parts(
         raise InputError("write_parts takes a data set from load, and then a Split")
     if to not in (None, "mulan", "meka"):
         raise InputError(f"to must be 'mulan' or 'meka', not {to!r}")
-    split.require_rows(data.labels.n_rows)
-    if not np.array_equal(split.labels.indptr, data.labels.indptr):
-        warn(
-            f"the split was made for other labels than those of {data.name}, or for another order "
-            "of its rows. Its parts are written by position",
-            SplitWarning,
-        )
-    parts = with_roles(split.aim.request)
-    if isinstance(parts, dict):
-        split = copy(split)
-        split.aim = replace(split.aim, names=tuple(parts))
+    split = split.applied_to(data)
     writer = PartWriter(
         data,
-        parts,
+        split.asked_parts,
         Path(folder),
         train_test=train_test,
         add_column=add_column,
@@ -103,36 +97,45 @@ class PartWriter:
     def __init__(
         self,
         data: Dataset,
-        parts: PartsRequest,
+        parts: Parts,
         out: Path,
         *,
         files: Mapping[str, Sequence[int]] | None = None,
+        may_be_folds: bool = True,
         train_test: bool = False,
         add_column: str | None = None,
         order_by_part: bool = False,
         to: Toolkit | None = None,
         force: bool = False,
     ) -> None:
-        """``files`` gives the parts in each file, by the end of its name. By default it has one."""
+        """``files`` gives the parts in each file, by the end of its name. By default it has one.
+
+        Equal parts are called folds, unless they were asked for as proportions.
+        """
+        if files is None:
+            parts = named_for_files(parts, train_test=train_test)
+        self._parts = parts
+        self._record: SplitRecord | None = None
         self._data = data
         self._inputs = [(path.resolve() if path.is_dir() else path).name for path in data.paths]
         self._add_column, self._order_by_part, self._to = add_column, order_by_part, to
         self._copy = copy_of(data, to)
-        aim, are_folds = as_parts(parts, data.labels.n_rows), isinstance(parts, int | FoldsAndTest)
+        is_uniform = parts.equal and not parts.names
+        are_folds = may_be_folds and parts.has_folds and (is_uniform or bool(parts.reserved))
         if add_column is not None:
             require_plain_name(add_column, "--add-column")
             self._copy.require_new_column(add_column)
-            self._copy.require_encodable(add_column, *aim.names or ())
+            self._copy.require_encodable(add_column, *parts.names or ())
         if add_column is not None or order_by_part:
             if train_test:
                 raise InputError(
                     "--add-column and --order-by-part write one file, so drop --train-test"
                 )
-            files = {"split": range(len(aim))}
+            files = {"split": range(len(parts))}
         self._are_parts = files is None
         if files is None:
             train_test = train_test or (are_folds and self._copy.pairs_for_folds)
-            choosers = part_files(aim, are_folds=are_folds, train_test=train_test)
+            choosers = part_files(parts, are_folds=are_folds, train_test=train_test)
         else:
             choosers = {end: rows_of(chosen) for end, chosen in files.items()}
         names = {end: self._copy.file_name(data.name, end) for end in choosers}
@@ -143,6 +146,8 @@ class PartWriter:
     def write(self, split: Split, **details: Any) -> tuple[str, str]:
         """Returns the report, to which ``details`` are added, and how MEKA can use the file."""
         destination = self.destination
+        split = split.with_parts(self._parts)
+        self._record = split.record
         order, advice = block_order(split) if self._order_by_part else (None, "")
         if self._add_column is not None:
             parts = split.names or range(split.n_parts)
@@ -151,12 +156,12 @@ class PartWriter:
         details |= {"converted_to": self._to, "added_column": self._add_column}
         if destination.side_names and not self._copy.xml:  # Mulan's XML suits any split.
             details["side_files"] = destination.side_names
-        stored = split.stored_files(details)
+        stored = record_files(self._record, split.labels, split.facts() | details)
         if MEMORY in stored and not destination.is_file:
             destination.claim([MEMORY], self._obsolete)
         with destination.staged() as staged:
             self._write_data(staged, split, order)
-            write_stored(staged, {} if destination.is_file else stored)
+            write_files(staged, {} if destination.is_file else stored)
         return "".join(stored[REPORT]), advice if self._copy.suffix == ".arff" else ""
 
     def _write_data(self, staged: Path, split: Split, order: list[int] | None) -> None:
@@ -178,6 +183,8 @@ class PartWriter:
         """
         folder = self.destination.folder
         earlier = {} if self.destination.is_file else replaced_report(folder)
+        if self._record is not None:
+            require_current(self._record, folder, earlier)
         parts = earlier.get("files", []) if self._are_parts and "samples" not in earlier else []
         same_data = {"inputs": self._inputs, "labels_digest": labels_digest(self._data.labels)}
         listed = [MEMORY] * ("memory_digest" in earlier)
@@ -189,3 +196,27 @@ class PartWriter:
         places = {Path(), *(Path(name).parent for name in self._files)}
         present = {(at / p.name).as_posix() for at in places for p in (folder / at).glob("*")}
         return sorted(name for name in present - {*self.destination.side_names} if name in listed)
+
+
+def block_order(split: Split) -> tuple[list[int], str]:
+    """The parts in the order to write them, and a line that says how to use the file.
+
+    MEKA's ``-x K`` cuts K consecutive blocks that differ by one row at most, the larger first.
+    """
+    sizes, n_parts = np.array(split.sizes), split.n_parts
+    if split.names or len(set(split.proportions)) > 1:
+        advice = f"The parts follow each other. Rows: {first_few(split.sizes, 10)}."
+        if n_parts == 2:
+            advice += f" In MEKA, pass -split-number {sizes[0]} without -R."
+        return list(range(n_parts)), advice
+    if np.ptp(sizes) > 1:
+        raise InputError(
+            f"MEKA's -x {n_parts} cuts blocks of equal size, but these folds have {sizes.min()} to "
+            f"{sizes.max()} rows. It would test on other folds, and divide any groups. "
+            "Write a pair of files for each fold with --train-test instead"
+        )
+    order = np.argsort(-sizes, kind="stable").tolist()
+    return order, (
+        f"The folds follow each other in the order {first_few(order, 10)}. In MEKA, "
+        f"pass -x {n_parts} without -R, or leave Randomize off."
+    )

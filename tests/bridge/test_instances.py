@@ -126,5 +126,5 @@ def test_weights_that_the_base_cannot_use_are_explained_with_remedies_that_work(
 
 
 def test_a_split_of_other_data_is_refused():
-    with pytest.raises(ms.InputError, match="the split has 10 rows, and the data 60"):
+    with pytest.raises(ms.InputError, match="it has 10 rows, and the data has 60"):
         ms.weka_folds(learnable(), ms.stratify([0, 1] * 5, 2))

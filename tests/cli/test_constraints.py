@@ -149,19 +149,18 @@ def test_what_would_spoil_an_extension_is_named(mlstrat, result):
     first = "split", "old.csv", "--labels", "a:c", "--proportions", "80,20", "--groups", "patient"
     result(*first, "--out", "v1")
     extend = "split", *DATA, "--extend", "v1", "--out", "v2", "--force"
-    assert "has the part 'test'" in mlstrat(*extend, "--proportions", "train=80,rest=20")[2]
+    assert "has train, test, but" in mlstrat(*extend, "--proportions", "train=80,rest=20")[2]
     TABLE[::-1].to_csv("x.csv", index=False)
     assert "earlier rows must come first" in mlstrat(*extend)[2]
     TABLE[:59].to_csv("x.csv", index=False)
     assert "it has 60 rows, and the data has 59" in mlstrat(*extend)[2]
     Path("v1/report.json").unlink()
-    assert "Give --folds or --proportions" in mlstrat(*extend)[2]
+    assert "has lost its report.json" in mlstrat(*extend)[2]
 
 
-def test_a_stored_split_says_if_it_was_made_with_counts(mlstrat, result):
-    result("split", "x.csv", "--labels", "a,age", "--counts", "--out", "o")
-    errors = mlstrat("check", "x.csv", "--labels", "a,age", "--assignment", "o")[2]
-    assert "made with --counts" in errors
+def test_a_stored_split_is_checked_on_the_labels_as_it_read_them(result):
+    made = result("split", "x.csv", "--labels", "a,age", "--counts", "--out", "o")
+    assert result("check", "x.csv", "--assignment", "o")["quality"] == made["quality"]
 
 
 @pytest.mark.parametrize(
@@ -187,11 +186,11 @@ def test_bad_options_exit_with_2_and_write_nothing(mlstrat, tmp_path, options, c
     assert cause in errors
 
 
-def test_groups_that_a_range_takes_for_labels_are_questioned(mlstrat):
+def test_groups_that_a_range_takes_for_labels_are_refused(mlstrat):
     options = "--labels", "2-5", "--groups", "patient", "--effort", 0.01, "--out", "o"
     status, _, errors = mlstrat("split", "x.csv", *options)
-    assert status == 0
-    assert "warning: --labels 2-5 takes in 'patient', the column of --groups" in errors
+    assert status == 2
+    assert "error: --labels 2-5 takes in 'patient', the column of --groups" in errors
 
 
 def test_a_column_that_is_listed_by_name_may_be_a_label_too(result):

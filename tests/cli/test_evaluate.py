@@ -71,10 +71,9 @@ def test_a_table_with_groups_and_its_predictions(mlstrat, tmp_path):
     out = tmp_path / "predictions.csv"
     command = "evaluate", tmp_path / "t.csv", "--labels=2-3", "--groups=patient", "--folds=2"
     status, _, err = mlstrat(*command, "--predictions", out)
-    assert (status, "train on patient, which holds the groups" in err) == (0, True)
-    data = ms.load(tmp_path / "t.csv", "2-3")
-    with pytest.warns(UserWarning, match="patient"):
-        expected = ms.cross_validate(data, folds=2, groups=np.arange(40) // 4, predictions=True)
+    assert (status, "patient" in err) == (0, False)
+    data = ms.load(tmp_path / "t.csv", "2-3", ignore="patient")
+    expected = ms.cross_validate(data, folds=2, groups=np.arange(40) // 4, predictions=True)
     written = pd.read_csv(out, index_col="row")
     assert written["bipartition:=1+1"].dtype == np.int64
     np.testing.assert_allclose(written, expected.predictions.astype(float))
@@ -121,8 +120,8 @@ def test_an_ignored_groups_column_groups_the_rows_but_teaches_nothing(mlstrat, t
 @pytest.mark.parametrize(
     ("sizes", "reading", "tested"),
     [
-        ((30, 26, 24), "read as a hold-out, tested on the last of 3 parts. --no-holdout", (1, 3)),
-        ((40, 40), "read as 2 folds, each tested in turn. --holdout", (2, 1)),
+        ((30, 26, 24), "read as a hold-out, tested on the last of 3 parts. With", (1, 3)),
+        ((40, 40), "read as a 2-fold cross-validation. With --holdout", (2, 1)),
     ],
 )
 def test_an_assignment_says_how_it_was_read_and_what_chooses_the_other(
@@ -212,8 +211,9 @@ def test_a_saved_split_finds_its_rows_by_id_and_names_its_group_columns(mlstrat,
     first, _ = folds_in(mlstrat, "--assignment=s")
     again, err = folds_in(mlstrat, "--assignment=s", path="shuffled.csv")
     assert again["fold"].tolist() == first["fold"][order].tolist()
-    assert all(f"train on {name}, which holds the groups" in err for name in ("patient", "device"))
-    assert "image" not in err
+    assert "train on" not in err
+    ignoring, _ = folds_in(mlstrat, "--assignment=s", "--ignore=image,patient,device")
+    assert first.equals(ignoring)
 
 
 def test_a_test_part_beside_folds_stays_unseen_until_it_is_asked_for(mlstrat, visits):
@@ -221,7 +221,7 @@ def test_a_test_part_beside_folds_stays_unseen_until_it_is_asked_for(mlstrat, vi
     ms.stratify(visits[["a", "b"]], 3, test_size=12, ids=visits["image"]).save("s")
     parts = ms.load_split("s", visits[["a", "b"]]).assignment
     made, err = folds_in(mlstrat, *options, "--assignment=s")
-    assert "3 folds, each tested in turn without the test part" in err
+    assert "3-fold cross-validation, without the test part" in err
     assert made["fold"].to_dict() == {row: part for row, part in enumerate(parts) if part < 3}
     rest = ms.load(visits[["x"]], visits[["a", "b"]]).take(parts < 3)
     split = ms.Split.from_assignment(rest, parts[parts < 3])
@@ -243,13 +243,13 @@ def test_the_options_on_chances_and_cover_reach_the_split(mlstrat, arff, flag, o
     assert report["learners"][0]["summary"]["map"]["mean"] == expected
 
 
-def test_an_id_in_both_the_training_and_the_test_file_is_reported(mlstrat, visits):
+def test_an_id_in_both_the_training_and_the_test_file_is_refused(mlstrat, visits):
     visits[:41].to_csv("train.csv", index=False)
     visits[40:].to_csv("test.csv", index=False)
-    status, out, _ = mlstrat(
+    status, _, errors = mlstrat(
         "evaluate", "train.csv", "--test=test.csv", "--labels=a,b", "--id=image"
     )
-    assert (status, visits["image"][40] in out) == (0, True)
+    assert (status, visits["image"][40] in errors) == (2, True)
 
 
 def test_the_stored_id_column_hides_no_duplicate(mlstrat, tmp_path):
@@ -258,4 +258,4 @@ def test_the_stored_id_column_hides_no_duplicate(mlstrat, tmp_path):
     data, stored = (path, "--labels", "a,b"), tmp_path / "stored"
     assert mlstrat("split", *data, "--id", "name", "--folds", 2, "--out", stored)[0] == 0
     status, _, errors = mlstrat("evaluate", *data, "--assignment", stored, "--group-duplicates")
-    assert (status, "both trains and tests on the group" in errors) == (2, True)
+    assert (status, "would divide the group" in errors) == (2, True)

@@ -5,7 +5,7 @@ import pytest
 
 import mlstrat_weka as ms
 from mlstrat_weka.bridge.jvm import java
-from mlstrat_weka.writing.block_order import block_order
+from mlstrat_weka.writing.parts import block_order
 from tests.cli.generated import FRAME, Y, row_ids, write_arff, write_table
 
 

@@ -8,7 +8,7 @@ import pytest
 
 import mlstrat_weka as ms
 from mlstrat_weka.bridge.jvm import java
-from mlstrat_weka.storage.stored_split import write_stored
+from mlstrat_weka.splitting.record.files import write_files
 from tests.cli.generated import ROWS, Y, row_ids, snapshot, write_arff, write_table
 
 
@@ -206,9 +206,9 @@ def test_of_two_runs_into_one_folder_one_wins_whole(mlstrat, arff, out, monkeypa
     def overtaken(*arguments):
         monkeypatch.undo()
         assert mlstrat("split", arff, "--folds", 5, "--seed", 1, "--out", out)[0] == 0
-        write_stored(*arguments)
+        write_files(*arguments)
 
-    monkeypatch.setattr("mlstrat_weka.writing.parts.write_stored", overtaken)
+    monkeypatch.setattr("mlstrat_weka.writing.parts.write_files", overtaken)
     assert mlstrat("split", arff, "--folds", 2, "--out", out, *force)[0] == (0 if force else 2)
     folds, assignment = sorted(out.glob("*.arff")), assignment_in(out)
     assert len(folds) == (2 if force else 5) == len(snapshot(out)) - 3
@@ -269,7 +269,7 @@ def test_ctrl_c_leaves_nothing(mlstrat, arff, out, monkeypatch):
     def interrupt(*_):
         raise KeyboardInterrupt
 
-    monkeypatch.setattr("mlstrat_weka.writing.parts.write_stored", interrupt)
+    monkeypatch.setattr("mlstrat_weka.writing.parts.write_files", interrupt)
     before = snapshot(out.parent)
     assert mlstrat("split", arff, "--out", out)[0] == 130
     assert snapshot(out.parent) == before

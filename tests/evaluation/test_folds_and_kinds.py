@@ -137,25 +137,45 @@ def test_the_part_named_test_is_the_one_that_is_tested():
     assert ms.cross_validate(DATA, folds=halves).scores.index.tolist() == [0]
 
 
-def test_three_uneven_parts_are_not_taken_for_a_holdout_in_silence():
+def test_three_uneven_parts_are_a_holdout_unless_they_are_declared_folds():
     parts = np.repeat([0, 1, 2], [26, 20, 14])
     split = ms.Split.from_assignment(Y, parts)
-    with pytest.warns(ms.SplitWarning, match="read as a hold-out.*holdout=False"):
-        assert len(ms.cross_validate(DATA, folds=split).scores) == 1
+    assert "hold-out, tested on the last of 3 parts" in str(ms.cross_validate(DATA, folds=split))
+    assert len(ms.cross_validate(DATA, folds=split, holdout=False).scores) == 3
+    folds = ms.Split.from_assignment(Y, np.char.add("fold", parts.astype(str)))
+    assert len(ms.cross_validate(DATA, folds=folds).scores) == 3
     named = ms.Split.from_assignment(Y, np.take(["train", "dev", "test"], parts))
-    with warnings.catch_warnings(action="error"):
-        assert len(ms.cross_validate(DATA, folds=split, holdout=False).scores) == 3
-        assert len(ms.cross_validate(DATA, folds=named).scores) == 1
+    with pytest.raises(ms.InputError, match="a hold-out by their names"):
+        ms.cross_validate(DATA, folds=named, holdout=False)
 
 
-def test_a_split_of_the_rows_in_another_order_is_not_applied_in_silence():
-    with pytest.warns(ms.SplitWarning, match="these rows in another order"):
-        ms.cross_validate(DATA, folds=ms.stratify(Y[::-1], 2))
+def test_the_validation_part_is_tested_where_there_is_no_test_part():
+    result = ms.cross_validate(DATA, folds={"valid": 20, "train": 80}, predictions=True)
+    assert result.predictions.index.tolist() == result.split.parts()[0].tolist()
+
+
+def test_a_column_of_groups_is_no_feature_anywhere():
+    # Each patient has labels of their own, which only the patient's number could tell.
+    labels = np.random.default_rng(0).integers(0, 2, (12, 3))[GROUPS]
+    frame = pd.DataFrame(X).add_prefix("x")
+    data, plain = ms.load(frame.assign(patient=GROUPS), labels), ms.load(frame, labels)
+    expected = ms.cross_validate(plain, ["BR", "MLkNN"], 3, groups=GROUPS)
+    result = ms.cross_validate(data, ["BR", "MLkNN"], 3, groups="patient")
+    assert result.scores.equals(expected.scores)
+
+    def ranked(data, groups):
+        return ms.rank({"set": data}, ["BR", "MLkNN"], 3, groups=groups).tables["scores"]
+
+    columns = ["learner", "measure", "mean"]
+    assert ranked(data, "patient")[columns].equals(ranked(plain, {"set": GROUPS})[columns])
+    model = ms.MulanClassifier("MLkNN k=1|2").fit(data, groups="patient")
+    assert model.n_features_in_ == X.shape[1]
+    assert model.predict(data).shape == labels.shape
 
 
 def test_ids_are_no_feature_and_stay_in_the_callers_data():
     frame = pd.DataFrame(X).assign(image=np.arange(60))
-    data, expected = ms.load(frame, Y), ms.cross_validate(DATA, folds=2).scores
+    data, expected = ms.load(frame, Y), ms.cross_validate(DATA, folds=2, ids=range(60)).scores
     for ids in ("image", frame["image"]):
         assert ms.cross_validate(data, folds=2, ids=ids).scores.equals(expected)
     assert data.features.shape == (60, 7)

@@ -64,11 +64,12 @@ def test_an_earlier_split_of_other_rows_or_parts_is_refused():
     earlier = ms.stratify(Y[:40], 4)
     changed = Y.copy()
     changed[17, 2] ^= 1
-    with pytest.raises(ms.InputError, match=r"row 17 \(from 0\) has other labels"):
-        ms.stratify(changed, 4, fixed=earlier)
-    with pytest.raises(ms.InputError, match="has 4 parts, but 10 are asked for"):
-        ms.stratify(Y, fixed=earlier)
-    with pytest.raises(ms.InputError, match="has 40 rows, but the data has 20"):
+    assert (ms.stratify(changed, fixed=earlier).assignment[:40] == earlier.assignment).all()
+    with pytest.raises(ms.InputError, match="earlier rows must come first"):
+        ms.stratify(Y[[*range(39, -1, -1), *range(40, 60)]], 4, fixed=earlier)
+    with pytest.raises(ms.InputError, match="has 4 folds, but the request is for 10 folds"):
+        ms.stratify(Y, 10, fixed=earlier)
+    with pytest.raises(ms.InputError, match="has 40 rows, and the data has 20"):
         ms.stratify(Y[:20], 4, fixed=earlier)
 
 

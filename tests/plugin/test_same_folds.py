@@ -11,7 +11,7 @@ import pytest
 
 import mlstrat_weka as ms
 from mlstrat_weka.plugin import package
-from mlstrat_weka.storage.part_column import read_part_column
+from mlstrat_weka.splitting.assignment import read_part_column
 from tests.plugin.helpers import JAVA_OPTIONS, java_command, write_data
 
 COMPONENTS = ("mulan", "filter", "step", "meka")

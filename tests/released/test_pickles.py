@@ -79,7 +79,8 @@ def test_a_split_keeps_its_rows_and_scores(stored):
     assert_same_results(split, then)
     assert "misplaced" in str(split)
     assert "misplaced" in split._repr_html_()
-    assert split.table.shape[1] == len(split.folds()) + (name == "test and folds") == split.n_parts
+    n_untested = name in ("named", "test and folds")
+    assert split.table.shape[1] == len(split.folds()) + n_untested == split.n_parts
 
 
 @pytest.mark.parametrize("release", [r for r in SAMPLES if SAMPLES[r].get("stored split")])

@@ -9,6 +9,16 @@ from tests.released.surface import surface
 
 RELEASES = sorted(Path(__file__).parent.glob("surface-*.json"))
 
+# Each has its step in docs/upgrading.md.
+CHANGED = {
+    "python.stratify.parameters.parts.default was 10, and is None",
+    "python.compare.parameters.parts.default was 10, and is None",
+    "python.cross_validate.parameters.folds.default was 10, and is None",
+    "python.cross_validate.parameters.equal_chance.default was False, and is None",
+    "python.MultilabelStratifiedShuffleSplit.parameters.equal_chance.default was False, "
+    "and is None",
+}
+
 
 def broken(released, now, path=()):
     """Each way in which ``now`` would break a program written against ``released``."""
@@ -30,7 +40,7 @@ def broken(released, now, path=()):
 
 @pytest.mark.parametrize("release", RELEASES, ids=lambda path: path.stem)
 def test_the_released_surface_is_still_there(release):
-    assert broken(json.loads(release.read_text("utf-8")), surface()) == []
+    assert set(broken(json.loads(release.read_text("utf-8")), surface())) <= CHANGED
 
 
 def test_only_additions_pass():

@@ -13,8 +13,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import mlstrat_weka as ms
-from mlstrat_weka.errors import InputWarning, SplitWarning
-from mlstrat_weka.splitting.constraints.groups import as_groups, named_groups
+from mlstrat_weka.errors import SplitWarning
+from mlstrat_weka.splitting.groups import columns_given, joined
 from mlstrat_weka.splitting.parts import as_parts
 
 PARTS = {"train": 0.7, "test": 0.3}
@@ -51,7 +51,9 @@ def test_no_id_or_group_ever_changes_its_part(seed, ways):
             # A patient keeps one device, since a row that linked two parts would be refused.
             frame["device"] = [f"d{int(patient[1:]) // 2}" for patient in frame["patient"]]
             parts = dict(reversed(PARTS.items())) if rng.random() < 0.5 else PARTS
-            split = split_of(frame, fixed, ["patient", "device"], parts, seed=step)
+            split = split_of(
+                frame, fixed, ["patient", "device"], parts, seed=step, allow_removed=True
+            )
             for row, part in zip(frame.itertuples(), split.assignment, strict=True):
                 for key in (row.image, row.patient, row.device):
                     assert ever.setdefault(key, split.names[part]) == split.names[part]
@@ -73,7 +75,19 @@ def test_a_patient_whose_rows_were_all_removed_gets_the_earlier_part():
 
 def test_a_split_reads_back_as_a_table_by_id(tmp_path):
     frame = images(range(60))
-    odd = ["=1+1", "'=A1", "-x7Q", "@SUM(A1)", 'a,"b";c', "two\nlines", "a\rb", "é漢", "007", "NA"]
+    odd = [
+        "=1+1",
+        "'=A1",
+        "-x7Q",
+        "@SUM(A1)",
+        "-5",
+        'a,"b";c',
+        "two\nlines",
+        "a\rb",
+        "é漢",
+        "007",
+        "NA",
+    ]
     frame.loc[: len(odd) - 1, "image"] = odd
     split = split_of(frame)
     split.save(tmp_path)
@@ -84,7 +98,7 @@ def test_a_split_reads_back_as_a_table_by_id(tmp_path):
     assert table["part"].tolist() == [split.names[part] for part in split.assignment[::-1]]
     pd.testing.assert_frame_equal(table[::-1], split.to_frame())
     cells = pd.read_csv(tmp_path / "assignment.csv", keep_default_na=False)["id"][: len(odd)]
-    assert cells.tolist() == ["'=1+1", "''=A1", "-x7Q", "'@SUM(A1)", *odd[4:]]
+    assert cells.tolist() == ["'=1+1", "''=A1", "'-x7Q", "'@SUM(A1)", *odd[4:]]
 
 
 def test_data_that_differs_from_the_stored_rows_is_named(tmp_path):
@@ -98,13 +112,13 @@ def test_data_that_differs_from_the_stored_rows_is_named(tmp_path):
         load(images(range(61)))
     with pytest.warns(SplitWarning, match="lacks 1 of the ids"):
         load(frame[1:])
-    with pytest.warns(SplitWarning, match="other labels"):
-        load(images(range(60), seed=1))
+    assert (load(images(range(60), seed=1)).assignment == load(frame).assignment).all()
     with pytest.raises(ms.InputError, match="To match rows by id, pass ids"):
         ms.load_split(tmp_path, frame[LABELS][::-1])
     (tmp_path / "memory.json").write_text("{}")
     with pytest.raises(ms.InputError, match=r"memory\.json is missing or damaged"):
         split_of(frame, tmp_path)
+    split_of(frame).save(tmp_path, force=True)
     stored = tmp_path / "assignment.csv"
     stored.write_text(stored.read_text().replace("007.png", "7.png"))
     with pytest.raises(ms.InputError, match="not those that were stored"):
@@ -165,9 +179,10 @@ def test_what_an_extension_would_forget_is_refused():
 def test_ids_in_another_spelling_are_not_taken_for_new_rows():
     frame = images(range(60))
     earlier = split_of(frame, ids=[f"{n:02}" for n in range(60)])
-    with pytest.raises(ms.InputError, match="has '00' where the data has '0'"):
-        split_of(frame, earlier, ids=range(60))
-    with pytest.warns(SplitWarning, match="none of these ids"):
+    for seed in range(3):
+        respelled = split_of(frame, earlier, ids=range(60), seed=seed)
+        assert (respelled.assignment == earlier.assignment).all()
+    with pytest.raises(ms.InputError, match="60 of the 60 earlier ids are gone"):
         split_of(frame, earlier)
     earlier = split_of(frame, ids=np.arange(60.0))
     assert split_of(frame, earlier, ids=list(map(str, range(60)))).quality.moved_rows == 0
@@ -199,45 +214,53 @@ def test_several_columns_join_rows_through_chains(rows):
         [frame[c] for c in frame],
         list(map(list, rows)),
     ):
-        groups = as_groups(form, len(rows), 1)
+        groups = joined(columns_given(form, len(rows))).codes
         assert np.array_equal(groups[:, None] == groups, linked)
         assert groups.tolist() == pd.factorize(groups)[0].tolist()
 
 
 def test_a_list_of_tuples_is_one_column():
-    assert as_groups([(1, 1), (1, 2), (1, 1)], 3, 2).tolist() == [0, 1, 0]
+    assert joined(columns_given([(1, 1), (1, 2), (1, 1)], 3)).codes.tolist() == [0, 1, 0]
 
 
 def test_the_column_that_makes_a_giant_group_is_named():
     frame = images(range(120)).assign(ward=lambda rows: (rows.index + 1) // 3)
     frame.loc[90:, "ward"] = None
-    groups = named_groups(frame[["ward", "patient"]].assign(ward=frame["ward"] // 2), 120, 2)
+    groups = joined(columns_given(frame[["ward", "patient"]].assign(ward=frame["ward"] // 2), 120))
     assert groups.giant(as_parts(2, 120)).startswith(
         "Chains through ward make one giant group, with 90 of the 120 rows"
     )
-    assert named_groups(frame[["patient", "device"]], 120, 2).giant(as_parts(5, 120)) is None
+    assert joined(columns_given(frame[["patient", "device"]], 120)).giant(as_parts(5, 120)) is None
     with pytest.raises(ms.InputError, match=r"from 1 groups\. Chains through site"):
         split_of(frame.assign(site=1), groups=["patient", "site"])
 
 
 @pytest.mark.parametrize("option", ["groups", "ids", "fixed", "balance"])
-def test_an_index_in_another_order_is_questioned(option):
+def test_an_index_in_another_order_is_refused(option):
     Y = images(range(60))[LABELS]
     column = pd.Series(-1 if option == "fixed" else range(60), Y.index[::-1])
-    with pytest.warns(InputWarning, match=f"Y and {option} have the same index in another order"):
+    with pytest.raises(ms.InputError, match=f"Y and {option} have the same index in another order"):
         ms.stratify(Y, 2, effort=0.01, **{option: column})
     with warnings.catch_warnings(action="error"):
         ms.stratify(Y[::-1], 2, effort=0.01, **{option: column})
         ms.stratify(Y, 2, effort=0.01, **{option: column.set_axis(Y.index + 1)})
 
 
-def test_roboflows_copies_are_pointed_out():
+def test_roboflows_copies_stay_together_unless_the_rows_are_independent():
     frame = images(range(60))
     frame["image"] = frame["patient"] + "_jpg.rf." + frame["image"]
-    with pytest.warns(SplitWarning, match="copies of 20 of the images"):
-        split_of(frame, groups=None)
-    with warnings.catch_warnings(action="error"):
-        split_of(frame)
+
+    def most_parts(split):
+        return frame.assign(part=split.assignment).groupby("patient")["part"].nunique().max()
+
+    assert most_parts(split_of(frame, groups=None)) == 1
+    assert most_parts(split_of(frame, groups=None, independent=True)) == 2
+    with pytest.raises(ms.InputError, match=r"does not take groups.*independent=True"):
+        split_of(frame, groups=None, method="random", effort=1)
+    # A photograph whose only copy has gone is known again by another copy.
+    first = split_of(frame[::3], groups=None)
+    between = split_of(frame[::3][:12], first, groups=None)
+    assert (split_of(frame, between, groups=None).assignment == first.assignment.repeat(3)).all()
 
 
 @pytest.mark.parametrize(("size", "n_test"), [(0.2, 40), (33, 33)])
@@ -248,8 +271,8 @@ def test_a_test_part_is_in_no_fold(tmp_path, size, n_test):
     for split in (made, ms.load_split(tmp_path, Y)):
         assert split.quality.exact
         assert (split.names[-2:], split.sizes[-1]) == (("fold4", "test"), n_test)
-        assert split.get_n_splits() == len(split.folds()) == len(list(split.split(Y))) == 5
-        for train, test in split.split(Y):
+        assert split.get_n_splits() == len(split.folds()) == 5
+        for train, test in split.folds():
             assert sorted([*train, *test, *split.parts()[-1]]) == list(range(200))
     with pytest.raises(ms.InputError, match="goes with a number of folds"):
         ms.stratify(Y, PARTS, test_size=size)

@@ -140,7 +140,8 @@ def test_a_split_serves_as_cv():
     assert scores(held_out) == scores(held_out.folds()[:1])
     assert GridSearchCV(learner, {"n_neighbors": [1, 3]}, cv=folds).fit(X, Y).n_splits_ == 4
     uneven = ms.stratify(Y, (40, 33, 30))
-    with pytest.warns(UserWarning, match="read as a hold-out, which tests on the last of 3"):
-        assert scores(uneven) == scores(uneven.folds()[2:])
-    with pytest.raises(ms.InputError, match="103 rows, and the data 50"):
+    with pytest.raises(ms.InputError, match=r"non_test_rows.* pass cv=split\.folds\(\)"):
+        scores(uneven)
+    assert len(scores(uneven.folds())) == 3
+    with pytest.raises(ms.InputError, match="103 rows, and the data has 50"):
         cross_val_score(learner, X[:50], Y[:50], cv=folds)

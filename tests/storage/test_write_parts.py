@@ -5,7 +5,6 @@ import pytest
 
 import mlstrat_weka as ms
 from mlstrat_weka.data.copy import Copy
-from mlstrat_weka.errors import SplitWarning
 from tests.cli.generated import Y, snapshot, write_arff, write_table
 
 
@@ -52,7 +51,7 @@ def test_a_saved_split_comes_back_and_the_commands_read_it(mlstrat, tmp_path, da
 
 def test_what_does_not_fit_is_not_written_in_silence(tmp_path, data):
     out = tmp_path / "out"
-    with pytest.raises(ms.InputError, match="has 50 rows, and the data 120"):
+    with pytest.raises(ms.InputError, match="has 50 rows, and the data has 120"):
         ms.write_parts(data, ms.stratify(Y[:50], 2), out)
     with pytest.raises(ms.InputError, match="name cannot be"):
         ms.write_parts(data, ms.stratify(Y, {"../a": 0.5, "b": 0.5}), out)
@@ -60,9 +59,9 @@ def test_what_does_not_fit_is_not_written_in_silence(tmp_path, data):
         ms.write_parts(ms.load(Y, Y), ms.stratify(Y, 2), out)
     with pytest.raises(ms.InputError, match="'mulan' or 'meka'"):
         ms.write_parts(data, ms.stratify(Y, 2), out, to="arff")
-    assert not out.exists()
-    with pytest.warns(SplitWarning, match="another order"):
+    with pytest.raises(ms.InputError, match="another order"):
         ms.write_parts(data, ms.stratify(Y[::-1], 2), out)
+    assert not out.exists()
 
 
 def test_a_format_may_write_into_subfolders(tmp_path, monkeypatch):

@@ -12,11 +12,11 @@ from mlstrat_weka.errors import InputError
 from mlstrat_weka.evaluation.running.task import Task
 from mlstrat_weka.formats.loading import load
 from mlstrat_weka.study.corrections import CORRECTIONS, Correction
-from mlstrat_weka.study.store import Identity, Record, Store
+from mlstrat_weka.study.store import Identity, Store, StoredTask
 
 TASK = Task(None, np.array([0, 1, 2]), np.array([3, 4]), Learner("BR"), ("map", "macro_auc"), 0)
 IDENTITY = Identity.of(TASK, "data")
-RECORD = Record(
+RECORD = StoredTask(
     {"map": 0.1 + 0.2}, 1, {"macro_auc": "no reason"}, 0.5, {"mulan": "1.4.0"}, {"tuned": "k=5"}
 )
 

@@ -43,13 +43,11 @@ def uses_groups(learner: AnyLearner) -> bool:
 
 def warn_of_lost_groups(learners: Iterable[AnyLearner], plan: Plan) -> None:
     """A search whose folds divide groups prefers the values that best recognise a group."""
-    were_grouped = any(split.options.get("groups") for split in plan.splits)
     for learner in learners:
-        if plan.groups is None and were_grouped and uses_groups(learner):
-            warn(
-                f"the split was made with groups but does not hold them, so the inner folds of "
-                f"{learner} may divide them. Pass them again, with groups= or --groups",
-                SplitWarning,
+        if plan.resolved.lost_groups and uses_groups(learner):
+            raise InputError(
+                "the split was made with groups but does not hold them, so the inner folds of "
+                f"{learner} would divide them. Pass them again, with groups= or --groups"
             )
         if plan.groups is None:
             continue

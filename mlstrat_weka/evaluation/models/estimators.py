@@ -18,6 +18,7 @@ from mlstrat_weka.bridge.learners import Learner
 from mlstrat_weka.bridge.measures import Output, Predictions
 from mlstrat_weka.bridge.training import as_text, deserialize
 from mlstrat_weka.data.dataset import Dataset
+from mlstrat_weka.data.row_index import shared_index
 from mlstrat_weka.errors import InputError
 from mlstrat_weka.evaluation.header import feature_columns
 from mlstrat_weka.evaluation.learning.table_rows import TableRows
@@ -28,7 +29,9 @@ from mlstrat_weka.evaluation.models.new_rows import read_rows
 from mlstrat_weka.formats.loading import load, load_features
 from mlstrat_weka.labels import as_labels
 from mlstrat_weka.pickling import Stored
-from mlstrat_weka.splitting.constraints.groups import as_groups
+from mlstrat_weka.splitting.groups import columns_given, joined
+from mlstrat_weka.splitting.request import Request
+from mlstrat_weka.splitting.resolving import resolve
 from mlstrat_weka.storage.output import new_file
 
 
@@ -75,7 +78,7 @@ class JavaClassifier(Stored, ClassifierMixin, BaseEstimator):  # type: ignore[mi
         super().set_params(**{k: v for k, v in params.items() if k in declared})
         return self
 
-    def fit(self, X: Any, y: Any = None, groups: Any = None) -> Self:
+    def fit(self, X: Any, y: Any = None, groups: Any = None, ids: Any = None) -> Self:
         """Train, and return the estimator.
 
         Parameters
@@ -84,8 +87,11 @@ class JavaClassifier(Stored, ClassifierMixin, BaseEstimator):  # type: ignore[mi
             Text and categorical columns are nominal features, and NaN is a missing value.
         y : labels of shape (n_rows, n_labels), default None
             In any form that ``stratify`` takes. A Dataset brings its own.
-        groups : array of shape (n_rows,), default None
-            As for ``stratify``. The folds that tune the learner keep each group whole.
+        groups : array of shape (n_rows,), or the names of columns of X, default None
+            As for ``stratify``. The folds that tune the learner keep each group whole. A column of
+            groups is no feature.
+        ids : array of shape (n_rows,), or the name of a column of X, default None
+            As for ``stratify``. That column is no feature either.
         """
         if isinstance(X, Dataset) == (y is not None):
             raise InputError(
@@ -95,12 +101,15 @@ class JavaClassifier(Stored, ClassifierMixin, BaseEstimator):  # type: ignore[mi
             )
         if isinstance(X, TableRows):
             table, values = X.table, None
+            grouped = None if groups is None else joined(columns_given(groups, len(table.weights)))
         else:
             data = X if isinstance(X, Dataset) else load(X, y)
             check_mulan_labels(data.labels)
-            table, values = data.table(), values_in(y, data.labels)
-        groups = None if groups is None else as_groups(groups, len(table.weights), 1)
-        model, self.best_params_ = fit_model(self.java_learner(), table, self.java_seed(), groups)
+            resolved = resolve(data, Request(ids=ids, groups=groups))
+            table, values = resolved.to_learn_from(data).table(), values_in(y, data.labels)
+            grouped = resolved.groups
+        codes = None if grouped is None else grouped.codes
+        model, self.best_params_ = fit_model(self.java_learner(), table, self.java_seed(), codes)
         return self._adopt(replace(model, label_values=values))
 
     def predict(self, X: Any) -> NDArray[Any]:
@@ -132,6 +141,7 @@ class JavaClassifier(Stored, ClassifierMixin, BaseEstimator):  # type: ignore[mi
         sample_weight : shape (n_rows,) or None, default None
             Each row's weight.
         """
+        shared_index({"X": X, "y": y, "sample_weight": sample_weight})
         chosen = self._output(X, "bipartition").astype(np.int8)
         if scipy.sparse.issparse(y) or cells_in(y, chosen.shape[1]) is not None:
             y = as_labels(y).toarray()

@@ -13,7 +13,7 @@ from mlstrat_weka.errors import InputError
 from mlstrat_weka.evaluation.header import feature_columns
 from mlstrat_weka.formats.loading import load_features
 
-Cells = NDArray[np.float64]
+_Values = NDArray[np.float64]
 
 
 def read_rows(files: Any, header: Table, **layout: Any) -> Table:
@@ -76,7 +76,7 @@ def _is_same(found: Attribute, wanted: Attribute) -> bool:
     return same_kind and (wanted.kind != "nominal" or found.values == wanted.values)
 
 
-def _recode(cells: Cells, found: Attribute, wanted: Attribute) -> tuple[Attribute, Cells]:
+def _recode(cells: _Values, found: Attribute, wanted: Attribute) -> tuple[Attribute, _Values]:
     if wanted.kind in ("string", "date") and found.kind in ("nominal", "string"):
         return replace(wanted, values=found.values), cells
     present = ~np.isnan(cells)

@@ -17,14 +17,49 @@ from mlstrat_weka.data.source import TextSource, require_rows
 from mlstrat_weka.data.table import Attribute, Table, compress_rows, label_cells
 from mlstrat_weka.errors import InputError
 from mlstrat_weka.formats import mulan_xml
-from mlstrat_weka.formats.arff.cells import Cells
 from mlstrat_weka.formats.arff.copy import ArffCopy
 from mlstrat_weka.formats.arff.header import Header, read_header
 from mlstrat_weka.formats.arff.labels import labels_of_attributes
 from mlstrat_weka.formats.arff.rows import RowReader, Values, row_texts
-from mlstrat_weka.formats.arff.tokens import Layout
+from mlstrat_weka.formats.arff.tokens import TokenLayout
 from mlstrat_weka.labels import Labels, Reading
 from mlstrat_weka.labels.reading import warn
+
+
+class _SparseCells:
+    """The cells of some columns that are not 0, with NaN for a missing value."""
+
+    def __init__(self) -> None:
+        self.n_rows = 0
+        self._rows: list[NDArray[np.int32]] = []
+        self._columns: list[NDArray[np.int32]] = []
+        self._values: list[NDArray[np.float64]] = []
+
+    def add(
+        self,
+        n_rows: int,
+        rows: NDArray[np.int64],
+        columns: NDArray[np.int64],
+        values: NDArray[np.float64],
+    ) -> None:
+        """Append ``n_rows`` rows, which ``rows`` counts from 0."""
+        self._rows.append((rows + self.n_rows).astype(np.int32))
+        self._columns.append(columns.astype(np.int32))
+        self._values.append(values)
+        self.n_rows += n_rows
+
+    def arrays(self) -> tuple[NDArray[np.int32], NDArray[np.int32], NDArray[np.float64]]:
+        return (
+            np.concatenate(self._rows),
+            np.concatenate(self._columns),
+            np.concatenate(self._values),
+        )
+
+    def by_column(self, width: int) -> Iterator[tuple[NDArray[np.int32], NDArray[np.float64]]]:
+        rows, columns, values = self.arrays()
+        order = np.argsort(columns.astype(np.min_scalar_type(width)), kind="stable")
+        for cells in np.split(order, np.cumsum(np.bincount(columns, minlength=width)))[:-1]:
+            yield rows[cells], values[cells]
 
 
 class ArffSource(TextSource):
@@ -85,7 +120,7 @@ class ArffSource(TextSource):
                 is_binary[column] = True
         is_date = np.array([attribute.kind == "date" for attribute in header.attributes])
         is_copied = stays & ~is_binary
-        cells, weights, sparse = Cells(), [], []
+        cells, weights, sparse = _SparseCells(), [], []
         for _, block, found in self._blocks(reader):
             kept = ((found != 0) | is_date[block.columns]) & is_copied[block.columns]
             columns = new_column[block.columns[kept]]
@@ -133,13 +168,13 @@ class ArffSource(TextSource):
 
     def _stored(
         self, columns: Sequence[int], advance: Advance
-    ) -> tuple[Cells, list[tuple[str, ...]]]:
+    ) -> tuple[_SparseCells, list[tuple[str, ...]]]:
         """The cells of some columns that are not 0, and what each column's numbers stand for."""
         reader = RowReader(self.header.attributes, keep=columns)
         place_of_column = np.full(len(self.names), -1)
         place_of_column[columns] = range(len(columns))
         is_chosen = place_of_column >= 0
-        cells = Cells()
+        cells = _SparseCells()
         self.sizes = [0] * len(self.files)
         for number, block, found in self._blocks(reader, advance):
             self.sizes[number] += len(block.lines)
@@ -155,7 +190,7 @@ class ArffSource(TextSource):
 
     def _blocks(
         self, reader: RowReader, advance: Advance = int
-    ) -> Iterator[tuple[int, Layout, Values]]:
+    ) -> Iterator[tuple[int, TokenLayout, Values]]:
         for number, (file, header) in enumerate(zip(self.files, self._headers, strict=True)):
             for line, text in file.chunks(advance, header.n_lines):
                 if block := reader.read(file, line, text):

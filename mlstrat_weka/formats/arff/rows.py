@@ -11,7 +11,13 @@ from mlstrat_weka._text import shorten
 from mlstrat_weka.data.files import InputFile, lines_of
 from mlstrat_weka.data.table import Attribute
 from mlstrat_weka.formats.arff.syntax import ArffSyntaxError, holds_tokens, number, unquote
-from mlstrat_weka.formats.arff.tokens import Integers, Layout, Spans, split_plain_rows, split_rows
+from mlstrat_weka.formats.arff.tokens import (
+    Integers,
+    Spans,
+    TokenLayout,
+    split_plain_rows,
+    split_rows,
+)
 
 Values = NDArray[np.float64]
 
@@ -80,7 +86,9 @@ class RowReader:
             positions.declared.clear()
         return texts
 
-    def read(self, file: InputFile, first_line: int, text: str) -> tuple[Layout, Values] | None:
+    def read(
+        self, file: InputFile, first_line: int, text: str
+    ) -> tuple[TokenLayout, Values] | None:
         """The rows among some whole lines and the values of their cells, or None for no rows."""
         width = len(self._attributes)
         with suppress(ArffSyntaxError):
@@ -98,7 +106,7 @@ class RowReader:
                     raise file.error(row[0], str(error)) from None
             raise
 
-    def _read_rows(self, rows: list[tuple[int, str]]) -> tuple[Layout, Values]:
+    def _read_rows(self, rows: list[tuple[int, str]]) -> tuple[TokenLayout, Values]:
         layout, tokens = split_rows(rows, len(self._attributes))
         return layout, self._values(tokens, layout.columns)
 

@@ -22,7 +22,7 @@ _WEIGHTS = bytes(
 
 
 @dataclass(frozen=True)
-class Layout:
+class TokenLayout:
     """Some rows, and the row and column of each cell that they spell out."""
 
     lines: Integers
@@ -32,7 +32,7 @@ class Layout:
     columns: Integers
 
 
-def split_rows(rows: Iterable[tuple[int, str]], width: int) -> tuple[Layout, list[str]]:
+def split_rows(rows: Iterable[tuple[int, str]], width: int) -> tuple[TokenLayout, list[str]]:
     """Any numbered rows. Returns each cell's token too."""
     tokens: list[str] = []
     columns: list[int] = []
@@ -52,7 +52,7 @@ def split_rows(rows: Iterable[tuple[int, str]], width: int) -> tuple[Layout, lis
         facts.append((line, is_sparse, weight, len(cells)))
     lines, sparse, weights, counts = map(np.array, zip(*facts, strict=True))
     row_of_cell = np.repeat(np.arange(len(lines)), counts)
-    return Layout(lines, sparse, weights, row_of_cell, np.array(columns, np.int64)), tokens
+    return TokenLayout(lines, sparse, weights, row_of_cell, np.array(columns, np.int64)), tokens
 
 
 @dataclass(frozen=True)
@@ -108,7 +108,7 @@ class Spans:
         return numbers.astype(np.int64)
 
 
-def split_plain_rows(text: str, first_line: int, width: int) -> tuple[Layout, Spans] | None:
+def split_plain_rows(text: str, first_line: int, width: int) -> tuple[TokenLayout, Spans] | None:
     """The same as ``split_rows`` for lines with no quote, comment, weight or fault; else None."""
     if not text.isascii() or "'" in text or '"' in text or "%" in text:
         return None
@@ -156,7 +156,7 @@ def split_plain_rows(text: str, first_line: int, width: int) -> tuple[Layout, Sp
             return None
     else:
         return None
-    return Layout(lines + first_line, sparse, np.ones(len(lines)), rows, columns), tokens
+    return TokenLayout(lines + first_line, sparse, np.ones(len(lines)), rows, columns), tokens
 
 
 def _split_row(text: str) -> tuple[list[str], bool, float]:

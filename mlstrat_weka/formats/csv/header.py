@@ -13,7 +13,7 @@ from mlstrat_weka.data import limits
 from mlstrat_weka.data.files import BOM, Advance, InputFile, lines_of
 from mlstrat_weka.data.selection import ColumnNames, Selection, is_positional
 from mlstrat_weka.errors import InputError
-from mlstrat_weka.formats.csv.records import Dialect, QuotingError, Record
+from mlstrat_weka.formats.csv.records import CsvRecord, Dialect, QuotingError
 from mlstrat_weka.labels.reading import declaration, warn
 from mlstrat_weka.labels.values import is_binary, value_of
 from mlstrat_weka.pickling import Stored
@@ -35,7 +35,9 @@ class Header(Stored):
     line: int
     """0 where the file has no header."""
 
-    def rows(self, file: InputFile, dialect: Dialect, advance: Advance = int) -> Iterator[Record]:
+    def rows(
+        self, file: InputFile, dialect: Dialect, advance: Advance = int
+    ) -> Iterator[CsvRecord]:
         """The rows below the header, each checked against it."""
         width, is_questioned = len(self.names), False
         for record in self._without_blanks(file, dialect, advance):
@@ -56,9 +58,9 @@ class Header(Stored):
 
     def _without_blanks(
         self, file: InputFile, dialect: Dialect, advance: Advance
-    ) -> Iterator[Record]:
+    ) -> Iterator[CsvRecord]:
         """The records below the header, but for the blank ones that are no rows."""
-        waiting: list[Record] = []  # Only a later row tells that these are not the last lines.
+        waiting: list[CsvRecord] = []  # Only a later row tells that these are not the last lines.
         kept_lines: list[int] = []
         above = ""
         for record in dialect.records(file, advance):
@@ -83,18 +85,18 @@ class Header(Stored):
             _point_out(file, kept_lines, _KEPT)
             _point_out(file, last_lines, _SKIPPED if self.label_columns else "and is no row")
 
-    def _may_be_a_row(self, blank: Record, dialect: Dialect) -> bool:
+    def _may_be_a_row(self, blank: CsvRecord, dialect: Dialect) -> bool:
         """Where a table has labels and other columns too, a true row has something in those."""
         width = len(self.names)
         has_every_cell = max(len(blank.cells), 1) >= width or dialect.is_ragged
         # Predictions are joined to their rows by position, so where no labels are read, it stays.
         return dialect.keeps_empty and has_every_cell and len(self.label_columns) in (0, width)
 
-    def _is_repeated(self, record: Record) -> bool:
+    def _is_repeated(self, record: CsvRecord) -> bool:
         cells = (cell.strip(f' "{BOM}') for cell in record.cells)
         return self.line > 0 and all(c == n for c, n in zip(cells, self.names, strict=False))
 
-    def _wrong_width(self, record: Record, file: InputFile, dialect: Dialect) -> str:
+    def _wrong_width(self, record: CsvRecord, file: InputFile, dialect: Dialect) -> str:
         found, width = len(record.cells), len(self.names)
         problem = (
             f"the row has {found:,} cell{'s' * (found != 1)}, but the "
@@ -162,7 +164,7 @@ def numbered_header(file: InputFile, dialect: Dialect, labels: Selection | None)
     return Header(names, ColumnNames(names, file.shown).select(labels), _above(file, 1), 0)
 
 
-def _sample(file: InputFile, dialect: Dialect) -> list[Record]:
+def _sample(file: InputFile, dialect: Dialect) -> list[CsvRecord]:
     records = dialect.sample(file)
     if not any(record.filled_width for record in records):
         deque(dialect.records(file), 0)  # It may be a fault that left the sample empty.
@@ -174,8 +176,8 @@ def _sample(file: InputFile, dialect: Dialect) -> list[Record]:
 def _header(
     file: InputFile,
     dialect: Dialect,
-    record: Record,
-    below: Sequence[Record],
+    record: CsvRecord,
+    below: Sequence[CsvRecord],
     labels: Selection | None,
 ) -> Header:
     names = tuple(cell.strip() for cell in record.cells[: record.filled_width])
@@ -206,7 +208,7 @@ def _above(file: InputFile, line: int) -> str:
         return "".join(islice(lines, line - 1)) or BOM * next(lines, "").startswith(BOM)
 
 
-def _is_title(record: Record, width: int, following: Sequence[Record]) -> bool:
+def _is_title(record: CsvRecord, width: int, following: Sequence[CsvRecord]) -> bool:
     filled = sum(bool(cell.strip()) for cell in record.cells)
     # A header may be the last of some comments, as in AudioSet's files.
     is_comment = record.text.startswith("#") and (
@@ -216,7 +218,7 @@ def _is_title(record: Record, width: int, following: Sequence[Record]) -> bool:
     return is_comment or not filled or (record.filled_width < width and 2 * filled <= width)
 
 
-def _has_row_names(header: Record, below: Sequence[Record], dialect: Dialect) -> bool:
+def _has_row_names(header: CsvRecord, below: Sequence[CsvRecord], dialect: Dialect) -> bool:
     """Distinct first cells with no name above them: in R's quotes, or in a padded table."""
     rows = [record for record in below if not record.is_blank]
     width = len(header.cells) + 1
@@ -237,7 +239,7 @@ def _has_single_quotes(text: str, dialect: Dialect) -> bool:
     )
 
 
-def _question_quotes(file: InputFile, dialect: Dialect, record: Record) -> bool:
+def _question_quotes(file: InputFile, dialect: Dialect, record: CsvRecord) -> bool:
     """Two stray quotes make one cell of all the rows between them. Tells whether it warned."""
     lines = [line for line in lines_of(record.text) if line.strip()]
     gaps = len(record.cells) - 1

@@ -14,7 +14,7 @@ from mlstrat_weka.errors import InputError
 from mlstrat_weka.formats.csv import doubts
 from mlstrat_weka.formats.csv.copy import CsvCopy
 from mlstrat_weka.formats.csv.header import Header, header_at, numbered_header, read_header
-from mlstrat_weka.formats.csv.records import Dialect, QuotingError, Record, detect_delimiter
+from mlstrat_weka.formats.csv.records import CsvRecord, Dialect, QuotingError, detect_delimiter
 from mlstrat_weka.formats.csv.values import typed_column
 from mlstrat_weka.labels import Labels, Reading
 from mlstrat_weka.labels.tables import from_rows
@@ -58,7 +58,7 @@ class CsvSource(TextSource):
     def header_text(self, n_rows: int) -> str:
         return self.header.text
 
-    def records(self, advance: Advance) -> Iterator[Record]:
+    def records(self, advance: Advance) -> Iterator[CsvRecord]:
         return self._through_files(self._records, advance)
 
     def copy(self) -> CsvCopy:
@@ -156,7 +156,7 @@ class CsvSource(TextSource):
         cells = ([record.cells[c].strip() for c in columns] for record in self.records(int))
         return (map(shared.setdefault, row, row) for row in cells)
 
-    def _records(self, number: int, advance: Advance) -> Iterator[Record]:
+    def _records(self, number: int, advance: Advance) -> Iterator[CsvRecord]:
         return self._headers[number].rows(self.files[number], self.dialect, advance)
 
     def _texts(self, number: int, advance: Advance) -> Iterator[tuple[int, str]]:

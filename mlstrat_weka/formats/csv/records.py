@@ -19,7 +19,7 @@ _SAMPLE_RECORDS = 100
 _CLOSING = re.compile(r'(?:[^"]++|"")*+"(.?)', re.DOTALL)
 
 
-class Record(NamedTuple):
+class CsvRecord(NamedTuple):
     line: int
     cells: list[str]
     text: str
@@ -61,7 +61,7 @@ class Dialect(Stored):
 
     def records(
         self, file: InputFile, advance: Advance = int, longest: int | None = None
-    ) -> Generator[Record, None, None]:
+    ) -> Generator[CsvRecord, None, None]:
         """``longest`` is a lower limit for a record of several lines."""
         pending: list[str] = []
         start = end = self.skip + 1
@@ -101,7 +101,7 @@ class Dialect(Stored):
                     skipinitialspace=True,
                     strict=True,
                 ):
-                    yield Record(start, cells, "".join(pending), end - start + 1)
+                    yield CsvRecord(start, cells, "".join(pending), end - start + 1)
                     start = end + 1
                     pending.clear()
         except OverflowError:
@@ -118,9 +118,9 @@ class Dialect(Stored):
                 * (self.delimiter != " " and '" "' in "".join(pending[:1]))
             ) from None
 
-    def sample(self, file: InputFile) -> list[Record]:
+    def sample(self, file: InputFile) -> list[CsvRecord]:
         """The first records, as far as they can be read."""
-        records: list[Record] = []
+        records: list[CsvRecord] = []
         length = 0
         with closing(self.records(file, longest=2**20)) as all_records, suppress(QuotingError):
             for record in islice(all_records, 100 * _SAMPLE_RECORDS):

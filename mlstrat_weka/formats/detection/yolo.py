@@ -17,7 +17,7 @@ from mlstrat_weka.formats.detection.images import (
     filled_lines,
     listed_parts,
 )
-from mlstrat_weka.formats.detection.yolo_layout import PART_KEYS, Layout, label_file
+from mlstrat_weka.formats.detection.yolo_layout import PART_KEYS, YoloLayout, label_file
 
 _PART_FOLDER = re.compile(r"^(train|val|valid|validation|test)\d*/", re.IGNORECASE)
 _KEYS = {"train": "train", "val": "val", "dev": "val", "test": "test"}
@@ -25,7 +25,7 @@ _KEYS = {"train": "train", "val": "val", "dev": "val", "test": "test"}
 
 class YoloSet(ImageSet):
     def __init__(self, path: Path, encoding: str) -> None:
-        layout = Layout(path, encoding)
+        layout = YoloLayout(path, encoding)
         images = dict.fromkeys(chain.from_iterable(layout.parts.values()))
         if not images:
             raise InputError(

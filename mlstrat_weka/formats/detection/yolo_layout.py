@@ -19,7 +19,7 @@ PART_KEYS = ("train", "val", "validation", "test")
 _NAMES_FILES = ("classes.txt", "obj.names", "labels/classes.txt")
 
 
-class Layout:
+class YoloLayout:
     """What a YAML file or a folder holds.
 
     ``settings`` are the YAML file's keys, with ``names`` by class number. ``parts`` are the images

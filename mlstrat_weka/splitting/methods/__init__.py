@@ -1,8 +1,7 @@
 """The table of methods. Each takes labels, parts and a generator, and gives each row a part."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from typing import Any
 
 from mlstrat_weka.errors import InputError
 from mlstrat_weka.splitting.methods.hybrid import hybrid
@@ -12,7 +11,8 @@ from mlstrat_weka.splitting.methods.labelset import labelset
 from mlstrat_weka.splitting.methods.optimized import optimized
 from mlstrat_weka.splitting.methods.pairwise import pairwise
 from mlstrat_weka.splitting.methods.random import random
-from mlstrat_weka.splitting.options import changed
+
+UNKNOWN = 'missing="unknown"'
 
 
 @dataclass(frozen=True)
@@ -43,17 +43,14 @@ METHODS = {
 }
 
 
-def method_for(given: Mapping[str, Any]) -> Method:
-    """The method that the options name. It must take them all: none is ignored."""
-    name = given["method"]
+def method_for(name: str, asked: Iterable[str] = (), hint: str = "") -> Method:
+    """The method of this name. It must take every option that was asked for: none is ignored."""
     if not isinstance(name, str) or name not in METHODS:
         raise InputError(f"unknown method {name!r}. The methods are {', '.join(METHODS)}")
-    asked = {option: option for option in changed(given)}
-    if given.get("missing") == "unknown":
+    for option in asked:
         # What can share out counts can also share out known negatives.
-        asked['missing="unknown"'] = "counts"
-    for option, needed in asked.items():
-        able = [key for key, method in METHODS.items() if needed in method.options]
-        if able and name not in able:
-            raise InputError(f"the method {name} does not take {option}. Use {' or '.join(able)}")
+        needed = "counts" if option == UNKNOWN else option
+        if needed not in METHODS[name].options:
+            able = " or ".join(key for key, method in METHODS.items() if needed in method.options)
+            raise InputError(f"the method {name} does not take {option}. Use {able}{hint}")
     return METHODS[name]

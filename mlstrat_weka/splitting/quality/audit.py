@@ -1,38 +1,32 @@
 """The verdict on a split made elsewhere: its leaks, the labels that a side lacks, its balance."""
 
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import suppress
-from dataclasses import KW_ONLY, dataclass
+from dataclasses import KW_ONLY, dataclass, replace
 from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
 
 from mlstrat_weka._text import first_few
-from mlstrat_weka.errors import InputError
 from mlstrat_weka.labels import Labels
-from mlstrat_weka.splitting.constraints import Constraints
-from mlstrat_weka.splitting.constraints.groups import DUPLICATES, Groups, named_groups
-from mlstrat_weka.splitting.methods.kernels import generator
-from mlstrat_weka.splitting.methods.optimized import optimized
-from mlstrat_weka.splitting.options import Options
+from mlstrat_weka.splitting.groups import Groups, divided, joined
+from mlstrat_weka.splitting.keys import Duplicates, Keys
 from mlstrat_weka.splitting.parts import Parts
-from mlstrat_weka.splitting.quality.measures import LEAKS, Cells, Quality, divided, off_by, sharers
+from mlstrat_weka.splitting.quality.measures import LEAKS, FilledCells, Quality, off_by, sharers
+from mlstrat_weka.splitting.resolving import Resolved
+from mlstrat_weka.splitting.roles import Role, part_name_in
 from mlstrat_weka.splitting.shares import shared_out
-from mlstrat_weka.storage.memory import Column
 
 # A further random split lies between the least and the most of 39 others 19 times in 20.
 _DRAWS, _FEWEST_DRAWS, _DRAWN_CELLS = 39, 5, 20_000_000
-_MOST_ROWS_TIMES_PARTS = 10**8
 _NAMED_LEAKS = 3
 
 
 @dataclass(frozen=True)
 class Audit:
-    labels: Labels
+    resolved: Resolved
     assignment: NDArray[np.intp]
     parts: Parts
-    constraints: Constraints
     quality: Quality
     _: KW_ONLY
     titles: Sequence[str] = ()
@@ -40,9 +34,15 @@ class Audit:
     place_of: Callable[[int], str] = "row {}".format
     features: Sequence[str] = ()
     """The columns in which duplicates were compared."""
+    least_misplaced: int | None = None
+    """What the method optimized reaches with the same parts and ties, if it was tried."""
+
+    @property
+    def labels(self) -> Labels:
+        return self.resolved.labels
 
     def verdict(self) -> str:
-        checked, quality = sharers(self.constraints), self.quality
+        checked, quality = sharers(self.resolved), self.quality
         unchecked = [kind for kind in LEAKS if kind not in checked]
         if leaks := self._leak_lines():
             lines = ["Verdict: this split leaks, so scores on it may be too good.", *leaks]
@@ -65,35 +65,35 @@ class Audit:
     @cached_property
     def repeating(self) -> dict[str, NDArray[np.int64]]:
         """The groups, ids and duplicates that tie some rows together."""
-        found = sharers(self.constraints)
+        found = sharers(self.resolved)
         return {kind: codes for kind, codes in found.items() if np.bincount(codes).max() > 1}
 
     @cached_property
     def ties(self) -> Groups | None:
         """The groups that a clean split keeps whole."""
-        columns = list(self.constraints.group_columns)
+        columns = list(self.resolved.group_columns)
         for kind, codes in self.repeating.items():
             if kind != "groups":
-                name = DUPLICATES if kind == "duplicates" else kind
-                columns.append(Column(name, codes, list(range(codes.max() + 1))))
-        return named_groups(columns, self.labels.n_rows, 1) if columns else None
+                source = Duplicates() if kind == "duplicates" else kind
+                columns.append(Keys(source, codes, range(codes.max() + 1)))
+        return joined(columns)
 
     def closing(self, remedy: str | None = None) -> str:
         """Ends with ``remedy``, a command, or else with a call."""
-        if not self._can_be_clean:
+        if not self.can_be_clean:
             return f"No split into {len(self.parts)} parts is clean: too many rows belong together."
         if remedy is None:
             ties = [f"{kind!r}: {kind}" for kind in self.repeating]
             groups = f"{{{', '.join(ties)}}}" if ties[1:] else "".join(self.repeating)
             options = {
                 f"groups={groups}": bool(groups),
-                "balance=balance": self.constraints.balance is not None,
+                "balance=balance": self.resolved.balance is not None,
                 "counts=True": self.labels.amounts is not None,
                 'missing="unknown"': self.labels.unknown is not None,
             }
             given = "".join(f", {option}" for option, applies in options.items() if applies)
             remedy = f"ms.stratify(Y, {self.request(self.labels.n_rows)}{given})"
-        largest = 1 if self.ties is None else np.bincount(self.ties.ids).max()
+        largest = 1 if self.ties is None else np.bincount(self.ties.codes).max()
         doubt = f"{largest:,} rows belong together, so a clean split may miss the sizes.\n"
         doubt *= bool(largest > self.parts.sizes.min())
         return f"{doubt}To make a clean split with these proportions:\n{remedy}"
@@ -112,12 +112,12 @@ class Audit:
         return [shares.pop(self._training_part or 0), *shares]
 
     @property
-    def _can_be_clean(self) -> bool:
+    def can_be_clean(self) -> bool:
         return self.ties is None or len(self.ties.names) >= len(self.parts)
 
     def _leak_lines(self) -> list[str]:
         lines = []
-        for kind, codes in sharers(self.constraints).items():
+        for kind, codes in sharers(self.resolved).items():
             leaking = divided(codes, self.assignment)
             if len(leaking):
                 shown = [self._name(kind, codes, one) for one in leaking[:_NAMED_LEAKS].tolist()]
@@ -130,7 +130,7 @@ class Audit:
         return lines
 
     def _name(self, kind: str, codes: NDArray[np.int64], code: int) -> str:
-        groups, ids = self.constraints.groups, self.constraints.ids
+        groups, ids = self.resolved.groups, self.resolved.ids
         if kind == "groups" and groups:
             return repr(groups.names[code])
         if kind == "ids" and ids:
@@ -143,16 +143,14 @@ class Audit:
     @cached_property
     def _training_part(self) -> int | None:
         """None where each part is tested in turn."""
-        names = self.titles or self.parts.names or ()
-        if len(named := [part for part, name in enumerate(names) if "train" in name.lower()]) == 1:
-            return named[0]
-        n_parts = len(self.parts)
-        is_holdout = n_parts == 2 or (n_parts == 3 and not self.parts.equal)
-        return int(self.parts.weights.argmax()) if is_holdout else None
+        parts = self.parts
+        if self.titles:
+            parts = replace(parts, names=tuple(map(part_name_in, self.titles)))
+        return next(iter(parts.having(Role.TRAIN)), None)
 
     def _lack_lines(self) -> list[str]:
         labels, train, n_parts = self.labels, self._training_part, len(self.parts)
-        cells = Cells(labels, self.assignment, n_parts)
+        cells = FilledCells(labels, self.assignment, n_parts)
         label, part = cells.label, cells.part
         holders = np.bincount(label, minlength=labels.n_labels)
         if train is None:
@@ -177,14 +175,14 @@ class Audit:
 
     def _balance_line(self) -> str:
         misplaced = self.quality.misplaced
-        random = list(map(self._misplaced, self._random_splits()))
+        random = list(map(self.misplaced, self._random_splits()))
         if misplaced == 0:
             rank = "as good as can be" if self.quality.exact else "good, but the sizes are off"
         elif misplaced < min(random):
             rank = "better than that of a random split"
         else:
             rank = f"{'worse than' if misplaced > max(random) else 'like'} that of a random split"
-        best = self._optimized_misplaced()
+        best = self.least_misplaced
         return (
             f"The balance is {rank}: {misplaced:,} misplaced. Random splits of these sizes"
             f"{' and groups' * (self.ties is not None)} misplace {min(random):,} to {max(random):,}"
@@ -193,7 +191,7 @@ class Audit:
 
     def _random_splits(self) -> Iterator[NDArray[np.intp]]:
         """Each draw shuffles the groups, and cuts them where the sizes are met most nearly."""
-        owners = np.arange(self.labels.n_rows) if self.ties is None else self.ties.ids
+        owners = np.arange(self.labels.n_rows) if self.ties is None else self.ties.codes
         sizes, ends, rng = np.bincount(owners), self.parts.sizes.cumsum(), np.random.default_rng(0)
         affordable = _DRAWN_CELLS // (len(self._shared.indices) + 1)
         for _ in range(min(_DRAWS, max(_FEWEST_DRAWS, affordable))):
@@ -202,16 +200,7 @@ class Audit:
             part_of[order] = ends.searchsorted(sizes[order].cumsum() - sizes[order] / 2)
             yield part_of[owners]
 
-    def _optimized_misplaced(self) -> int | None:
-        """None where the method cannot make these parts."""
-        labels, parts = self.labels, self.parts
-        if self._can_be_clean and labels.n_rows * len(parts) <= _MOST_ROWS_TIMES_PARTS:
-            request = Options(), Constraints(self.ties, balance=self.constraints.balance)
-            with suppress(InputError):
-                return self._misplaced(optimized(labels, parts, generator(0), *request))
-        return None
-
-    def _misplaced(self, assignment: NDArray[np.integer]) -> int:
+    def misplaced(self, assignment: NDArray[np.integer]) -> int:
         return int(off_by(self._shared, assignment, self.parts).sum())
 
     @cached_property

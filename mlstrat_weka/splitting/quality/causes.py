@@ -4,35 +4,33 @@ import numpy as np
 
 from mlstrat_weka._text import first_few
 from mlstrat_weka.labels import Labels
-from mlstrat_weka.splitting.constraints import Constraints
 from mlstrat_weka.splitting.floor import floors
 from mlstrat_weka.splitting.parts import Parts
+from mlstrat_weka.splitting.resolving import Resolved
 from mlstrat_weka.splitting.shares import amounts_of, per_part, summed
 
 _MOST_CAUSES = 3
 _MOST_CELLS = 20_000_000
 
 
-def forced_sizes(n_rows: int, constraints: Constraints, parts: Parts) -> list[str]:
+def forced_sizes(n_rows: int, resolved: Resolved, parts: Parts) -> list[str]:
     every_row = Labels(np.arange(n_rows + 1, dtype=np.int64), np.zeros(n_rows, np.int32), ("rows",))
-    _, sentences = _forced(every_row, constraints, parts, "the {total:,} rows")
+    _, sentences = _forced(every_row, resolved, parts, "the {total:,} rows")
     return sentences
 
 
-def forced_labels(labels: Labels, constraints: Constraints, parts: Parts) -> tuple[int, list[str]]:
+def forced_labels(labels: Labels, resolved: Resolved, parts: Parts) -> tuple[int, list[str]]:
     """The floor of ``misplaced``, and the causes of its largest terms."""
-    return _forced(labels, constraints, parts, "the {total:,} in {name}")
+    return _forced(labels, resolved, parts, "the {total:,} in {name}")
 
 
-def _forced(
-    labels: Labels, constraints: Constraints, parts: Parts, whole: str
-) -> tuple[int, list[str]]:
-    groups, fixed = constraints.groups, constraints.fixed
+def _forced(labels: Labels, resolved: Resolved, parts: Parts, whole: str) -> tuple[int, list[str]]:
+    groups, fixed = resolved.groups, resolved.fixed
     is_free = groups is None and fixed is None and labels.amounts is None
     if is_free or labels.n_labels * len(parts) > _MOST_CELLS:
         return 0, []
     fixed = np.full(labels.n_rows, -1) if fixed is None else fixed
-    owners = np.arange(labels.n_rows) if groups is None else groups.ids
+    owners = np.arange(labels.n_rows) if groups is None else groups.codes
     free = summed(labels, np.where(fixed < 0, owners, -1), int(owners.max()) + 1)
     held = per_part(labels, fixed, len(parts))
     misplaced, n_largest = floors(free, held, parts)

@@ -12,9 +12,10 @@ from mlstrat_weka._text import first_few, table
 from mlstrat_weka.labels import Labels
 from mlstrat_weka.labels.pairs import label_pairs
 from mlstrat_weka.pickling import State, Stored
-from mlstrat_weka.splitting.constraints import Constraints
+from mlstrat_weka.splitting.groups import divided
 from mlstrat_weka.splitting.parts import Parts
 from mlstrat_weka.splitting.quality.causes import forced_labels, forced_sizes
+from mlstrat_weka.splitting.resolving import Resolved
 from mlstrat_weka.splitting.shares import amounts_of, outside, per_part, shared_out
 
 MEANINGS = {
@@ -91,16 +92,11 @@ class Quality(Stored):
 
     _version = 2
 
-    def __init__(
-        self,
-        labels: Labels,
-        assignment: NDArray[np.integer],
-        parts: Parts,
-        constraints: Constraints,
-    ) -> None:
+    def __init__(self, resolved: Resolved, assignment: NDArray[np.integer], parts: Parts) -> None:
+        labels = resolved.labels
         self._labels, self._assignment = labels, assignment
         self._sizes = sizes = np.bincount(assignment, minlength=len(parts))
-        cells = Cells(labels, assignment, len(parts))
+        cells = FilledCells(labels, assignment, len(parts))
         totals = labels.counts
         n_used = int(np.count_nonzero(totals))
 
@@ -118,10 +114,11 @@ class Quality(Stored):
         if labels.amounts is not None:
             rows = cells.misplaced(parts, in_rows=True)
             self.misplaced_rows, self.off_rows = int(rows.sum()), _by_name(labels, rows)
-        self._sizes_hold = not outside(sizes, *parts.rounding(labels.n_rows)).any()
+        least, most = parts.rounding(labels.n_rows)
+        self._sizes_hold = not outside(sizes, least.clip(min=1), most).any()
         self.exact = self._sizes_hold and self.misplaced == 0
 
-        kept = self._check(constraints, parts)
+        kept = self._check(resolved, parts)
         self.causes = [] if self._sizes_hold else forced_sizes(labels.n_rows, kept, parts)
         if self.misplaced:
             self.misplaced_floor, sentences = forced_labels(shared.only(off > 0), kept, parts)
@@ -132,28 +129,30 @@ class Quality(Stored):
         leaks = dict.fromkeys(LEAKS, 0) | {"groups": state.get("divided_groups") or 0}
         return {"causes": [], "leaks": leaks} | state
 
-    def _check(self, constraints: Constraints, parts: Parts) -> Constraints:
+    def _check(self, resolved: Resolved, parts: Parts) -> Resolved:
         """Score the constraints, and return those that this split keeps: only they bind it."""
-        groups, fixed, balance = constraints.groups, constraints.fixed, constraints.balance
+        groups, fixed, balance = resolved.groups, resolved.fixed, resolved.balance
         if balance is not None:
             self.balance_misplaced = int(off_by(balance, self._assignment, parts).sum())
         self.leaks = dict.fromkeys(LEAKS, 0)
-        for kind, codes in sharers(constraints).items():
+        for kind, codes in sharers(resolved).items():
             self.leaks[kind] = len(divided(codes, self._assignment))
         if groups is not None:
             self.divided_groups = self.leaks["groups"]
         if fixed is not None:
             self.moved_rows = int(np.count_nonzero((fixed >= 0) & (fixed != self._assignment)))
-        return Constraints(
-            None if self.divided_groups else groups, None if self.moved_rows else fixed
-        )
+        if self.divided_groups:
+            groups = None
+        if self.moved_rows:
+            fixed = None
+        return Resolved(resolved.labels, groups=groups, fixed=fixed)
 
     @cached_property
     def lpd(self) -> float:
         """LD over the pairs of distinct labels that occur together. Computed when asked for."""
         if self._labels.amounts is not None:
             return math.nan
-        return Cells(label_pairs(self._labels), self._assignment, len(self._sizes)).ld()
+        return FilledCells(label_pairs(self._labels), self._assignment, len(self._sizes)).ld()
 
     def to_dict(self) -> dict[str, Any]:
         """Every attribute that has a value, but for ``leaks`` and the costly ``lpd``."""
@@ -200,24 +199,16 @@ class Quality(Stored):
         return "\n".join(lines)
 
 
-def sharers(constraints: Constraints) -> dict[str, NDArray[np.int64]]:
+def sharers(resolved: Resolved) -> dict[str, NDArray[np.int64]]:
     """For each kind of leak that can be checked, a number that the rows of one thing share."""
-    groups, ids, duplicates = constraints.groups, constraints.ids, constraints.duplicates
-    found = groups and groups.ids, None if ids is None else ids.codes, duplicates and duplicates.ids
-    return {kind: codes for kind, codes in zip(LEAKS, found, strict=True) if codes is not None}
-
-
-def divided(codes: NDArray[np.int64], assignment: NDArray[np.integer]) -> NDArray[np.int64]:
-    """The codes that are in more than one part."""
-    one_part_of = np.empty(codes.max() + 1, assignment.dtype)
-    one_part_of[codes] = assignment
-    return np.unique(codes[one_part_of[codes] != assignment])
+    things = {"groups": resolved.groups, "ids": resolved.ids, "duplicates": resolved.duplicates}
+    return {kind: thing.codes for kind, thing in things.items() if thing is not None}
 
 
 def off_by(labels: Labels, assignment: NDArray[np.integer], parts: Parts) -> NDArray[np.int64]:
     """Each label's ``misplaced``. The whole table is cheapest unless it outgrows the positives."""
     if labels.n_labels * len(parts) > len(labels.indices):
-        return Cells(labels, assignment, len(parts)).misplaced(parts)
+        return FilledCells(labels, assignment, len(parts)).misplaced(parts)
     held = per_part(labels, assignment, len(parts))
     off: NDArray[np.int64] = outside(held, *parts.rounding(labels.totals)).sum(axis=0)
     return off
@@ -235,7 +226,7 @@ def _listed(off: dict[str, int]) -> str:
     return first_few([f"{name} by {distance}" for name, distance in off.items()])
 
 
-class Cells:
+class FilledCells:
     """The (label, part) cells that hold a positive.
 
     Empty cells are summed by formula, because with many parts they are rows × labels in number.

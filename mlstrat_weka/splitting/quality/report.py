@@ -2,7 +2,7 @@
 
 import html
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -10,28 +10,37 @@ from numpy.typing import NDArray
 
 from mlstrat_weka._text import first_few, table
 from mlstrat_weka.labels import Labels
+from mlstrat_weka.splitting.keys import Inferred
+from mlstrat_weka.splitting.parts import Parts
 from mlstrat_weka.splitting.quality.audit import Audit
+from mlstrat_weka.splitting.quality.measures import Quality
 from mlstrat_weka.splitting.remarks import remarks, uncovered_labels
-from mlstrat_weka.splitting.shares import per_part
+from mlstrat_weka.splitting.resolving import Resolved
+from mlstrat_weka.splitting.shares import per_part, shared_out
 
 _MOST_PARTS, _ALL_LABELS, _SOME_LABELS, _LONGEST_NAME = 10, 12, 5, 40
 
 
 @dataclass(frozen=True)
-class Summary(Audit):
-    """It leads with the verdict if the split has no ``method``, being made elsewhere."""
-
+class Summary:
+    resolved: Resolved
+    assignment: NDArray[np.intp]
+    parts: Parts
+    quality: Quality
     method: str | None
     seed: int | None
-    options: Mapping[str, Any] = field(default_factory=dict)
+    options: Mapping[str, Any]
+    audit: Audit | None
+    """For a split made elsewhere, whose report leads with the verdict."""
+
+    @property
+    def labels(self) -> Labels:
+        return self.resolved.labels
 
     def notes(self) -> dict[str, list[str]]:
         """What the report says beside its figures, for JSON."""
-        made = self.labels, self.assignment, self.parts
-        notes = {
-            "remarks": self._remarks(),
-            "uncovered_labels": uncovered_labels(*made, self.options),
-        }
+        uncovered = uncovered_labels(self.labels, self.assignment, self.parts, self.options)
+        notes = {"remarks": self._remarks(), "uncovered_labels": uncovered}
         return {key: lines for key, lines in notes.items() if lines}
 
     def text(self, command: str | None = None) -> str:
@@ -53,15 +62,16 @@ class Summary(Audit):
 
     def _around_table(self, command: str | None = None) -> tuple[str, str]:
         measures = "\n".join([self.quality.balance_text(), *self._remarks()])
-        if self.method is not None:
+        if self.audit is None:
             return self._opening(), "\n".join([measures, *self._advice()])
-        return f"{self.verdict()}\n\n{self._opening()}", f"{measures}\n\n{self.closing(command)}"
+        before = f"{self.audit.verdict()}\n\n{self._opening()}"
+        return before, f"{measures}\n\n{self.audit.closing(command)}"
 
     def _remarks(self) -> list[str]:
-        groups = self.constraints.groups
+        groups = self.resolved.groups
+        lines = remarks(self.labels, self.assignment, self.parts, groups, self.options)
         giant = groups.giant(self.parts) if groups else None
-        made = self.labels, self.assignment, self.parts, self.constraints
-        return [*filter(None, [giant]), *remarks(*made, self.options)]
+        return lines if giant is None else [giant, *lines]
 
     def _opening(self) -> str:
         labels, count = self.labels, self.labels.n_labels
@@ -79,15 +89,17 @@ class Summary(Audit):
                 f"{len(labels.unknown.indices):,} cells were not measured. "
                 "Positives and known negatives are both counted."
             )
-        if self.constraints.balance is not None:
-            lines.append(f"Further columns: {first_few(self.constraints.balance.multiclass)}.")
+        if self.resolved.balance is not None:
+            lines.append(f"Further columns: {first_few(self.resolved.balance.multiclass)}.")
         origin = f" by {self.method}, seed {self.seed}" if self.method else ""
         lines.append(f"{labels.n_rows} rows in {len(self.parts)} parts{origin}.")
-        if self.constraints.fixed is not None:
-            lines[-1] += f" {np.count_nonzero(self.constraints.fixed >= 0)} rows were fixed."
-        lines += [
-            f"Part {part} is {title}." for part, title in enumerate(self.titles[:_MOST_PARTS])
-        ]
+        if self.resolved.fixed is not None:
+            lines[-1] += f" {np.count_nonzero(self.resolved.fixed >= 0)} rows were fixed."
+        for column in self.resolved.group_columns:
+            if isinstance(column.source, Inferred) and len(column.values):
+                lines.append(f"Groups that the data states: {column.source}.")
+        titles = () if self.audit is None else self.audit.titles[:_MOST_PARTS]
+        lines += [f"Part {part} is {title}." for part, title in enumerate(titles)]
         return "\n".join(lines)
 
     def _counts(self) -> tuple[list[str], list[list[str]]]:
@@ -99,12 +111,12 @@ class Summary(Audit):
             return [name, *(format(value, form) for value in (total, *values[:shown]))]
 
         rows = [row("rows", len(self.assignment), sizes)]
-        if (groups := self.constraints.groups) is not None:
-            places = np.unique(groups.ids * n_parts + self.assignment)
+        if (groups := self.resolved.groups) is not None:
+            places = np.unique(groups.codes * n_parts + self.assignment)
             n_groups, in_all = np.bincount(places % n_parts, minlength=n_parts), len(groups.names)
             rows.append(row("groups", in_all, n_groups))
             rows.append(row("rows per group", sizes.sum() / in_all, sizes / n_groups, ".1f"))
-        shared = self._shared
+        shared = shared_out(self.labels)
         for title, chosen in self._sections(shared):
             rows.append([title, *[""] * (shown + 1)])
             some = shared.only(np.isin(np.arange(shared.n_labels), chosen))
@@ -133,9 +145,9 @@ class Summary(Audit):
         if quality.exact or self.options.get("cover"):  # Cover gives up balance on purpose.
             return []
         remedies = ["fewer parts" if len(self.parts) > 2 else "other proportions"]
-        if self.constraints.groups is not None:
+        if self.resolved.groups is not None:
             remedies.append("smaller groups")
-        if self.constraints.fixed is not None:
+        if self.resolved.fixed is not None:
             remedies.append("fewer fixed rows")
         if quality.misplaced and quality.misplaced == quality.misplaced_floor:
             return [f"No split misplaces fewer. What may help: {', '.join(remedies)}."]

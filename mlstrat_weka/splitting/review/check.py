@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Collection, Mapping
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
@@ -10,12 +11,31 @@ from numpy.typing import NDArray
 
 from mlstrat_weka.data.dataset import Dataset
 from mlstrat_weka.errors import InputError
-from mlstrat_weka.splitting.constraints.groups import Groups
-from mlstrat_weka.splitting.parts import PartsRequest
+from mlstrat_weka.splitting.assignment import read_part_column
+from mlstrat_weka.splitting.groups import Groups, joined
+from mlstrat_weka.splitting.methods.kernels import generator
+from mlstrat_weka.splitting.methods.optimized import optimized
+from mlstrat_weka.splitting.options import Constraints, Options
+from mlstrat_weka.splitting.parts import Parts, PartsRequest
+from mlstrat_weka.splitting.quality.audit import Audit
+from mlstrat_weka.splitting.record.files import read_record
+from mlstrat_weka.splitting.record.record import SplitRecord
+from mlstrat_weka.splitting.record.report import Report, read_report, reported_parts
+from mlstrat_weka.splitting.request import Request
 from mlstrat_weka.splitting.review.duplicates import duplicates_if_any
-from mlstrat_weka.splitting.split import Split, load_split
-from mlstrat_weka.storage.part_column import read_part_column
-from mlstrat_weka.storage.report import read_report, reported_parts
+from mlstrat_weka.splitting.split import Split, audited, loaded
+
+_MOST_ROWS_TIMES_PARTS = 10**8
+
+_Asked = PartsRequest | Parts | None
+
+
+class CheckedSplit(Split):
+    """Its report also says how well the method optimized balances the same rows."""
+
+    def audit(self) -> Audit:
+        audit = super().audit()
+        return replace(audit, least_misplaced=_optimized_misplaced(audit))
 
 
 def check(
@@ -57,26 +77,34 @@ def check(
         raise InputError("check takes what load returns. For labels, use Split.from_assignment")
     if assignment is not None and column is not None:
         raise InputError("give either an assignment or its column, not both")
+    request = Request.of(parts, **options)
+    asked = request.parts
     if column is not None:
-        assignment, parts = _from_column(data, column, parts)
+        assignment, asked = _from_column(data, column, asked)
     elif assignment is None:
-        data, assignment, parts = own_split(data, parts)
-    if isinstance(assignment, str | os.PathLike):
-        split = load_split(assignment, data, parts, **options)
+        data, assignment, asked = own_split(data, asked)
+    elif isinstance(assignment, str | os.PathLike):
+        assignment = read_record(assignment)
+    request = replace(request, parts=asked)
+    if isinstance(assignment, SplitRecord):
+        split = loaded(assignment, data, request, must_be_whole=False)
     else:
-        split = Split.from_assignment(data, assignment, parts, **options)
-    constraints = split.constraints
-    if constraints.duplicates is None:
-        named = [*([ignore] if isinstance(ignore, str) else ignore), *filter(None, [column])]
-        without = [*constraints.column_names, *(data.column_names(named) if named else ())]
-        if (numbers := duplicates_if_any(data, without)) is not None:
-            constraints = replace(constraints, duplicates=Groups(numbers, []))
-    return Split(split.labels, split.assignment, split.aim, constraints=constraints)
+        split = audited(data, assignment, request)
+    # Keys that look alike count as one here, even where an earlier release parted them.
+    resolved = replace(split.resolved, groups=joined(split.resolved.group_columns))
+    if resolved.duplicates is None:
+        without = list(resolved.key_columns)
+        for name in [ignore] if isinstance(ignore, str) else ignore:
+            without += data.column_names([name])
+        if column is not None:
+            without.append(data.column_name(column))
+        numbers = duplicates_if_any(data, without)
+        if numbers is not None:
+            resolved = replace(resolved, duplicates=Groups(numbers, []))
+    return CheckedSplit(resolved, split.assignment, split.asked_parts)
 
 
-def own_split(
-    data: Dataset, parts: PartsRequest | None
-) -> tuple[Dataset, NDArray[Any], PartsRequest | None]:
+def own_split(data: Dataset, parts: _Asked) -> tuple[Dataset, NDArray[Any], _Asked]:
     """The rows that the data's own parts list, each one's part, and what the split aimed at."""
     if (own := data.own_parts()) is None:
         raise InputError(
@@ -92,24 +120,45 @@ def own_split(
     elif parts is None and len(sizes) == 2 and max(sizes) - min(sizes) > 1:
         parts = sizes  # A published pair aims at its own sizes, however near to equal they are.
     listed = data if own.rows is None else data.take(own.rows)
-    if are_files or (isinstance(parts, Mapping) and set(parts) != set(own.names)):
+    names = _names_of(parts)
+    if are_files or (names and set(names) != set(own.names)):
         return listed, own.assignment, parts
     if isinstance(parts, list) and len(parts) == len(sizes):
         parts = dict(zip(own.names, parts, strict=True))
     return listed, np.array(own.names, object)[own.assignment], parts
 
 
-def _from_column(
-    data: Dataset, column: str, parts: PartsRequest | None
-) -> tuple[NDArray[Any], PartsRequest | None]:
-    if parts is None and (report := _report_of(data)).get("added_column") == column:
-        parts = reported_parts(report)
-    asked = list(parts) if isinstance(parts, Mapping) else None
+def _from_column(data: Dataset, column: str, parts: _Asked) -> tuple[NDArray[Any], _Asked]:
+    if parts is None:
+        report = _report_of(data)
+        if report.get("added_column") == column:
+            parts = reported_parts(report)
+    asked = _names_of(parts)
     assignment, names = read_part_column(data, column, asked)
-    return assignment if asked or not names else np.array(names, object)[assignment], parts
+    if asked or not names:
+        return assignment, parts
+    return np.array(names, object)[assignment], parts
 
 
-def _report_of(data: Dataset) -> dict[str, Any]:
+def _names_of(parts: _Asked) -> tuple[str, ...] | None:
+    if isinstance(parts, Parts):
+        return parts.names
+    return tuple(parts) if isinstance(parts, Mapping) else None
+
+
+def _report_of(data: Dataset) -> Report:
     """The report beside the files, if it lists just these."""
     report = read_report(data.paths[0].parent) if data.paths else {}
     return report if report.get("files") == [path.name for path in data.paths] else {}
+
+
+def _optimized_misplaced(audit: Audit) -> int | None:
+    """None where the method cannot make these parts."""
+    labels, parts = audit.labels, audit.parts
+    if not audit.can_be_clean or labels.n_rows * len(parts) > _MOST_ROWS_TIMES_PARTS:
+        return None
+    groups = None if audit.ties is None else audit.ties.codes
+    constraints = Constraints(groups, balance=audit.resolved.balance)
+    with suppress(InputError):
+        return audit.misplaced(optimized(labels, parts, generator(0), Options(), constraints))
+    return None

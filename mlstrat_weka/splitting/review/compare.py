@@ -5,20 +5,17 @@ from typing import Any
 
 from mlstrat_weka._progress import progress
 from mlstrat_weka.errors import InputError, SplitWarning, warn
-from mlstrat_weka.labels import Labels
-from mlstrat_weka.splitting.constraints.columns import with_columns
+from mlstrat_weka.labels import Reading
 from mlstrat_weka.splitting.methods import METHODS
-from mlstrat_weka.splitting.options import as_options, read_labels
-from mlstrat_weka.splitting.parts import PartsRequest
+from mlstrat_weka.splitting.parts import Parts, PartsRequest
+from mlstrat_weka.splitting.request import Request
+from mlstrat_weka.splitting.resolving import Resolved
 from mlstrat_weka.splitting.split import Split
-from mlstrat_weka.splitting.stratify import stratify
-
-AIMS = ("counts", "missing", "balance")
-"""What only ``optimized`` aims at, though every method is scored on it."""
+from mlstrat_weka.splitting.splitter import Splitter, rows_to_split, with_parts
 
 
 def compare(
-    Y: Any, parts: PartsRequest = 10, *, seed: int | None = 0, **options: Any
+    Y: Any, parts: PartsRequest | None = None, *, seed: int | None = 0, **options: Any
 ) -> dict[str, Split]:
     """Split the same labels by every method.
 
@@ -29,7 +26,7 @@ def compare(
     ----------
     Y : array-like of shape (n_rows, n_labels)
         The labels, in any form that ``stratify`` takes.
-    parts : int, dict or array-like of shape (n_parts,), default 10
+    parts : int, dict or array-like of shape (n_parts,), default None
         As for ``stratify``.
     seed : int or None, default 0
         The seed of every method.
@@ -43,13 +40,13 @@ def compare(
     """
     if "method" in options:
         raise InputError("compare runs every method, so it takes no method")
-    options = with_columns(Y, options)
-    labels = read_labels(Y, as_options(options))
+    resolved, request = rows_to_split(Y, Request.of(parts, **options))
+    resolved, asked = with_parts(resolved, request)
     splits, refusals = {}, {}
     with progress("splitting", len(METHODS), "method") as advance:
         for method in METHODS:
             try:
-                splits[method] = _split_by(method, labels, parts, {**options, "seed": seed})
+                splits[method] = _split_by(method, resolved, asked, request, seed)
             except InputError as refusal:
                 refusals[method] = refusal
             advance(1)
@@ -60,13 +57,14 @@ def compare(
     return splits
 
 
-def _split_by(method: str, labels: Labels, parts: PartsRequest, options: dict[str, Any]) -> Split:
-    if method == "optimized":
-        return stratify(labels, parts, **options)
-    plain = replace(labels, amounts=None, unknown=None)
-    rest = {name: value for name, value in options.items() if name not in AIMS}
-    made = stratify(plain, parts, method=method, **rest)
-    aims = {name: options[name] for name in AIMS if name in options}
-    scored = Split.from_assignment(labels, made.assignment, parts, **aims)
-    scored.method, scored.seed = made.method, made.seed
-    return scored
+def _split_by(
+    method: str, resolved: Resolved, parts: Parts, request: Request, seed: int | None
+) -> Split:
+    request = replace(request, options=replace(request.options, method=method))
+    if METHODS[method].options:
+        return Splitter(resolved, parts, request).split(seed)
+    # It aims at the positives alone, and is scored on everything.
+    positives = replace(resolved.labels, amounts=None, unknown=None)
+    plain = replace(resolved, labels=positives, balance=None)
+    made = Splitter(plain, parts, replace(request, reading=Reading())).split(seed)
+    return Split(resolved, made.assignment, parts, made.method, made.seed)

@@ -31,7 +31,7 @@ from mlstrat_weka.study.comparison.tables import Analysis
 from mlstrat_weka.study.measures import CRISP, TITLES
 from mlstrat_weka.study.report.folder import Report, open_store, summary, write_report
 from mlstrat_weka.study.report.markup import to_html
-from mlstrat_weka.study.sets import as_sets, check_names, groups_by_set
+from mlstrat_weka.study.sets import as_sets, check_names, requests_by_set
 
 
 class Ranking(Stored):
@@ -79,6 +79,8 @@ def rank(
     measures: str | Iterable[str] | None = None,
     method: str = "optimized",
     groups: Any = None,
+    ids: Any = None,
+    independent: bool = False,
     published: bool = False,
     repeats: int = 1,
     seed: int = 0,
@@ -119,6 +121,10 @@ def rank(
     groups : str or dict, default None
         Rows that stay together: the names of columns, which are then no features. A dictionary
         gives such names, or an array of shape (n_rows,), for the data sets that have groups.
+    ids : str or dict, default None
+        The column that names each row, which is no feature either. It is given as ``groups`` is.
+    independent : bool, default False
+        As for ``stratify``.
     published : bool, default False
         Keep the split of each set that comes in several files. The one with ``test`` in its name,
         or else the last, is tested on. Other sets are cross-validated.
@@ -175,9 +181,8 @@ def rank(
         store = open_store(layout(analysis), folder, force, inputs)
         comparison = Comparison(design, pd.DataFrame())
         if named:
-            comparison = compare_learners(
-                datasets, design, store, runner, groups_by_set(groups, datasets)
-            )
+            requests = requests_by_set(datasets, ids, groups, independent)
+            comparison = compare_learners(datasets, design, store, runner, requests)
     report = comparison_report(
         comparison if ready is None else with_scores(comparison, ready), analysis
     )

@@ -4,7 +4,6 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -19,10 +18,15 @@ from mlstrat_weka.evaluation.learning.choice import AnyLearner, uses_groups, war
 from mlstrat_weka.evaluation.learning.sklearn_learner import SklearnLearner
 from mlstrat_weka.evaluation.running.task import Task
 from mlstrat_weka.evaluation.suspect_features import warn_of_features
+from mlstrat_weka.splitting.options import Options
+from mlstrat_weka.splitting.parts import as_parts
+from mlstrat_weka.splitting.request import Request
+from mlstrat_weka.splitting.roles import part_name_in
+from mlstrat_weka.splitting.split import rows_of
 from mlstrat_weka.study.comparison.fingerprint import estimator_key
 from mlstrat_weka.study.measures import POOLED
 from mlstrat_weka.study.sets import check_folds, working_on
-from mlstrat_weka.study.store import Record, Store, rows_digest
+from mlstrat_weka.study.store import Store, StoredTask, rows_digest
 from mlstrat_weka.study.trials import (
     Facts,
     Result,
@@ -73,9 +77,12 @@ def compare_learners(
     design: Design,
     store: Store,
     runner: Runner,
-    groups: Mapping[str, Any] | None = None,
+    requests: Mapping[str, Request] | None = None,
 ) -> Comparison:
-    """Measures over labels are also pooled, if a label is absent from any test fold."""
+    """``requests`` has the ids and groups of the data sets that have any.
+
+    Measures over labels are also pooled, if a label is absent from any test fold.
+    """
     keys = {
         name: (estimator_key(one) if isinstance(one, SklearnLearner) else one.description, offset)
         for name, (one, offset) in design.learners.items()
@@ -85,9 +92,8 @@ def compare_learners(
     protocols, learnt_from = {}, {}
     for name, data in datasets.items():
         with working_on(name):
-            plan = _plan(data, design, (groups or {}).get(name))
-            columns = [column.name for column in plan.constraints.group_columns if column.name]
-            learnt_from[name] = plan.without_ids(data).without(columns)
+            plan = _plan(data, design, (requests or {}).get(name, Request()))
+            learnt_from[name] = plan.resolved.to_learn_from(data)
             warn_of_features(learnt_from[name], replace(plan, given=False))
         warn_of_lost_groups([learner for learner, _ in design.learners.values()], plan)
         protocols[name] = plan.protocol + ", with whole groups" * (plan.groups is not None)
@@ -111,7 +117,7 @@ def compare_learners(
         {
             (str(trial.facts["dataset"]), str(trial.facts["learner"])): record.left_out
             for trial, _, record in results
-            if isinstance(record, Record)
+            if isinstance(record, StoredTask)
         },
         versions_behind(results),
     )
@@ -125,19 +131,18 @@ def _refuse_twins(kind: str, contents: Mapping[str, object]) -> None:
             raise InputError(f"the {kind} {first!r} and {name!r} are the same. Give only one")
 
 
-def _plan(data: Dataset, design: Design, groups: Any) -> Plan:
+def _plan(data: Dataset, design: Design, request: Request) -> Plan:
     """The folds and seeds of ``cross_validate``, or the split that the data set came in."""
-    options = {"groups": groups, "counts": False, "missing": "error"}
     if not (parts := data.own_parts()) or not design.published:
-        options["method"] = design.method
-        plan = plan_folds(data, design.folds, options, design.seed, design.repeats, None)
+        request = replace(request, options=Options(design.method))
+        plan = plan_folds(data, design.folds, request, design.seed, design.repeats, None)
         merged = f" of its {len(parts.names)} parts together" if parts else ""
         return replace(plan, protocol=f"{design.folds}-fold cross-validation{merged}")
     names = [Path(name).name for name in parts.names]
-    hints = [name.lower().count("test") - name.lower().count("train") for name in names]
-    tested = max(range(len(names)), key=lambda part: (hints[part], part))
-    pair = [np.flatnonzero(parts.assignment != tested), np.flatnonzero(parts.assignment == tested)]
-    plan = plan_folds(data, [pair], options, design.seed, 1, None)
+    files = replace(as_parts(len(names), len(names)), names=tuple(map(part_name_in, names)))
+    tested = files.holdout_pair().tested
+    [pair] = rows_of([files.holdout_pair()], parts.assignment)
+    plan = plan_folds(data, [pair], request, design.seed, 1, None)
     trials = {
         (repeat, 0): plan.trials[0, 0]._replace(seed=design.seed + repeat)
         for repeat in range(design.repeats)
@@ -179,7 +184,7 @@ def _pooled(results: Sequence[Result], measures: Sequence[str], store: Store) ->
     for result in results if measures else ():
         repeats[tuple(result.trial.facts[key] for key in PLACE[:3])].append(result)
     for place, folds in repeats.items():
-        if all(isinstance(fold.record, Record) for fold in folds):
+        if all(isinstance(fold.record, StoredTask) for fold in folds):
             kept = [store.predictions(fold.identity) or {} for fold in folds]
             # Mulan breaks ties of confidence by the order of the rows, so that must be the data's.
             rows = np.concatenate([fold.trial.task.test for fold in folds])

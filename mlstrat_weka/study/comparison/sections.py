@@ -14,7 +14,7 @@ from mlstrat_weka.study.records import Tables, by_measure
 from mlstrat_weka.study.report import grid, ranks
 from mlstrat_weka.study.report.common import DATA_SETS, FAILURES, as_it_is
 from mlstrat_weka.study.report.figures import Figures
-from mlstrat_weka.study.report.folder import Layout, Section
+from mlstrat_weka.study.report.folder import ReportLayout, Section
 from mlstrat_weka.study.report.grid import Block, Cell, Grid, each, number
 from mlstrat_weka.study.report.rank_diagram import diagrams
 
@@ -124,7 +124,7 @@ def _learners(tables: Tables) -> list[str]:
     return list(tables["scores"]["learner"].unique())
 
 
-def layout(analysis: Analysis) -> Layout:
+def layout(analysis: Analysis) -> ReportLayout:
     measures = [*TITLES, *analysis.higher_is_better, *analysis.lower_is_better]
     by_wilcoxon = analysis.test == "wilcoxon"
     sections = {
@@ -171,4 +171,4 @@ def layout(analysis: Analysis) -> Layout:
         ),
         "datasets": DATA_SETS,
     }
-    return Layout("rank", "Comparison of learners", sections, ("ranks",))
+    return ReportLayout("rank", "Comparison of learners", sections, ("ranks",))

@@ -36,7 +36,7 @@ class Section(NamedTuple):
     """The parts that its grids and figures may name, each of which gets files of its own."""
 
 
-class Layout(NamedTuple):
+class ReportLayout(NamedTuple):
     """What is known of a command's report before any work is done."""
 
     command: str
@@ -57,7 +57,7 @@ class Layout(NamedTuple):
 
 @dataclass(frozen=True)
 class Report:
-    layout: Layout
+    layout: ReportLayout
     tables: Tables
     trials: pd.DataFrame
     findings: Sequence[str]
@@ -106,7 +106,7 @@ class Report:
         }
 
 
-def open_store(layout: Layout, folder: Path, force: bool, inputs: Collection[Path]) -> Store:
+def open_store(layout: ReportLayout, folder: Path, force: bool, inputs: Collection[Path]) -> Store:
     """Refuses, before any work is done, to replace files that this command did not write."""
     store = Store(folder / _STORE)
     # A run that was killed has no report yet. A report without our JSON is the other command's.

@@ -11,7 +11,7 @@ from mlstrat_weka.data.dataset import Dataset
 from mlstrat_weka.evaluation.running.runner import run_tasks
 from mlstrat_weka.study.records import Tables
 from mlstrat_weka.study.report.common import failure_findings, listed, run_facts
-from mlstrat_weka.study.report.folder import Layout, Report, open_store, write_report
+from mlstrat_weka.study.report.folder import Report, ReportLayout, open_store, write_report
 from mlstrat_weka.study.report.ranks import rank_findings, rankings
 from mlstrat_weka.study.thesis.effects import effect_findings
 from mlstrat_weka.study.thesis.protocol import Settings
@@ -20,7 +20,7 @@ from mlstrat_weka.study.thesis.sections import SECTIONS, overall
 from mlstrat_weka.study.thesis.subjects import make_subjects
 from mlstrat_weka.study.thesis.tables import make_tables
 
-LAYOUT = Layout("study", "Sampling study", SECTIONS, ("ranks", "fold-ranks"))
+LAYOUT = ReportLayout("study", "Sampling study", SECTIONS, ("ranks", "fold-ranks"))
 
 _RECONSTRUCTED = (
     "After E. Papagiannopoulou, Sampling techniques for multi-label data (2013). "

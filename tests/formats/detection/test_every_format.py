@@ -57,15 +57,13 @@ def test_frames_stay_together_and_keep_their_parts_as_the_set_grows(write, mlstr
     assert (after.groupby(after.index.str.split("_").str[0]).nunique() == 1).all()
 
 
-def test_the_hint_on_roboflows_copies_keeps_them_together(mlstrat, tmp_path):
+def test_roboflows_copies_stay_together(mlstrat, tmp_path):
     document = sets.coco()
     for number, image in enumerate(document["images"]):
         image["file_name"] = f"photo{number // 3}_jpg.rf.{number:032x}.jpg"
     source = sets.write_coco(tmp_path / "set.json", document)
-    errors = mlstrat("split", source, *PARTS, "--out", tmp_path / "plain")[2]
-    pattern = errors.split("--group-pattern '")[1].split("'")[0]
-    errors = mlstrat("split", source, *PARTS, "--group-pattern", pattern, "--out", tmp_path)[2]
-    assert "Roboflow" not in errors
+    report = mlstrat("split", source, *PARTS, "--out", tmp_path)[1]
+    assert "Groups that the data states: Roboflow's copies." in report
     parts = parts_by_id(tmp_path)
     assert (parts.groupby(parts.index.str.split("_").str[0]).nunique() == 1).all()
 

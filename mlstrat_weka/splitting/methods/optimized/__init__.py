@@ -16,9 +16,8 @@ from fractions import Fraction
 import numpy as np
 
 from mlstrat_weka.labels import Labels
-from mlstrat_weka.splitting.constraints import Constraints
-from mlstrat_weka.splitting.constraints.fixed import FREE
 from mlstrat_weka.splitting.cover import least_positives
+from mlstrat_weka.splitting.fixed import FREE
 from mlstrat_weka.splitting.methods.kernels import Assignment, Generator, permutation
 from mlstrat_weka.splitting.methods.optimized.cutting import Cutter
 from mlstrat_weka.splitting.methods.optimized.problem import Problem, as_problem
@@ -26,7 +25,7 @@ from mlstrat_weka.splitting.methods.optimized.search import search, unlike
 from mlstrat_weka.splitting.methods.optimized.search.start import start
 from mlstrat_weka.splitting.methods.optimized.targets import covering
 from mlstrat_weka.splitting.methods.optimized.units import NoEqualChancesError
-from mlstrat_weka.splitting.options import Options
+from mlstrat_weka.splitting.options import Constraints, Options
 from mlstrat_weka.splitting.parts import Parts
 
 _MOST_PROPORTIONS = 5
@@ -115,7 +114,7 @@ def _cut(
         effort = options.effort * (len(blocks.parts) / 2 if options.equal_chance else 1 / 4)
         return search(blocks, start(blocks, rng), rng, effort, briefly=not options.equal_chance)
 
-    cutter = Cutter(problem, rng, solve, insists=options.equal_chance)
+    cutter = Cutter(problem, rng, solve, insists=bool(options.equal_chance))
     if options.equal_chance:
         return cutter.cut(chances)
     units, targets = problem.units, problem.targets

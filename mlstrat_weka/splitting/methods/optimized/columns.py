@@ -9,8 +9,7 @@ from numpy.typing import NDArray
 from mlstrat_weka.errors import InputError
 from mlstrat_weka.labels import Labels
 from mlstrat_weka.labels.pairs import label_pairs
-from mlstrat_weka.splitting.constraints import Constraints
-from mlstrat_weka.splitting.options import Options
+from mlstrat_weka.splitting.options import Constraints, Options
 from mlstrat_weka.splitting.parts import Parts
 from mlstrat_weka.splitting.shares import shared_out
 

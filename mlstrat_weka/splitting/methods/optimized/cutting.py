@@ -15,7 +15,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from mlstrat_weka.splitting.constraints.fixed import FREE
+from mlstrat_weka.splitting.fixed import FREE
 from mlstrat_weka.splitting.methods.kernels import Assignment, Generator, permutation
 from mlstrat_weka.splitting.methods.optimized.columns import MAX_CELLS
 from mlstrat_weka.splitting.methods.optimized.problem import Problem
@@ -25,7 +25,7 @@ from mlstrat_weka.splitting.methods.optimized.targets import (
     Targets,
     random_rounding,
 )
-from mlstrat_weka.splitting.methods.optimized.units import Layout, NoEqualChancesError, lottery
+from mlstrat_weka.splitting.methods.optimized.units import NoEqualChancesError, RowLayout, lottery
 from mlstrat_weka.splitting.parts import Parts
 
 Pool = NDArray[np.intp]
@@ -244,7 +244,7 @@ class Cutter:
         sizes, layout = whole.sizes[pool], None
         if sizes.max(initial=1) > 1:
             unit_of = np.arange(len(pool), dtype=np.int64).repeat(sizes)
-            layout = Layout(unit_of, np.full_like(unit_of, FREE), sizes)
+            layout = RowLayout(unit_of, np.full_like(unit_of, FREE), sizes)
         columns = whole.columns._replace(totals=units.totals)
         return whole._replace(units=units, sizes=sizes, columns=columns, layout=layout)
 

@@ -6,13 +6,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mlstrat_weka.labels import Labels
-from mlstrat_weka.splitting.constraints import Constraints
 from mlstrat_weka.splitting.floor import floors
 from mlstrat_weka.splitting.methods.kernels import Assignment, Generator
 from mlstrat_weka.splitting.methods.optimized.columns import Columns, columns_of
 from mlstrat_weka.splitting.methods.optimized.targets import Targets, reachable_bounds, rounded
-from mlstrat_weka.splitting.methods.optimized.units import Layout, layout
-from mlstrat_weka.splitting.options import Options
+from mlstrat_weka.splitting.methods.optimized.units import RowLayout, layout
+from mlstrat_weka.splitting.options import Constraints, Options
 from mlstrat_weka.splitting.parts import Parts
 from mlstrat_weka.splitting.shares import outside, per_part, summed
 
@@ -40,7 +39,7 @@ class Problem(NamedTuple):
     held: NDArray[np.int64]
     """What the placed rows hold: parts × columns."""
     held_rows: NDArray[np.int64]
-    layout: Layout | None
+    layout: RowLayout | None
     targets: Targets
     least: NDArray[np.int64] | None = None
     """What ``cover`` demands of each cell. The targets' lower bounds are no lower."""

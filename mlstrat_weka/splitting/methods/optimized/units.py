@@ -9,10 +9,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mlstrat_weka.errors import InputError
-from mlstrat_weka.splitting.constraints import Constraints
-from mlstrat_weka.splitting.constraints.fixed import FREE
+from mlstrat_weka.splitting.fixed import FREE
 from mlstrat_weka.splitting.methods.kernels import Generator, generator, permutation
-from mlstrat_weka.splitting.options import Options
+from mlstrat_weka.splitting.options import Constraints, Options
 from mlstrat_weka.splitting.parts import Parts
 
 
@@ -20,7 +19,7 @@ class NoEqualChancesError(InputError):
     """The rows or groups are too few or too large for equal chances, but not for a split."""
 
 
-class Layout(NamedTuple):
+class RowLayout(NamedTuple):
     """Each row belongs to a unit, or else is placed in a part. The other of the two is -1."""
 
     unit_of: NDArray[np.int64]
@@ -35,13 +34,13 @@ def layout(
     constraints: Constraints,
     rng: Generator,
     options: Options,
-) -> Layout | None:
+) -> RowLayout | None:
     """None where every row is a unit of its own."""
     groups, placed = constraints.groups, constraints.fixed
-    if placed is None and (groups is None or len(groups.names) == n_rows):
+    if placed is None and (groups is None or groups.max() + 1 == n_rows):
         return None
     placed = np.full(n_rows, FREE, np.int64) if placed is None else placed
-    ids = np.arange(n_rows) if groups is None else groups.ids
+    ids = np.arange(n_rows) if groups is None else groups
     sizes = np.bincount(ids[placed == FREE], minlength=ids.max() + 1)
     order = permutation(rng, len(sizes))
     order = order[(-sizes[order]).argsort(kind="stable")][: np.count_nonzero(sizes)]
@@ -60,7 +59,7 @@ def layout(
     part_of[order[: len(oversized)]] = oversized
     order = order[len(oversized) :]
     unit_of[order] = np.arange(len(order))
-    return Layout(unit_of[ids], np.maximum(placed, part_of[ids]), sizes[order].astype(np.int64))
+    return RowLayout(unit_of[ids], np.maximum(placed, part_of[ids]), sizes[order].astype(np.int64))
 
 
 def _places_of_oversized(

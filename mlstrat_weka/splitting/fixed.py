@@ -8,9 +8,9 @@ from numpy.typing import NDArray
 
 from mlstrat_weka._text import first_few
 from mlstrat_weka.errors import InputError
-from mlstrat_weka.labels import Labels
 from mlstrat_weka.labels.missing import is_missing
-from mlstrat_weka.splitting.constraints.groups import Groups, per_row
+from mlstrat_weka.splitting.groups import Groups
+from mlstrat_weka.splitting.keys import values_per_row
 from mlstrat_weka.splitting.parts import Parts
 
 FREE = -1
@@ -18,7 +18,7 @@ FREE = -1
 
 def as_fixed(fixed: Any, n_rows: int, parts: Parts) -> NDArray[np.int64]:
     """From a part's number or name for each row, with -1 or a missing value where it is free."""
-    values = per_row("fixed", fixed, n_rows)
+    values = values_per_row("fixed", fixed, n_rows)
     part_of = {value: _part(value, parts) for value in set(values)}
     if None in part_of.values():
         row = next(row for row, value in enumerate(values) if part_of[value] is None)
@@ -45,43 +45,19 @@ def _part(value: Any, parts: Parts) -> int | None:
     return None
 
 
-def require_same_start(earlier: Labels, labels: Labels) -> None:
-    """The first rows must have the earlier labels. New rows may bring labels of their own."""
-    if earlier.n_rows > labels.n_rows:
-        raise InputError(
-            f"the earlier split has {earlier.n_rows:,} rows, but the data has {labels.n_rows:,}. "
-            "Give all the rows, with the earlier ones first. A split that is made with ids lets "
-            "rows go"
-        )
-    start = labels.take(slice(earlier.n_rows))
-    place = {name: label for label, name in enumerate(labels.names)}
-    renumbered = np.array([place.get(name, -1) for name in earlier.names], np.int64)
-    if len(place) < labels.n_labels or (renumbered < 0).all():
-        renumbered = np.arange(earlier.n_labels)
-    width = max(labels.n_labels, earlier.n_labels) + 1
-    differing = np.setxor1d(
-        earlier.entry_rows() * width + renumbered[earlier.indices] + 1,
-        start.entry_rows() * width + start.indices + 1,
-    )
-    if len(differing):
-        raise InputError(
-            f"row {differing[0] // width} (from 0) has other labels than in the earlier split. "
-            "The earlier rows must come first, in their earlier order"
-        )
-
-
 def for_whole_groups(fixed: NDArray[np.int64], groups: Groups, parts: Parts) -> NDArray[np.int64]:
     """One fixed row fixes its whole group."""
     part_of = np.full(len(groups.names), FREE, np.int64)
-    np.maximum.at(part_of, groups.ids, fixed)
-    whole: NDArray[np.int64] = part_of[groups.ids]
+    np.maximum.at(part_of, groups.codes, fixed)
+    whole: NDArray[np.int64] = part_of[groups.codes]
     if (clashes := (fixed != FREE) & (fixed != whole)).any():
         row = int(clashes.argmax())
-        other = int(((groups.ids == groups.ids[row]) & (fixed == whole)).argmax())
+        other = int(((groups.codes == groups.codes[row]) & (fixed == whole)).argmax())
         one, two = sorted((row, other))
         raise InputError(
             f"rows {one} and {two} (from 0) are both in the group "
-            f"{groups.names[groups.ids[row]]!r}, but are fixed to {parts.title(fixed[one])} and "
+            f"{groups.names[groups.codes[row]]!r}, but are fixed to {parts.title(fixed[one])} and "
             f"{parts.title(fixed[two])}. Leave out the rows that link them, or split anew"
+            + groups.hint()
         )
     return whole

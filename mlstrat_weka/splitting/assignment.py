@@ -1,23 +1,56 @@
-"""A split that is kept in a column, as part names or as numbers."""
+"""A split that was made elsewhere, as the name or number of each row's part."""
 
 import re
 from collections.abc import Callable, Iterable, Sequence
-from typing import Any
+from contextlib import suppress
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from mlstrat_weka._text import first_few, shorten
-from mlstrat_weka.data.dataset import Dataset
 from mlstrat_weka.data.selection import name_key
 from mlstrat_weka.errors import InputError
 from mlstrat_weka.labels.missing import is_missing
-from mlstrat_weka.storage.stored_split import whole_number
+from mlstrat_weka.splitting.parts import Parts, PartsRequest, as_parts
+from mlstrat_weka.splitting.roles import Role, role_named
+
+if TYPE_CHECKING:
+    from mlstrat_weka.data.dataset import Dataset
 
 _Numbered = tuple[NDArray[np.intp], Sequence[str] | None]
 
 
-def read_part_column(data: Dataset, column: str, names: Sequence[str] | None = None) -> _Numbered:
+def as_assignment(
+    given: Any, asked: PartsRequest | Parts | None, n_rows: int
+) -> tuple[NDArray[np.intp], Parts]:
+    """Each row's part, and what the split aimed at. If that was not said, its sizes tell."""
+    cells = np.asarray(given)
+    if cells.shape != (n_rows,):
+        raise InputError(f"the assignment has the shape {cells.shape}, but there are {n_rows} rows")
+    parts = None if asked is None else as_parts(asked, n_rows)
+    names: Sequence[str] | None = None if parts is None else parts.names
+    if cells.dtype.kind in "iub" and cells.min() == 0:
+        used = np.unique(cells)
+        if used[-1] >= len(used):
+            raise InputError(f"part {(used != np.arange(len(used))).argmax()} has no rows")
+        assignment = cells.astype(np.intp)
+    else:
+        where = "row {} (from 0) of the assignment".format
+        assignment, found = number_parts(cells.tolist(), names, where)
+        names = names or found
+    sizes = np.bincount(assignment, minlength=len(names or ()))
+    if parts is None:
+        share = sizes.mean()
+        are_folds = np.abs(sizes - share).max() <= max(1, share / 10)
+        parts = as_parts(len(sizes) if are_folds else sizes, n_rows)
+    if len(parts) != np.count_nonzero(sizes):
+        raise InputError(f"the assignment has {np.count_nonzero(sizes)} parts, not {len(parts)}")
+    return assignment, replace(parts, names=tuple(names) if names else None)
+
+
+def read_part_column(data: "Dataset", column: str, names: Sequence[str] | None = None) -> _Numbered:
     cells = data.column(column).tolist()
     return number_parts(cells, names, lambda row: f"{data.place_of(row)}: {shorten(column)}")
 
@@ -61,7 +94,18 @@ def number_parts(
     return assignment, None if is_numbered else names
 
 
+def whole_number(cell: str) -> int | None:
+    """The number from 0 that a cell holds, if any. Spreadsheets save 1,00 and NumPy 1.0e+00."""
+    with suppress(ValueError):
+        number = float(re.sub(r",00?\s*$", "", cell))
+        if number.is_integer() and 0 <= number < 2**31:
+            return int(number)
+    return None
+
+
 def _usual_place(name: str) -> tuple[int, list[str]]:
-    role = -1 if name.startswith("train") else 1 if name.startswith("test") else 0
+    places = {Role.TRAIN: -1, Role.TEST: 1}
+    role = role_named(name)
+    place = 0 if role is None else places.get(role, 0)
     # Padded, so that fold10 follows fold9.
-    return role, [piece.zfill(20) for piece in re.split(r"(\d+)", name)]
+    return place, [piece.zfill(20) for piece in re.split(r"(\d+)", name)]

@@ -1,6 +1,6 @@
 """Further columns to balance, as a label for each of their categories or ranges."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import reduce
 from typing import Any
@@ -11,22 +11,20 @@ from mlstrat_weka.errors import InputError
 from mlstrat_weka.labels import Labels
 from mlstrat_weka.labels.forms.ranges import ranges_of
 from mlstrat_weka.labels.missing import is_null
-from mlstrat_weka.splitting.constraints.groups import per_row
+from mlstrat_weka.splitting.keys import values_per_row
 
 
-def as_balance(balance: Any, n_rows: int) -> Labels:
-    """From a frame, a dictionary of columns, a matrix or one column.
-
-    The result's ``multiclass`` says how each column was read, such as ``age (10 ranges)``.
-    """
-    columns = [_column(str(name), column, n_rows) for name, column in _named_columns(balance)]
+def as_balance(columns: Sequence[tuple[Any, Any]], n_rows: int) -> Labels | None:
+    """The result's ``multiclass`` says how each column was read, such as ``age (10 ranges)``."""
     if not columns:
-        raise InputError("balance has no columns")
-    readings = tuple(reading for column in columns for reading in column.multiclass)
-    return replace(reduce(Labels.beside, columns), multiclass=readings)
+        return None
+    read = [_column(str(name), cells, n_rows) for name, cells in columns]
+    readings = tuple(reading for column in read for reading in column.multiclass)
+    return replace(reduce(Labels.beside, read), multiclass=readings)
 
 
-def _named_columns(balance: Any) -> list[tuple[Any, Any]]:
+def balance_given(balance: Any) -> list[tuple[Any, Any]]:
+    """The names and cells in a frame, a dictionary of columns, a matrix or one column."""
     if isinstance(balance, Mapping) or (hasattr(balance, "iloc") and balance.ndim == 2):
         return list(balance.items())
     if names := getattr(balance, "column_names", None) or getattr(balance, "columns", None):
@@ -41,7 +39,7 @@ def _named_columns(balance: Any) -> list[tuple[Any, Any]]:
 
 
 def _column(name: str, column: Any, n_rows: int) -> Labels:
-    values = per_row(f"the balance column {name!r}", column, n_rows)
+    values = values_per_row(f"the balance column {name!r}", column, n_rows)
     is_category = str(getattr(column, "dtype", "")).lower().startswith("categor")
     ranges = None if is_category else ranges_of(f"the balance column {name!r}", values)
     if ranges is None:
