@@ -120,7 +120,11 @@ def test_an_ignored_groups_column_groups_the_rows_but_teaches_nothing(mlstrat, t
 @pytest.mark.parametrize(
     ("sizes", "reading", "tested"),
     [
-        ((30, 26, 24), "read as a hold-out, tested on the last of 3 parts. With", (1, 3)),
+        (
+            (30, 26, 24),
+            "read as a hold-out, tested on the last of 3 parts. With --no-holdout",
+            (1, 3),
+        ),
         ((40, 40), "read as a 2-fold cross-validation. With --holdout", (2, 1)),
     ],
 )
