@@ -8,12 +8,12 @@ import numpy as np
 import pandas as pd
 
 from mlstrat_weka.bridge.measures import TIMES
+from mlstrat_weka.pages.figures import Figures
 from mlstrat_weka.study.comparison.tables import Analysis
 from mlstrat_weka.study.measures import POOLED, TITLES, is_gain, measure_heading, title_of
 from mlstrat_weka.study.records import Tables, by_measure
 from mlstrat_weka.study.report import grid, ranks
 from mlstrat_weka.study.report.common import DATA_SETS, FAILURES, as_it_is
-from mlstrat_weka.study.report.figures import Figures
 from mlstrat_weka.study.report.folder import ReportLayout, Section
 from mlstrat_weka.study.report.grid import Block, Cell, Grid, each, number
 from mlstrat_weka.study.report.rank_diagram import diagrams

@@ -13,9 +13,9 @@ import pandas as pd
 from mlstrat_weka._text import first_few, table, to_json
 from mlstrat_weka._version import __version__
 from mlstrat_weka.errors import EvaluationWarning, warn
+from mlstrat_weka.pages.figures import FORMATS, Figures, draw
 from mlstrat_weka.storage.output import new_files, require_free
 from mlstrat_weka.study.records import Tables
-from mlstrat_weka.study.report.figures import FORMATS, Figures, draw
 from mlstrat_weka.study.report.grid import Grid
 from mlstrat_weka.study.report.markup import to_csv, to_html, to_latex
 from mlstrat_weka.study.store import Store

@@ -1,15 +1,15 @@
 """Grids as LaTeX and HTML, and tables as CSV, with every name kept as plain text."""
 
-import base64
 import re
 from collections.abc import Sequence
 from typing import Any
 
-import jinja2
 import pandas as pd
 
+from mlstrat_weka.pages import templating
 from mlstrat_weka.study.report.grid import Cell
 
+_PACKAGE = "mlstrat_weka.study.report"
 _LATEX = {
     **{character: "\\" + character for character in "#$%&_{}"},
     # Braces keep these from joining a neighbour: `--` is a dash, and `\\[` and `\\*` are commands.
@@ -40,7 +40,8 @@ def to_csv(table: pd.DataFrame) -> str:
 
 
 def to_latex(template: str, **values: object) -> str:
-    environment = _environment(
+    environment = templating.environment_of(
+        _PACKAGE,
         block_start_string="<%",
         block_end_string="%>",
         variable_start_string="<<",
@@ -53,20 +54,7 @@ def to_latex(template: str, **values: object) -> str:
 
 
 def to_html(template: str, **values: object) -> str:
-    environment = _environment(autoescape=True)
-    environment.filters["base64"] = lambda content: base64.b64encode(content).decode()
-    return environment.get_template(template).render(values)
-
-
-def _environment(**options: Any) -> jinja2.Environment:
-    return jinja2.Environment(
-        loader=jinja2.PackageLoader("mlstrat_weka.study.report"),
-        undefined=jinja2.StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-        keep_trailing_newline=True,
-        **options,
-    )
+    return templating.to_html(_PACKAGE, template, **values)
 
 
 def _latex_text(text: str) -> str:

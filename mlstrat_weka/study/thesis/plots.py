@@ -11,9 +11,9 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
 from mlstrat_weka.bridge.measures import MEASURES
+from mlstrat_weka.pages.figures import Figures
 from mlstrat_weka.splitting.methods import METHODS
 from mlstrat_weka.study.records import Tables
-from mlstrat_weka.study.report.figures import Figures
 from mlstrat_weka.study.thesis.protocol import BASELINE
 
 # Okabe and Ito's colours, which colour-blind readers can tell apart, with a marker each for print.

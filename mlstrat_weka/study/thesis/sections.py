@@ -7,11 +7,11 @@ from typing import Any
 import pandas as pd
 
 from mlstrat_weka.bridge.measures import DEFAULT_MEASURES, MEASURES
+from mlstrat_weka.pages.figures import Figures
 from mlstrat_weka.study.inference import CONFIDENCE
 from mlstrat_weka.study.measures import measure_heading
 from mlstrat_weka.study.records import Tables, by_measure
 from mlstrat_weka.study.report.common import DATA_SETS, FAILURES
-from mlstrat_weka.study.report.figures import Figures
 from mlstrat_weka.study.report.folder import Section
 from mlstrat_weka.study.report.grid import (
     Block,

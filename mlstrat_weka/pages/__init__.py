@@ -1,0 +1,1 @@
+"""What the pages and figures of splits and of studies share."""
