@@ -1,5 +1,7 @@
 """Where the jars are. Nothing here starts Java."""
 
+import zipfile
+from functools import cache
 from importlib import metadata, resources
 from pathlib import Path
 
@@ -26,6 +28,26 @@ def classpath() -> list[Path]:
     """Our jars, then the Weka that python-weka-wrapper3 brings."""
     weka_jars = Path(str(resources.files("weka") / "lib")).glob("*.jar")
     return own_jars() + sorted(jar for jar in weka_jars if not jar.stem.endswith("-src"))
+
+
+def is_shipped(class_name: str) -> bool:
+    """Whether our jars have this class. Like Weka, it takes the end of a name for the whole."""
+    if class_name in _shipped_classes():
+        return True
+    ending = "." + class_name.removeprefix("meka.").removeprefix(".")
+    return any(
+        name.endswith(ending) and name.startswith(("weka.", "meka.")) for name in _shipped_classes()
+    )
+
+
+@cache
+def _shipped_classes() -> set[str]:
+    names = set()
+    for jar in classpath():
+        with zipfile.ZipFile(jar) as archive:
+            files = [file for file in archive.namelist() if file.endswith(".class")]
+        names |= {file.removesuffix(".class").replace("/", ".") for file in files}
+    return names
 
 
 def library_versions() -> dict[str, str]:

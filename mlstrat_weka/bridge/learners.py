@@ -7,6 +7,7 @@ from itertools import product
 from types import SimpleNamespace
 from typing import Any
 
+from mlstrat_weka.bridge.jars import is_shipped
 from mlstrat_weka.bridge.jvm import java, java_errors
 from mlstrat_weka.bridge.meka_learners import (
     DEFAULT_BASES,
@@ -27,6 +28,8 @@ _QUOTED = r"""'[^']*'|"[^"]*\""""
 # Within quotes a bar may be part of a base's own option, unless it parts numbers or follows name=.
 _INNER_CHOICES = re.compile(r"((?<==)[\w.]+(?:\|[\w.]+)+|(?<= )[\d.e-]+(?:\|[\d.e-]+)+)")
 _PCUT = "pcut"
+# A word that starts with a capital or has a dot before a letter, and is no flag or number.
+_CLASS_NAME = re.compile(r"(?<![\w$.-])(?:[A-Z][\w$]+(?![\w$.])|[\w$]*(?:\.[A-Za-z_][\w$]*)+)")
 
 
 class Learner(Stored):
@@ -96,6 +99,14 @@ class Learner(Stored):
     @property
     def wants_base(self) -> bool:
         return self._wants_base
+
+    @property
+    def has_outside_code(self) -> bool:
+        # Whether it may run code that we do not ship, which can change while the description stays
+        # the same. A Java object may hold anything, and a doubtful word counts as a class.
+        if self.name not in LEARNERS and self.name not in MEKA_LEARNERS:
+            return True
+        return any(map(_has_outside_code, self._options.values()))
 
     def __str__(self) -> str:
         """The name, and the options that differ from the defaults."""
@@ -185,6 +196,14 @@ def _build_mulan(kind: str, options: dict[str, Any], seed: int, n_labels: int) -
         elif isinstance(default, dict):
             settings[name] = default[options[name]]
     return LEARNERS[kind].build(SimpleNamespace(**settings))
+
+
+def _has_outside_code(option: object) -> bool:
+    if isinstance(option, Learner):
+        return option.has_outside_code
+    if isinstance(option, str):
+        return not all(map(is_shipped, _CLASS_NAME.findall(option)))
+    return isinstance(option, Serialized)
 
 
 def _text(kind: object, options: dict[str, Any]) -> str:
