@@ -47,7 +47,9 @@ def test_parts_keep_the_schema_and_every_cell(save, mlstrat, tmp_path, monkeypat
     monkeypatch.setattr(parquet, "_BATCH_BYTES", batch_bytes)
     paths, out = [save(TABLE, "x-1.parquet"), save(TABLE, "x-2.parquet")], tmp_path / "out"
     assert (
-        mlstrat("split", *paths, "--labels", -2, "--groups", "cat", "--folds", 2, "--out", out)[0]
+        mlstrat(
+            "split", *paths, "--labels", "cat,dog", "--groups", "cat", "--folds", 2, "--out", out
+        )[0]
         == 0
     )
     assignment = pd.read_csv(out / "assignment.csv")["part"].to_numpy()
