@@ -58,6 +58,11 @@ class Copy(ABC):
         self.shown, self.suffix, self.size = shown, suffix, size
         self.names, self.encoding, self.xml = names, encoding, xml
         self.column: PartColumn | None = None
+        self.roles: Mapping[str, str] = {}
+        """For a hold-out, the writer sets what each part is for: train, validation or test."""
+        self.details: Mapping[str, Any] = {}
+        """What ``report.json`` should say of the input, and ``remark`` says it in words."""
+        self.remark = ""
 
     def file_name(self, stem: str, part: str) -> str:
         """Where a part's rows go, from the output folder."""
@@ -66,6 +71,13 @@ class Copy(ABC):
     def side_files(self, stem: str, files: Mapping[str, str], folder: Path) -> dict[str, bytes]:
         """What else belongs in ``folder``, once it has these ``files``, which are given by part."""
         return {f"{stem}.xml": self.xml} if self.xml else {}
+
+    def earlier_lists(self, folder: Path) -> dict[str, tuple[str, ...]]:
+        """The files in ``folder`` that a trainer would take for parts, with those that each holds.
+
+        They are written anew for a hold-out that has such parts, and otherwise removed.
+        """
+        return {}
 
     def require_new_column(self, name: str) -> None:
         raise InputError(

@@ -10,12 +10,12 @@ from typing import Any
 from mlstrat_weka._progress import progress
 from mlstrat_weka._text import first_few
 from mlstrat_weka.data.dataset import Dataset
-from mlstrat_weka.data.files import InputFile
+from mlstrat_weka.data.files import InputFile, plain_name
 from mlstrat_weka.data.row_index import shared_index
 from mlstrat_weka.data.selection import NO_COLUMNS, Selection, is_positional
 from mlstrat_weka.data.source import FileSource
 from mlstrat_weka.data.table import Table
-from mlstrat_weka.errors import InputError
+from mlstrat_weka.errors import InputError, InputWarning, warn
 from mlstrat_weka.formats.arff.header import KEEL
 from mlstrat_weka.formats.arff.reader import ArffSource
 from mlstrat_weka.formats.csv.reader import CsvSource, TableLayout
@@ -68,8 +68,9 @@ def load(
     ----------
     source : path, list of paths, or X of shape (n_rows, n_features)
         An ARFF, CSV, TSV, JSON, LibSVM, fastText or Parquet file, or several with one header,
-        whose rows follow each other. A detection set: a COCO file or several, a YOLO ``data.yaml``
-        or folder, or a VOC folder. X may be an array, a sparse matrix or a DataFrame.
+        whose rows follow each other. A detection set: a COCO file or several, a YOLO ``data.yaml``,
+        or the folder of a COCO, YOLO or VOC set. X may be an array, a sparse matrix or a
+        DataFrame.
     labels : path, int, str, list of str, or Y of n_rows rows, default None
         A Mulan XML file; a count, ``6`` for the first six columns and ``-6`` for the last six; a
         list of names; or one text of names, ranges (``"a:f"``, ``"3-8"``) and patterns
@@ -159,8 +160,9 @@ def load(
     names_labels = select is not None or (labels is not None and labels is not NO_COLUMNS)
     if not names_labels and (images := read_detection(given, encoding)):
         _refuse_options("a detection set", reading, layout, select)
-        stems = [path.resolve().name if path.is_dir() else path.stem for path in given]
-        data = Dataset(_shared_name(stems), images.labels, images)
+        if images.not_annotated:
+            warn(images.left_out(), InputWarning)
+        data = Dataset(_shared_name(list(map(_stem_of, given))), images.labels, images)
     else:
         try:
             files = [InputFile.at(path, encoding) for path in paths]
@@ -197,6 +199,12 @@ def _read(source: FileSource, reading: Reading) -> Dataset:
     if labels.multiclass and not labels.is_declared and not isinstance(source, ArffSource):
         announce_classes(labels, len(source.label_columns))
     return Dataset(_shared_name([file.plain_name.stem for file in source.files]), labels, source)
+
+
+def _stem_of(path: Path) -> str:
+    if path.is_dir():
+        return path.resolve().name
+    return plain_name(path).stem
 
 
 def _is_detection(paths: Sequence[Path], encoding: str) -> bool:

@@ -1,5 +1,6 @@
 """``write_parts``: a split's data files, with the stored split beside them."""
 
+import math
 import os
 from collections.abc import Mapping, Sequence
 from itertools import islice
@@ -24,9 +25,16 @@ from mlstrat_weka.splitting.record.files import (
 )
 from mlstrat_weka.splitting.record.record import SplitRecord
 from mlstrat_weka.splitting.record.report import REPORT, labels_digest, replaced_report
+from mlstrat_weka.splitting.roles import holdout_roles, role_named
 from mlstrat_weka.splitting.split import Split
 from mlstrat_weka.writing.destination import Destination
-from mlstrat_weka.writing.names import named_for_files, part_files, require_plain_name, rows_of
+from mlstrat_weka.writing.names import (
+    Chooser,
+    named_for_files,
+    part_files,
+    require_plain_name,
+    rows_of,
+)
 
 # Under every system's limit on open files. More outputs take more passes over the input.
 _FILES_PER_PASS = 100
@@ -136,15 +144,38 @@ class PartWriter:
         if files is None:
             train_test = train_test or (are_folds and self._copy.pairs_for_folds)
             choosers = part_files(parts, are_folds=are_folds, train_test=train_test)
+            if not (are_folds or train_test):
+                roles = [role.value for role in holdout_roles(parts.names, len(parts))]
+                self._copy.roles = dict(zip(choosers, roles, strict=True))
         else:
             choosers = {end: rows_of(chosen) for end, chosen in files.items()}
         names = {end: self._copy.file_name(data.name, end) for end in choosers}
         self.destination = destination = Destination(out, data, self._copy, names, force)
         self._files = dict(zip(destination.data_files, choosers.values(), strict=True))
-        destination.claim([] if destination.is_file else [ASSIGNMENT, REPORT], self._obsolete)
+        self._following: dict[str, Chooser] = {}
+        self._contradicting: list[str] = []
+        if self._are_parts:
+            self._sort_earlier_lists()
+        beside = [] if destination.is_file else [*self._following, ASSIGNMENT, REPORT]
+        destination.claim(beside, self._obsolete)
+
+    def _sort_earlier_lists(self) -> None:
+        """A list such as VOC's ``trainval.txt`` follows the new parts, or goes if it cannot."""
+        roles = list(self._copy.roles.values())
+        for file, held in sorted(self._copy.earlier_lists(self.destination.folder).items()):
+            if file in self._files:
+                continue
+            wanted = {role.value for role in map(role_named, held) if role is not None}
+            chosen = [part for part, role in enumerate(roles) if role in wanted]
+            # Windows and macOS take Train.txt for train.txt.
+            is_replaced = file.lower() in map(str.lower, self._files)
+            if chosen and not is_replaced:
+                self._following[file] = rows_of(chosen)
+            else:
+                self._contradicting.append(file)
 
     def write(self, split: Split, **details: Any) -> tuple[str, str]:
-        """Returns the report, to which ``details`` are added, and how MEKA can use the file."""
+        """Returns the report, to which ``details`` are added, and what to tell of the files."""
         destination = self.destination
         split = split.with_parts(self._parts)
         self._record = split.record
@@ -154,6 +185,7 @@ class PartWriter:
             self._copy.column = PartColumn(self._add_column, parts, split.assignment)
         details |= {"inputs": self._inputs, "files": list(self._files), "order": order}
         details |= {"converted_to": self._to, "added_column": self._add_column}
+        details |= self._copy.details
         if destination.side_names and not self._copy.xml:  # Mulan's XML suits any split.
             details["side_files"] = destination.side_names
         stored = record_files(self._record, split.labels, split.facts() | details)
@@ -162,11 +194,14 @@ class PartWriter:
         with destination.staged() as staged:
             self._write_data(staged, split, order)
             write_files(staged, {} if destination.is_file else stored)
-        return "".join(stored[REPORT]), advice if self._copy.suffix == ".arff" else ""
+        if self._copy.suffix != ".arff":  # The advice is for MEKA.
+            advice = self._copy.remark
+        return "".join(stored[REPORT]), advice
 
     def _write_data(self, staged: Path, split: Split, order: list[int] | None) -> None:
-        targets = ((staged / name, rows(split.assignment)) for name, rows in self._files.items())
-        passes = -(-len(self._files) // _FILES_PER_PASS)
+        files = self._files | self._following
+        targets = ((staged / name, rows(split.assignment)) for name, rows in files.items())
+        passes = math.ceil(len(files) / _FILES_PER_PASS)
         with progress("writing", passes * self._copy.size, "B") as advance:
             if order is None:
                 for _ in range(passes):
@@ -195,7 +230,8 @@ class PartWriter:
         # Only files where the new ones go, wherever an edited report may point.
         places = {Path(), *(Path(name).parent for name in self._files)}
         present = {(at / p.name).as_posix() for at in places for p in (folder / at).glob("*")}
-        return sorted(name for name in present - {*self.destination.side_names} if name in listed)
+        stale = present.difference(self.destination.side_names).intersection(listed)
+        return sorted(stale.union(self._contradicting))
 
 
 def block_order(split: Split) -> tuple[list[int], str]:

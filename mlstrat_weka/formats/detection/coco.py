@@ -1,51 +1,102 @@
 """COCO's JSON files."""
 
 import json
-from collections import Counter
-from collections.abc import Collection, Iterator, Sequence
-from contextlib import suppress
-from itertools import compress, count, islice
-from pathlib import Path
-from typing import Any
+import re
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import chain, compress, islice
+from pathlib import Path, PurePosixPath
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from mlstrat_weka._text import first_few
 from mlstrat_weka.data.copy import Copy, Target
-from mlstrat_weka.data.files import Advance
+from mlstrat_weka.data.files import BOM, Advance, InputFile, plain_name
 from mlstrat_weka.data.source import OwnParts
 from mlstrat_weka.errors import InputError, InputWarning, warn
-from mlstrat_weka.formats.detection.images import ImageSet, text_of
+from mlstrat_weka.formats.detection.coco_joining import Document, Joiner, is_about_images
+from mlstrat_weka.formats.detection.finding import (
+    IMAGE_SUFFIXES,
+    PART_NAME,
+    has,
+    in_usual_order,
+)
+from mlstrat_weka.formats.detection.images import ImageCopy, ImageSet
 from mlstrat_weka.labels.values import encodable
+from mlstrat_weka.pickling import State
 
-Document = dict[str, Any]
 _MAIN_LISTS = ("categories", "images", "annotations")
 _BLOCK_ENTRIES = 10_000
+_START_BYTES = 2**20
+_TWO_RECORDS = re.compile(r"[^\n]*\}\s*\n\s*\{")
+
+
+class _References(NamedTuple):
+    rows: dict[str, NDArray[np.int64]]
+    """The image's row for each entry of each list about images.
+
+    An entry of a further list that is about no image has the row -1, and goes into every part.
+    """
+    box_rows: NDArray[np.int64]
+    box_classes: NDArray[np.int64]
 
 
 class CocoSet(ImageSet):
-    """Keeps the parsed files as one document, since parsing is most of the work."""
+    """Keeps the parsed files as one document, since parsing is most of the work.
 
-    def __init__(self, paths: Sequence[Path], documents: list[Document]) -> None:
-        self._shown, self._sizes = list(map(str, paths)), [len(d["images"]) for d in documents]
-        self.document, *others = documents
-        self.rows, classes = _references(paths[0], self.document)
-        self._renumbered: set[str] = set()
-        for path, other in zip(paths[1:], others, strict=True):
-            _references(path, other)  # Each file must make sense alone.
-            self._renumbered.update(_append(self.document, other))
-        if others:
-            self.rows, classes = _references(paths[0], self.document)
-        images = self.document["images"]
-        ids = [str(one.get("file_name") or one.get("coco_url") or one["id"]) for one in images]
-        names = [str(one.get("name", one["id"])) for one in self.document["categories"]]
-        ids, names = list(map(encodable, ids)), list(map(encodable, names))
-        super().__init__(paths, ids, names, self.rows["annotations"], classes)
+    The keys of its images are its columns.
+    """
+
+    _version = 2
+
+    def __init__(
+        self,
+        documents: Mapping[Path, Document],
+        folder: Path | None = None,
+        not_annotated: Iterable[str] = (),
+    ) -> None:
+        """``folder`` is the set's, if it was given as one. Its parts are then named by folder."""
+        self._read = [path.absolute() for path in documents]
+        annotated = {path: one for path, one in documents.items() if one.get("annotations")}
+        if not annotated:
+            raise InputError(
+                f"{next(iter(documents))} has no boxes, so there is nothing to balance"
+            )
+        self.not_annotated = list(not_annotated)
+        for path, document in documents.items():
+            if path not in annotated:
+                _positions(path, document, "images")
+                self.not_annotated += map(_name_of, document["images"])
+        paths = list(annotated)
+        self._shown = list(map(str, paths))
+        if folder is not None:
+            self._shown = [path.relative_to(folder).parts[0] for path in paths]
+            paths = [folder]
+        self._sizes = [len(document["images"]) for document in annotated.values()]
+        self.document, self._renumbered = _joined(annotated)
+        self.rows, box_rows, box_classes = _references(paths[0], self.document)
+        self.names = _keys_of(self.document["images"])
+        ids = list(map(_name_of, self.document["images"]))
+        classes = [
+            encodable(str(one.get("name", one["id"]))) for one in self.document["categories"]
+        ]
+        super().__init__(paths, ids, classes, box_rows, box_classes)
+
+    def protected_paths(self) -> list[Path]:
+        return [*self.paths, *self._read]
+
+    def own_groups(self) -> dict[str, NDArray[Any]]:
+        if "video_id" not in self.names:
+            return {}
+        (videos,) = self._cells([self.names.index("video_id")])
+        videos[videos == -1] = None  # Still images among frames.
+        return {"video_id": videos}
 
     def own_parts(self) -> OwnParts | None:
-        assignment = np.repeat(np.arange(len(self._sizes)), self._sizes)
-        return OwnParts(self._shown, assignment) if len(self._sizes) > 1 else None
+        if len(self._sizes) == 1:
+            return None
+        return OwnParts(self._shown, np.repeat(np.arange(len(self._sizes)), self._sizes))
 
     def copy(self) -> Copy:
         if self._renumbered:
@@ -56,10 +107,23 @@ class CocoSet(ImageSet):
             )
         return _CocoCopy(self)
 
+    def _feature_columns(self) -> list[int]:
+        return []
 
-class _CocoCopy(Copy):
+    def _cells(self, columns: list[int]) -> Iterable[NDArray[Any]]:
+        images = self.document["images"]
+        for column in columns:
+            key = self.names[column]
+            yield np.fromiter((image.get(key) for image in images), object, len(images))
+
+    @classmethod
+    def _upgraded(cls, state: State, version: int) -> State:
+        return {"_read": [], "names": _keys_of(state["document"]["images"])} | state
+
+
+class _CocoCopy(ImageCopy):
     def __init__(self, source: CocoSet) -> None:
-        super().__init__(str(source.paths[0]), ".json", source.labels.n_rows)
+        super().__init__(source, ".json")
         self.source = source
 
     def write_rows(self, targets: Sequence[Target], advance: Advance) -> None:
@@ -70,12 +134,15 @@ class _CocoCopy(Copy):
 
     def _pieces(self, chosen: NDArray[np.bool_]) -> Iterator[str]:
         """A block of entries at a time, so that a part's text is never in memory whole."""
-        for position, (key, value) in enumerate(self.source.document.items()):
-            yield f"{', ' if position else '{'}{json.dumps(key)}: "
+        before_key = "{"
+        for key, value in self.source.document.items():
+            yield f"{before_key}{json.dumps(key)}: "
+            before_key = ", "
             if key not in self.source.rows:
                 yield json.dumps(value)
                 continue
-            entries, separator = compress(value, chosen[self.source.rows[key]].tolist()), ""
+            entries = compress(value, chosen[self.source.rows[key]].tolist())
+            separator = ""
             yield "["
             while block := list(islice(entries, _BLOCK_ENTRIES)):
                 yield separator + json.dumps(block, check_circular=False)[1:-1]
@@ -85,131 +152,157 @@ class _CocoCopy(Copy):
 
 
 def read_coco(paths: Sequence[Path], encoding: str) -> CocoSet | None:
-    documents = [_document(path, encoding) for path in paths]
-    if not any(documents):
+    documents = {}
+    for path in paths:
+        if document := _document(path, encoding):
+            documents[path] = document
+    if not documents:
         return None
-    if None in documents:
-        raise InputError(f"{paths[documents.index(None)]} is not a COCO file, as the others are")
+    for path in paths:
+        if path not in documents:
+            raise InputError(f"{path} is not a COCO file, as the others are")
     if len({path.resolve() for path in paths}) < len(paths):
         raise InputError("a file is given twice, so its rows would land in different parts")
-    return CocoSet(paths, list(filter(None, documents)))
+    return CocoSet(documents)
+
+
+def read_coco_folder(folder: Path, files: Sequence[PurePosixPath], encoding: str) -> CocoSet | None:
+    """A set with a COCO file in each part's folder, or None if no such folder has one."""
+    files = [file for file in files if len(file.parts) > 1]
+    # A split that was written into the set holds the same images once more.
+    splits = {file.parent for file in files if file.name == "assignment.csv"}
+    candidates = [
+        file for file in files if has(plain_name(Path(file)), ".json") and file.parent not in splits
+    ]
+    if not any(PART_NAME.fullmatch(file.parts[0]) for file in candidates):
+        return None
+    by_part: dict[str, tuple[Path, Document]] = {}
+    for file in candidates:
+        if document := _document(folder / file, encoding):
+            part = file.parts[0]
+            if part in by_part:
+                raise InputError(
+                    f"{folder / part} has more than one COCO file, such as "
+                    f"{by_part[part][0].name} and {file.name}. Name the files to read"
+                )
+            by_part[part] = folder / file, document
+    if not by_part:
+        return None
+    not_annotated = [
+        str(file)
+        for file in files
+        if has(file, *IMAGE_SUFFIXES)
+        if PART_NAME.fullmatch(file.parts[0]) and file.parts[0] not in by_part
+    ]
+    return CocoSet(dict(by_part[part] for part in in_usual_order(by_part)), folder, not_annotated)
 
 
 def _document(path: Path, encoding: str) -> Document | None:
-    if not _is_one_object(path, encoding):
+    """None if the file holds other JSON. One without annotations is COCO's, as test-dev is."""
+    file = InputFile.at(path, encoding)
+    if not _may_be_one_object(file):
         return None
     try:
-        document: Document = json.loads(text_of(path, encoding))
+        document: Document = json.loads(_text_of(file))
     except json.JSONDecodeError as error:
-        if '"images"' not in error.doc and '"annotations"' not in error.doc:
+        has_more_records = error.msg == "Extra data" and error.doc.startswith("{", error.pos)
+        if has_more_records or ('"images"' not in error.doc and '"annotations"' not in error.doc):
             return None
         place = f"{path}, line {error.lineno}, column {error.colno}"
         raise InputError(f"{place}: this is not valid JSON ({error.msg})") from None
+    except InputError:
+        raise
     except (ValueError, RecursionError):
         raise InputError(f"{path}: a number is too long, or the nesting too deep") from None
-    lists = [key for key in _MAIN_LISTS if isinstance(document.get(key), list)]
-    if len(lists) == 2:
-        (absent,) = set(_MAIN_LISTS) - set(lists)
-        raise InputError(f"{path} looks like a COCO file, but has no list of {absent}")
-    return document if len(lists) == 3 else None
+    absent = [key for key in _MAIN_LISTS if not isinstance(document.get(key), list)]
+    if len(absent) > 1:
+        return None
+    if absent and (absent != ["annotations"] or "annotations" in document):
+        raise InputError(f"{path} looks like a COCO file, but has no list of {absent[0]}")
+    return document
 
 
-def _is_one_object(path: Path, encoding: str) -> bool:
+def _may_be_one_object(file: InputFile) -> bool:
     """JSON Lines and arrays may be far too large to parse whole, so their start must tell."""
-    # The reader of JSON Lines says what is wrong with a file that cannot be read here.
-    with suppress(OSError, LookupError, ValueError), path.open(encoding=encoding) as file:
-        if file.read(4096).lstrip().startswith("{"):
-            file.seek(0)
-            first, second, *_ = *islice(filter(str.strip, file), 2), ""
-            return not (first.rstrip().endswith("}") and second.lstrip().startswith("{"))
-    return False
+    start = file.first_bytes(_START_BYTES).decode(file.encoding, "replace")
+    start = start.removeprefix(BOM).lstrip()
+    return start.startswith("{") and not _TWO_RECORDS.match(start)
 
 
-def _references(path: Path, document: Document) -> tuple[dict[str, NDArray[Any]], NDArray[Any]]:
-    """The image's row for each entry of each list about images, and each annotation's class.
-
-    An entry of a further list that is about no image has the row -1, and goes into every part.
-    """
-
-    def values(key: str, field: str, known: dict[Any, int] | None = None) -> Iterator[Any]:
-        for position, entry in enumerate(document[key]):
-            try:
-                yield entry[field] if known is None else known[entry[field]]
-            except (KeyError, TypeError):
-                if isinstance(entry, dict) and field in entry:
-                    problem = f"has the {field} {entry[field]!r}, which the file does not list"
-                elif key in _MAIN_LISTS:
-                    problem = f"has no {field}"
-                else:
-                    yield -1
-                    continue
-                raise InputError(f"{path}: {key}[{position}] {problem}") from None
-
-    def positions(key: str) -> dict[Any, int]:
-        found: dict[Any, int] = {}
-        for position, id in enumerate(values(key, "id")):
-            if isinstance(id, list | dict) or found.setdefault(id, position) != position:
-                raise InputError(f"{path}: the id {id!r} of {key}[{position}] is not its own")
-        return found
-
-    images, categories = positions("images"), positions("categories")
-    rows = {"images": np.arange(len(images))}
-    for key in "annotations", *_further_lists(document):
-        rows[key] = np.fromiter(values(key, "image_id", images), np.int64)
-    return rows, np.fromiter(values("annotations", "category_id", categories), np.int64)
+def _text_of(file: InputFile) -> str:
+    return "".join(text for _, text in file.chunks(whole_lines=False)).removeprefix(BOM)
 
 
-def _further_lists(document: Document) -> list[str]:
-    return [
-        key
-        for key, value in document.items()
-        if key not in _MAIN_LISTS and isinstance(value, list)
-        if any(isinstance(entry, dict) and "image_id" in entry for entry in value)
-    ]
+def _name_of(image: Document) -> str:
+    return encodable(str(image.get("file_name") or image.get("coco_url") or image["id"]))
 
 
-def _append(whole: Document, other: Document) -> Iterator[str]:
-    """Add another file, and name the lists in which ids that ``whole`` uses had to change."""
-    known, own = _by_name(whole["categories"]), _by_name(other["categories"])
-    category_ids = {one["id"]: known[name]["id"] for name, one in own.items() if name in known}
-    other["categories"] = [one for name, one in own.items() if name not in known]
-    category_ids |= _renumber(other["categories"], whole["categories"])
-    image_ids = _renumber(other["images"], whole["images"])
-    changes = {
-        "categories": any(old != new for old, new in category_ids.items()),
-        "images": image_ids,
-        "annotations": _renumber(other["annotations"], whole["annotations"]),
-    }
-    about_images = ["annotations", *_further_lists(other)]
-    for entry in (entry for key in about_images for entry in other[key] if isinstance(entry, dict)):
-        for field, new_ids in ("image_id", image_ids), ("category_id", category_ids):
-            if field in entry:
-                entry[field] = new_ids.get(entry[field], entry[field])
-    for key, value in other.items():
-        if key in (*_MAIN_LISTS, *about_images):
-            whole.setdefault(key, []).extend(value)
-        elif isinstance(whole.setdefault(key, value), list) and isinstance(value, list):
-            whole[key] += [entry for entry in value if entry not in whole[key]]
-    return compress(changes, changes.values())
+def _keys_of(images: Iterable[Document]) -> list[str]:
+    return list(dict.fromkeys(chain.from_iterable(images)))
 
 
-def _by_name(categories: list[Document]) -> dict[tuple[str, int], Document]:
-    """A name may be repeated, so it comes with its turn."""
-    turns: Counter[str] = Counter()
-    named = {}
-    for category in categories:
-        turns[name := str(category.get("name", category["id"]))] += 1
-        named[name, turns[name]] = category
-    return named
+def _joined(documents: Mapping[Path, Document]) -> tuple[Document, set[str]]:
+    """One document, and the lists in which ids had to change."""
+    first, *others = documents.values()
+    if not others:
+        return first, set()
+    for path, document in documents.items():
+        _references(path, document)  # Each file must make sense alone.
+    joiner = Joiner(first)
+    for other in others:
+        joiner.add(other)
+    return joiner.document, joiner.renumbered
 
 
-def _renumber(entries: list[Document], earlier: Collection[Document]) -> dict[Any, int]:
-    """Give an unused id to each entry whose own is taken, and return them by the old ones."""
-    taken = {entry["id"] for entry in earlier if "id" in entry}
-    used = taken.union(entry.get("id") for entry in entries)
-    unused = count(1 + max((id for id in used if isinstance(id, int)), default=0))
-    new_ids = {}
+def _references(path: Path, document: Document) -> _References:
+    images = _positions(path, document, "images")
+    categories = _positions(path, document, "categories")
+    rows = {"images": np.arange(len(images), dtype=np.int64)}
+    for key, entries in document.items():
+        if key == "annotations" or (key not in _MAIN_LISTS and is_about_images(entries)):
+            rows[key] = _looked_up(path, key, entries, "image_id", images)
+
+    key, boxes, box_rows = "annotations", document["annotations"], rows["annotations"]
+    if "segments_info" in boxes[0]:  # A panoptic file has one annotation for each image.
+        segments = [annotation.get("segments_info") for annotation in boxes]
+        for position, listed in enumerate(segments):
+            if not isinstance(listed, list):
+                raise InputError(f"{path}: annotations[{position}] has no list of segments_info")
+        key, boxes = "segments_info", list(chain.from_iterable(segments))
+        box_rows = box_rows.repeat(list(map(len, segments)))
+    classes = _looked_up(path, key, boxes, "category_id", categories)
+    # Evaluators skip crowds.
+    is_counted = np.array([box.get("iscrowd") not in (1, "1") for box in boxes], bool)
+    return _References(rows, box_rows[is_counted], classes[is_counted])
+
+
+def _positions(path: Path, document: Document, key: str) -> dict[Any, int]:
+    """The position of each entry of a list, by its id."""
+    found: dict[Any, int] = {}
+    for position, entry in enumerate(document[key]):
+        if not isinstance(entry, dict) or "id" not in entry:
+            raise InputError(f"{path}: {key}[{position}] has no id")
+        id = entry["id"]
+        if isinstance(id, list | dict) or found.setdefault(id, position) != position:
+            raise InputError(f"{path}: the id {id!r} of {key}[{position}] is not its own")
+    return found
+
+
+def _looked_up(
+    path: Path, key: str, entries: list[Any], field: str, known: Mapping[Any, int]
+) -> NDArray[np.int64]:
+    """The position that each entry's ``field`` refers to. In a further list, -1 if it has none."""
+    positions = []
     for entry in entries:
-        if (old := entry.get("id")) in taken:
-            entry["id"] = new_ids[old] = next(unused)
-    return new_ids
+        try:
+            positions.append(known[entry[field]])
+        except (KeyError, TypeError):
+            place = f"{path}: {key}[{len(positions)}]"
+            if isinstance(entry, dict) and field in entry:
+                raise InputError(
+                    f"{place} has the {field} {entry[field]!r}, which the file does not list"
+                ) from None
+            if key in ("annotations", "segments_info"):
+                raise InputError(f"{place} has no {field}") from None
+            positions.append(-1)
+    return np.array(positions, np.int64)

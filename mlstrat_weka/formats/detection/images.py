@@ -1,7 +1,7 @@
 """What the three formats share: named images with boxes, no features, and lists as output."""
 
-import glob
 import os
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from itertools import compress
@@ -16,14 +16,17 @@ from mlstrat_weka.data.files import Advance
 from mlstrat_weka.data.source import OwnParts, Source
 from mlstrat_weka.data.table import Table
 from mlstrat_weka.errors import InputError
+from mlstrat_weka.formats.detection.finding import PART_NAME
 from mlstrat_weka.labels import Labels
 
-_IMAGE_TYPES = "avif bmp dng gif heic heif jp2 jpeg jpg mpo pfm png tif tiff webp"
-IMAGE_SUFFIXES = tuple(f".{name}" for name in _IMAGE_TYPES.split())
+_JOINED_PARTS = re.compile(r"(train)[_+-]?(val)\d*", re.IGNORECASE)
 
 
 class ImageSet(Source):
     """``rows`` and ``kinds`` give each box's image and its position among the ``classes``."""
+
+    not_annotated: Sequence[str] = ()
+    """The images that have no annotations, and so are no rows. Nobody knows what they show."""
 
     def __init__(
         self,
@@ -37,7 +40,8 @@ class ImageSet(Source):
             raise InputError(f"{paths[0]} has no images")
         if not len(rows):
             raise InputError(f"{paths[0]} has no boxes, so there is nothing to balance")
-        self._paths, self._ids = [path.absolute() for path in paths], np.array(ids, object)
+        self._paths = [path.absolute() for path in paths]
+        self._ids = np.array(ids, object)
         names = _told_apart(classes, np.bincount(kinds, minlength=len(classes)))
         boxes = Labels.from_pairs(rows, kinds, len(ids), names, np.ones_like(rows))
         self.labels = replace(boxes, form="counts")
@@ -49,6 +53,15 @@ class ImageSet(Source):
     def own_ids(self) -> NDArray[Any]:
         return self._ids
 
+    def left_out(self) -> str:
+        """A sentence about the images that are not annotated, if there are any."""
+        if not self.not_annotated:
+            return ""
+        return (
+            f"Not annotated, and so in no part: {len(self.not_annotated):,} of the images, "
+            f"such as {self.not_annotated[0]}"
+        )
+
     def place_of(self, row: int) -> str:
         return f"the image {self._ids[row]}"
 
@@ -59,17 +72,47 @@ class ImageSet(Source):
         )
 
 
-class ListCopy(Copy):
+class ImageCopy(Copy):
+    def __init__(self, source: ImageSet, suffix: str) -> None:
+        super().__init__(str(source.paths[0]), suffix, source.labels.n_rows)
+        if source.not_annotated:
+            self.details = {"not_annotated": len(source.not_annotated)}
+            self.remark = f"{source.left_out()}."
+
+
+class ListCopy(ImageCopy):
     """Writes a line for each image, and leaves the annotations where they are."""
 
     def __init__(self, source: ImageSet, lines: Sequence[str]) -> None:
-        super().__init__(str(source.paths[0]), ".txt", len(lines))
+        super().__init__(source, ".txt")
         self.lines = lines
+
+    def lines_for(self, path: Path) -> Sequence[str]:
+        return self.lines
 
     def write_rows(self, targets: Sequence[Target], advance: Advance) -> None:
         for path, chosen in targets:
-            path.write_bytes(b"".join(map(_line, compress(self.lines, chosen.tolist()))))
+            lines = compress(self.lines_for(path), chosen.tolist())
+            path.write_bytes(b"".join(map(_line, lines)))
         advance(self.size)
+
+
+def parts_in_list(name: str) -> tuple[str, ...] | None:
+    """The parts that a list of this name holds, such as train and val for ``trainval``.
+
+    There are none if the name speaks of a part but does not say which, as ``minival`` does. None
+    is for a list that has nothing to do with parts.
+    """
+    if PART_NAME.fullmatch(name):
+        return (name,)
+    if joined := _JOINED_PARTS.fullmatch(name):
+        return joined.groups()
+    words = re.findall(r"[a-z]+", name.lower())
+    if any(
+        re.fullmatch(r"(mini|train)?(train|val|valid|validation|test|dev|fold)", w) for w in words
+    ):
+        return ()
+    return None
 
 
 def boxes_of(
@@ -82,21 +125,12 @@ def boxes_of(
 
 def listed_parts(rows_by_part: dict[str, list[int]]) -> OwnParts | None:
     """Lists may leave an image out, or have it in two parts."""
+    rows_by_part = {name: rows for name, rows in rows_by_part.items() if rows}
     if len(rows_by_part) < 2:
         return None
     assignment = np.repeat(np.arange(len(rows_by_part)), list(map(len, rows_by_part.values())))
     rows = np.array([row for rows in rows_by_part.values() for row in rows], np.intp)
     return OwnParts(list(rows_by_part), assignment, rows)
-
-
-def files_under(folder: Path, *suffixes: str) -> list[Path]:
-    """In one order on every system. Links are followed, and hidden files are left out."""
-    names = (Path(name) for name in glob.glob("**", root_dir=folder, recursive=True))  # noqa: PTH207
-    return [folder / name for name in sorted(names, key=Path.as_posix) if has(name, *suffixes)]
-
-
-def has(name: str | Path, *suffixes: str) -> bool:
-    return str(name).lower().endswith(suffixes)
 
 
 def text_of(path: Path, encoding: str) -> str:
@@ -105,10 +139,14 @@ def text_of(path: Path, encoding: str) -> str:
     except OSError as error:
         raise InputError(f"cannot read {path}: {error.strerror}") from None
     except (UnicodeError, LookupError):
-        raise InputError(
-            f"{path} is not {encoding.removesuffix('-sig')} text. Name its encoding with "
-            "--encoding (encoding= in Python), such as cp1252 or utf-16"
-        ) from None
+        raise wrong_encoding(path, encoding) from None
+
+
+def wrong_encoding(path: Path, encoding: str) -> InputError:
+    return InputError(
+        f"{path} is not {encoding.removesuffix('-sig')} text. Name its encoding with "
+        "--encoding (encoding= in Python), such as cp1252, gbk or utf-16"
+    )
 
 
 def filled_lines(path: Path, encoding: str) -> list[tuple[str, str]]:

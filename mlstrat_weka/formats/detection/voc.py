@@ -1,94 +1,272 @@
 """Pascal VOC: an XML file for each image, and lists of their names."""
 
-from itertools import chain
-from pathlib import Path
+import re
+from collections.abc import Collection, Sequence
+from contextlib import suppress
+from itertools import combinations
+from pathlib import Path, PurePosixPath
+from typing import NamedTuple
 
 from defusedxml import ElementTree
 
 from mlstrat_weka.data.copy import Copy
 from mlstrat_weka.data.source import OwnParts
 from mlstrat_weka.errors import InputError
-from mlstrat_weka.formats.detection.images import (
+from mlstrat_weka.formats.detection.finding import (
+    IMAGE_FOLDERS,
     IMAGE_SUFFIXES,
+    KIND_FOLDERS,
+    PART_NAME,
+    XML_FOLDERS,
+    has,
+    in_usual_order,
+    part_folder,
+    parts_by_folder,
+)
+from mlstrat_weka.formats.detection.images import (
     ImageSet,
     ListCopy,
     boxes_of,
-    files_under,
     filled_lines,
-    has,
     listed_parts,
+    parts_in_list,
+    wrong_encoding,
 )
+from mlstrat_weka.pickling import State
 
 _LISTS = "ImageSets/Main"
-_USUAL_PARTS = ("train", "trainval", "val", "valid", "validation", "dev", "test")
+_DECLARED_ENCODING = re.compile(rb"""\s*<\?xml[^>]*encoding\s*=\s*["']([\w.-]+)""")
+_UTF16_MARKS = (b"\xff\xfe", b"\xfe\xff")
+
+
+class _Annotation(NamedTuple):
+    suffix: str
+    """That of the image's file."""
+    counted: list[str]
+    """The class of each box that evaluators count."""
+    difficult: list[str]
 
 
 class VocSet(ImageSet):
     """A list calls an image by its XML file's name, whatever the ``<filename>`` in there says."""
 
-    def __init__(self, path: Path, folder: Path, encoding: str) -> None:
-        annotations = {_stem(file, folder): _read_xml(file) for file in files_under(folder, ".xml")}
-        suffixes = {
-            _stem(file, top): file.suffix
-            for top in (folder, path / "JPEGImages", path / "images")
-            for file in files_under(top, *IMAGE_SUFFIXES)  # One with no XML file has no boxes.
-        } | {stem: suffix for stem, (suffix, _) in annotations.items()}
-        self._stems, self._encoding = sorted(suffixes), encoding
-        boxes = [annotations.get(stem, ("", []))[1] for stem in self._stems]
-        classes = {name: at for at, name in enumerate(sorted(set(chain.from_iterable(boxes))))}
-        ids = [stem + suffixes[stem] for stem in self._stems]
-        super().__init__([path], ids, list(classes), *boxes_of(boxes, classes))
+    _version = 2
+
+    def __init__(
+        self, path: Path, annotations: str, files: Sequence[PurePosixPath], encoding: str
+    ) -> None:
+        """``annotations`` is the folder of the XML files, and ``files`` all those in ``path``."""
+        xml_files = {
+            _stem(file, annotations): file
+            for file in files
+            if has(file, ".xml") and file.is_relative_to(annotations)
+        }
+        self._stems = sorted(xml_files)
+        self._encoding = encoding
+        read = [_read_xml(path / xml_files[stem], encoding) for stem in self._stems]
+        self._folder_parts = parts_by_folder(part_folder(xml_files[stem]) for stem in self._stems)
+        self._difficult = {row: one.difficult for row, one in enumerate(read) if one.difficult}
+        without_xml = _images_without_xml(files, annotations, xml_files.values())
+        self.not_annotated = sorted(without_xml | self._withheld_in_lists(path))
+
+        names = sorted({name for one in read for name in one.counted + one.difficult})
+        position = {name: at for at, name in enumerate(names)}
+        ids = []
+        for stem, one in zip(self._stems, read, strict=True):
+            if self._folder_parts and not annotations:
+                stem = _without_part(stem)
+            ids.append(stem + one.suffix)
+        super().__init__([path], ids, names, *boxes_of([one.counted for one in read], position))
 
     def own_parts(self) -> OwnParts | None:
-        lists = {path.stem: path for path in files_under(self.paths[0] / _LISTS, ".txt")}
-        if "train" in lists:
-            lists.pop("trainval", None)  # It repeats two of the others.
-        # Beside the usual lists there are often three more for each class.
-        names = [name for name in _USUAL_PARTS if name in lists] or lists
-        row_of = {stem: row for row, stem in enumerate(self._stems)}
-        parts: dict[str, list[int]] = {name: [] for name in names}
-        for name, rows in parts.items():
-            for place, stem in filled_lines(lists[name], self._encoding):
-                if stem not in row_of:
-                    raise InputError(f"{place}: there is no image or XML file named {stem!r}")
-                rows.append(row_of[stem])
-        return listed_parts(parts)
+        lists = _lists_in(self.paths[0])
+        held = {name: _parts_held(name, self.labels.names) for name in lists}
+        names = in_usual_order(name for name in lists if held[name] == (name,) or name == "dev")
+        if not names and self._folder_parts:
+            return listed_parts(self._folder_parts)
+        if not names and not any(held.values()):
+            folds = [name for name in lists if name.startswith("fold")]
+            return listed_parts({name: self._rows_listed(lists[name]) for name in folds or lists})
+
+        # Trainers also learn from trainval and the lists by class. So what those have beyond the
+        # parts that they stand for is training data, even if it is in the test part too.
+        parts = {name: self._rows_listed(lists[name]) for name in names}
+        for twin, name in combinations(names, 2):
+            if twin[:3].lower() == name[:3].lower() and parts.get(twin) == parts[name]:
+                del parts[twin]  # One part under two names, such as val and validation.
+        untested = {row for name in parts if "test" not in name.lower() for row in parts[name]}
+        further: dict[int, None] = {}
+        for name, file in lists.items():
+            if name not in names and "train" in (part.lower() for part in held[name] or ()):
+                further |= {row: None for row in self._rows_listed(file) if row not in untested}
+        training = next((name for name in parts if name.lower().startswith("train")), "train")
+        training_rows = parts.pop(training, []) + list(further)
+        return listed_parts({training: training_rows} | parts)
 
     def copy(self) -> Copy:
         return _VocCopy(self, self._stems)
 
+    def marks(self, name: str) -> list[int]:
+        """For a list by class: 1 if an image has it, 0 if only as difficult, and otherwise -1."""
+        marks = [-1] * len(self._stems)
+        for row, names in self._difficult.items():
+            if name in names:
+                marks[row] = 0
+        has_class = self.labels.indices == self.labels.names.index(name)
+        for row in self.labels.entry_rows()[has_class].tolist():
+            marks[row] = 1
+        return marks
+
+    def _rows_listed(self, file: Path) -> list[int]:
+        row_of = {stem: row for row, stem in enumerate(self._stems)}
+        left_out = set(self.not_annotated)
+        rows = []
+        for place, stem in filled_lines(file, self._encoding):
+            if stem not in row_of:
+                stem = re.sub(r"\s+(-1|0|1)$", "", stem)  # The mark in a list by class.
+            if stem in row_of:
+                rows.append(row_of[stem])
+            elif stem not in left_out:
+                raise InputError(f"{place}: there is no image or XML file named {stem!r}")
+        return rows
+
+    def _withheld_in_lists(self, path: Path) -> set[str]:
+        """The images of each part that has no XML file at all, such as VOC 2012's test part."""
+        known = {PurePosixPath(stem).name for stem in self._stems}
+        withheld = set()
+        for name, file in _lists_in(path).items():
+            if PART_NAME.fullmatch(name):
+                stems = [stem for _, stem in filled_lines(file, self._encoding)]
+                # A list that names annotated images in another way is faulty, not withheld.
+                words = {word for stem in stems for word in (stem, *re.split(r"[\s./\\]", stem))}
+                if known.isdisjoint(words | {PurePosixPath(stem).stem for stem in stems}):
+                    withheld.update(stems)
+        return withheld
+
+    @classmethod
+    def _upgraded(cls, state: State, version: int) -> State:
+        return {"_folder_parts": {}, "_difficult": {}} | state
+
 
 class _VocCopy(ListCopy):
+    def __init__(self, source: VocSet, stems: Sequence[str]) -> None:
+        super().__init__(source, stems)
+        self._source = source
+        self._class_of_list: dict[str, str] = {}
+
     def file_name(self, stem: str, part: str) -> str:
         return f"{_LISTS}/{part}.txt"
 
+    def earlier_lists(self, folder: Path) -> dict[str, tuple[str, ...]]:
+        classes = self._source.labels.names
+        lists = {}
+        for name, file in _lists_in(folder).items():
+            parts = _parts_held(name, classes)
+            if parts is not None:
+                lists[f"{_LISTS}/{file.name}"] = parts
+            kind = name.rpartition("_")[0]
+            if parts and kind in classes and name not in self.roles:
+                self._class_of_list[file.name] = kind
+        return lists
 
-def annotation_folder(path: Path) -> Path | None:
-    """Where a VOC set keeps its XML files, or None if the path is no such set."""
-    for folder in path / "Annotations", path / "annotations":
-        if files_under(folder, ".xml"):
+    def lines_for(self, path: Path) -> Sequence[str]:
+        if path.name not in self._class_of_list:
+            return self.lines
+        marks = self._source.marks(self._class_of_list[path.name])
+        return [f"{stem} {mark:2}" for stem, mark in zip(self.lines, marks, strict=True)]
+
+
+def annotation_folder(files: Sequence[PurePosixPath], is_yolo: bool) -> str | None:
+    """The folder of a VOC set's XML files, which is "" for its own. None if it is no such set."""
+    xml_files = [file for file in files if has(file, ".xml")]
+    tops = {file.parts[0] for file in xml_files}
+    for folder in XML_FOLDERS:
+        if folder in tops:
             return folder
-    is_yolo = (path / "labels").is_dir()
-    return path if not is_yolo and any(path.glob("[!.]*.[xX][mM][lL]")) else None
+    is_at_top = any(len(file.parts) == 1 for file in xml_files)
+    if not is_yolo and (is_at_top or any(map(PART_NAME.fullmatch, tops))):
+        return ""
+    return None
 
 
-def _stem(file: Path, top: Path) -> str:
-    return file.relative_to(top).with_suffix("").as_posix()
+def _lists_in(folder: Path) -> dict[str, Path]:
+    return {file.stem: file for file in sorted((folder / _LISTS).glob("[!.]*.txt"))}
 
 
-def _read_xml(file: Path) -> tuple[str, list[str]]:
-    """The image's extension, and each object's class. An object's ``<part>`` is no box."""
+def _parts_held(name: str, classes: Collection[str]) -> tuple[str, ...] | None:
+    """As ``parts_in_list``, which a list by class such as ``cat_trainval`` follows."""
+    kind, _, end = name.rpartition("_")
+    if kind in classes:
+        return parts_in_list(end)
+    return parts_in_list(name)
+
+
+def _stem(file: PurePosixPath, folder: str) -> str:
+    return str(file.relative_to(folder).with_suffix(""))
+
+
+def _without_kind(file: PurePosixPath) -> str:
+    """What an image's path and that of its XML file have in common."""
+    folders = [name for name in file.parts[:-1] if name not in KIND_FOLDERS]
+    return "/".join([*folders, file.stem])
+
+
+def _without_part(stem: str) -> str:
+    """An image keeps its id when it moves to another part's folder."""
+    *folders, name = stem.split("/")
+    return "/".join([*(folder for folder in folders[1:] if folder not in KIND_FOLDERS), name])
+
+
+def _images_without_xml(
+    files: Sequence[PurePosixPath], annotations: str, xml_files: Collection[PurePosixPath]
+) -> set[str]:
+    images = {
+        _without_kind(file)
+        for file in files
+        if has(file, *IMAGE_SUFFIXES)
+        if file.parts[0] in IMAGE_FOLDERS or file.is_relative_to(annotations)
+    }
+    return images.difference(map(_without_kind, xml_files))
+
+
+def _read_xml(file: Path, encoding: str) -> _Annotation:
+    """An object's ``<part>`` is no box."""
     try:
-        root = ElementTree.parse(file).getroot()
-    except (ElementTree.ParseError, ValueError, LookupError, OSError) as error:
+        root = ElementTree.fromstring(_xml_text(file, encoding))
+    except InputError:
+        raise
+    except (ElementTree.ParseError, ValueError, OSError) as error:
         raise InputError(f"{file} cannot be read as XML: {error}") from None
-    if root is None or root.tag != "annotation":
+    if root.tag != "annotation":
         raise InputError(
-            f"{file} is not a VOC annotation. A folder is read as a YOLO or VOC set; for other "
+            f"{file} is not a VOC annotation. A folder is read as a detection set; for other "
             "data, name the file"
         )
-    names = [(one.findtext("name") or "").strip() for one in root.findall("object")]
-    if "" in names:
-        raise InputError(f"{file}: object {names.index('') + 1} has no <name>")
-    image = (root.findtext("filename") or "").strip()
-    return (Path(image).suffix if has(image, *IMAGE_SUFFIXES) else ".jpg"), names
+    counted, difficult = [], []
+    for number, box in enumerate(root.findall("object"), 1):
+        name = box.findtext("name", "").strip()
+        if not name:
+            raise InputError(f"{file}: object {number} has no <name>")
+        if box.findtext("difficult", "").strip().lower() in ("1", "true"):
+            difficult.append(name)
+        else:
+            counted.append(name)
+    image = root.findtext("filename", "").strip()
+    suffix = ".jpg"
+    if has(image, *IMAGE_SUFFIXES):
+        suffix = Path(image).suffix
+    return _Annotation(suffix, counted, difficult)
+
+
+def _xml_text(file: Path, encoding: str) -> str:
+    """Decoded here, since the XML parser knows no encodings such as gb2312."""
+    content = file.read_bytes()
+    encodings = [encoding]
+    if content.startswith(_UTF16_MARKS):
+        encodings.insert(0, "utf-16")
+    elif declared := _DECLARED_ENCODING.match(content):
+        encodings.insert(0, declared[1].decode())
+    for one in encodings:
+        with suppress(UnicodeError, LookupError):
+            return content.decode(one)
+    raise wrong_encoding(file, encodings[0])

@@ -21,14 +21,16 @@ def write(path, text=""):
 
 
 def coco(images=BOXES):
-    boxes = [(number, kind) for number, image in enumerate(images) for kind in kinds(image)]
+    """Every tenth image also has a crowd, which does not count."""
+    boxes = [(number, kind, 0) for number, image in enumerate(images) for kind in kinds(image)]
+    boxes += [(number, 1, 1) for number in range(0, len(images), 10)]
     return {
         "info": {"description": "caf\u00e9"},
         "images": [{"id": n + 1, "file_name": image} for n, image in enumerate(images)],
         "annotations": [
-            {"id": n, "image_id": image + 1, "category_id": 10 * kind, "iscrowd": n % 2}
+            {"id": n, "image_id": image + 1, "category_id": 10 * kind, "iscrowd": is_crowd}
             | {"bbox": [n / 7, 1, 2, 3], "segmentation": [[0.1, 2, 3, 4, 5, 6]]}
-            for n, (image, kind) in enumerate(boxes)
+            for n, (image, kind, is_crowd) in enumerate(boxes)
         ],
         "categories": [{"id": 10 * kind, "name": name} for kind, name in enumerate(CLASSES)],
         "captions": [{"image_id": n + 1, "text": image} for n, image in enumerate(images)],
@@ -44,7 +46,8 @@ def write_yolo(images_folder, labels_folder, images=BOXES):
     """Of the images with no box, half have an empty label file and half have none."""
     for number, image in enumerate(images):
         write(images_folder / image)
-        rows = [f"{kind} 0.5 0.5 0.1 0.1" + " 0.2 0.3" * (number % 2) for kind in kinds(image)]
+        further_points = " 0.2 0.3" * (number % 2)
+        rows = [f"{kind} 0.5{n} 0.5 0.1 0.1{further_points}" for n, kind in enumerate(kinds(image))]
         if rows or number % 2:
             write(labels_folder / image.replace(".png", ".txt"), "".join(f"{r}\n" for r in rows))
 
@@ -55,16 +58,18 @@ def write_yolo_folder(folder, images=BOXES):
     return folder
 
 
-def write_voc(folder, images=BOXES):
+def write_voc(folder, images=BOXES, pictures="JPEGImages", annotations="Annotations"):
+    """Some images also have a difficult dog, which does not count."""
     for image in images:
         objects = "".join(
             f"<object><name> {CLASSES[kind]} </name><part><name>head</name></part></object>"
             for kind in kinds(image)
         )
-        write(folder / "JPEGImages" / image)
-        if objects:
-            text = f"<annotation><filename>other.png</filename>{objects}</annotation>"
-            write(folder / "Annotations" / image.replace(".png", ".xml"), text)
+        if "0_" in image:
+            objects += "<object><name>dog</name><difficult>1</difficult></object>"
+        write(folder / pictures / image)
+        text = f"<annotation><filename>other.png</filename>{objects}</annotation>"
+        write(folder / annotations / image.replace(".png", ".xml"), text)
     return folder
 
 

@@ -1,3 +1,4 @@
+import gzip
 import json
 from collections import Counter
 
@@ -11,7 +12,7 @@ PARTS = ("--proportions", "train=80,val=10,test=10")
 
 
 def parts_in(folder):
-    paths = sorted(set(folder.glob("*.json")) - {folder / "report.json"})
+    paths = sorted(folder.glob("*-*.json"))
     return [json.loads(path.read_text("utf-8")) for path in paths]
 
 
@@ -80,6 +81,91 @@ def test_repeated_annotation_ids_and_class_names_lose_nothing(tmp_path):
     data = ms.load(write_coco(tmp_path / "set.json", document))
     assert data.labels.names == ("dog (class 0)", "cat", "dog", "no", "unused")
     assert boxes_in(data) == BOXES
+
+
+def with_videos(images, name="clip"):
+    """Three frames to a video. The ids of videos and licences start at 1."""
+    document = coco(images)
+    for number, image in enumerate(document["images"]):
+        image |= {"video_id": 1 + number // 3, "license": 1, "light": ["day", "night"][number % 2]}
+    document["videos"] = [{"id": n + 1, "name": f"{name}{n}"} for n in range(len(images) // 3)]
+    document["licenses"] = [{"id": 1, "name": name}]
+    return document
+
+
+def test_each_video_stays_whole_and_check_finds_one_that_is_not(mlstrat, tmp_path):
+    source = write_coco(tmp_path / "set.json", with_videos(BOXES))
+    for flags, status in ((), 0), (["--independent"], 3):
+        out = tmp_path / f"out{status}"
+        assert mlstrat("split", source, *PARTS, *flags, "--out", out)[0] == 0
+        videos = [{image["video_id"] for image in part["images"]} for part in parts_in(out)]
+        assert (sum(map(len, videos)) == 20) == (status == 0)
+        assert mlstrat("check", *out.glob("set-*.json"), "--strict")[0] == status
+
+
+def test_any_key_of_the_images_is_a_column(tmp_path):
+    data = ms.load(write_coco(tmp_path / "set.json", with_videos(BOXES)))
+    light = data.column("light")
+    grouped = ms.stratify(data, 2, groups="light", independent=True)
+    assert [len(set(light[rows])) for rows in grouped.parts()] == [1, 1]
+    balanced = ms.stratify(data, 3, balance="light", independent=True)
+    assert [sum(light[rows] == "day") for rows in balanced.parts()] == [10, 10, 10]
+
+
+def test_each_image_keeps_its_own_video_and_licence_when_files_reuse_ids(mlstrat, tmp_path):
+    def sources(documents):
+        found = {}
+        for document in documents:
+            videos = {video["id"]: video["name"] for video in document["videos"]}
+            licenses = {one["id"]: one["name"] for one in document["licenses"]}
+            assert (len(videos), len(licenses)) == tuple(
+                len(document[key]) for key in ("videos", "licenses")
+            )
+            for image in document["images"]:
+                found[image["file_name"]] = videos[image["video_id"]], licenses[image["license"]]
+        return found
+
+    images = list(BOXES)
+    thirds = [
+        with_videos(images[:21]),
+        with_videos(images[21:42], "b"),
+        with_videos(images[42:], "b"),
+    ]
+    files = [write_coco(tmp_path / f"set-{n}.json", one) for n, one in enumerate(thirds)]
+    assert mlstrat("split", *files, *PARTS, "--out", tmp_path / "out")[0] == 0
+    parts = parts_in(tmp_path / "out")
+    assert sources(parts) == sources(thirds)
+    assert (len(parts[0]["videos"]), len(parts[0]["licenses"])) == (14, 2)
+
+
+def test_panoptic_segments_count_as_boxes_also_in_a_packed_file(mlstrat, tmp_path):
+    document = coco()
+    segments = {image["id"]: [] for image in document["images"]}
+    for box in document["annotations"]:
+        segments[box.pop("image_id")].append(box)
+    document["annotations"] = [{"image_id": n, "segments_info": s} for n, s in segments.items()]
+    source = tmp_path / "set.json.gz"
+    source.write_bytes(gzip.compress(json.dumps(document).encode()))
+    assert boxes_in(ms.load(source)) == BOXES
+    assert mlstrat("split", source, *PARTS, "--out", tmp_path / "out")[0] == 0
+    files = [tmp_path / "out" / f"set-{part}.json" for part in ("train", "val", "test")]
+    assert boxes_in(ms.load(files)) == BOXES
+
+
+@pytest.mark.parametrize("annotations", [{}, {"annotations": []}])
+def test_a_file_whose_annotations_are_withheld_gives_no_rows(tmp_path, annotations):
+    withheld = {"images": [{"id": 1, "file_name": "x.jpg"}], "categories": []} | annotations
+    files = [write_coco(tmp_path / "test-dev.json", withheld), write_coco(tmp_path / "train.json")]
+    with pytest.warns(ms.InputWarning, match="in no part: 1 of the images, such as x.jpg"):
+        data = ms.load(files)
+    assert boxes_in(data) == BOXES
+
+
+def test_a_folder_with_two_files_for_a_part_is_refused(tmp_path):
+    for name in "instances", "keypoints":
+        write_coco(tmp_path / "train" / f"{name}.json")
+    with pytest.raises(ms.InputError, match="more than one COCO file"):
+        ms.load(tmp_path)
 
 
 @pytest.mark.parametrize(

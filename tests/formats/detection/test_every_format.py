@@ -57,6 +57,63 @@ def test_frames_stay_together_and_keep_their_parts_as_the_set_grows(write, mlstr
     assert (after.groupby(after.index.str.split("_").str[0]).nunique() == 1).all()
 
 
+def write_part_folders(top, kind, parts):
+    for part, images in parts.items():
+        if kind == "COCO":
+            sets.write_coco(top / part / "_annotations.coco.json", sets.coco(images))
+        elif kind == "VOC":
+            sets.write_voc(top / part, images, pictures=".", annotations=".")
+        else:
+            sets.write_yolo(top / part / "images", top / part / "labels", images)
+            sets.write(top / "classes.txt", "\n".join(sets.CLASSES))
+    return top
+
+
+@pytest.mark.parametrize("kind", WRITERS)
+def test_folders_named_like_parts_are_one_set_that_check_audits(kind, mlstrat, tmp_path):
+    images = list(BOXES)
+    parts = {"train": images[:40], "valid": images[40:50], "test": images[50:]}
+    source = write_part_folders(tmp_path / "set", kind, parts)
+    assert mlstrat("split", source, *PARTS, "--out", source / "parts")[0] == 0
+    assert sets.boxes_in(ms.load(source)) == BOXES
+    result = json.loads(mlstrat("check", source, "--json")[1])
+    assert (result["names"], result["sizes"]) == (list(parts), [40, 10, 10])
+    assert not any(result["leaks"].values())
+
+    write_part_folders(source, kind, {"testing": images[:1]})
+    assert mlstrat("check", source, "--strict")[0] == 3
+
+
+@pytest.mark.parametrize("kind", WRITERS)
+def test_images_that_are_not_annotated_are_counted_and_in_no_part(kind, mlstrat, tmp_path):
+    source, out = write_part_folders(tmp_path / "set", kind, {"train": BOXES}), tmp_path / "out"
+    for name in "abc":
+        sets.write(source / "test" / "images" / f"{name}.png")
+    status, output, _ = mlstrat("split", source, *PARTS, "--out", out)
+    assert (status, "Not annotated, and so in no part: 3 of the images" in output) == (0, True)
+    assert json.loads((out / "report.json").read_text())["not_annotated"] == 3
+    assert sorted(parts_by_id(out).index) == sorted(BOXES)
+
+
+@pytest.mark.parametrize("kind", WRITERS)
+def test_each_file_is_read_once_wherever_links_lead(kind, tmp_path):
+    images = list(BOXES)
+    source = write_part_folders(tmp_path / "set", kind, {"train": images[:40], "val": images[40:]})
+    links = {"train/up": tmp_path, "train/other": source / "val", "val/other": source / "train"}
+    try:
+        for link, target in links.items():
+            (source / link).symlink_to(target, target_is_directory=True)
+    except OSError:
+        pytest.skip("this account may not make links")
+    assert sorted(ms.load(source).own_ids()) == sorted(BOXES)
+
+
+def test_copies_that_a_table_names_in_its_ids_stay_together():
+    ids = [f"photo{number // 3}_jpg.rf.{number:032x}.jpg" for number in range(len(BOXES))]
+    split = ms.stratify(list(BOXES.values()), 4, ids=ids, counts=True)
+    assert all(len(set(parts)) == 1 for parts in split.assignment.reshape(-1, 3).tolist())
+
+
 def test_roboflows_copies_stay_together(mlstrat, tmp_path):
     document = sets.coco()
     for number, image in enumerate(document["images"]):
@@ -78,6 +135,10 @@ def test_the_four_copies_of_voc100_agree_image_by_image(unpacked):
         cells = zip(labels.entry_rows(), labels.indices, labels.amounts, strict=True)
         boxes.append({(ids[row], labels.names[label]): count for row, label, count in cells})
         assert labels.shape == (100, 20)
+    # Only one of them marks boxes as difficult.
+    without_difficult = boxes.pop(2)
+    assert sum(without_difficult.values()) == 235
+    assert all(count <= boxes[0][cell] for cell, count in without_difficult.items())
     assert all(one == boxes[0] for one in boxes)
     assert sum(boxes[0].values()) == 273
     assert sum(count for (_, name), count in boxes[0].items() if name == "person") == 91

@@ -49,19 +49,48 @@ def darknet(top):
     return top
 
 
-def side_by_side(top):
-    write_yolo(top / "images", top / "images")
-    return write(top / "images" / "classes.txt", "\n".join(CLASSES)).parent
+def roboflow_folder(top):
+    return roboflow(top).parent
 
 
-LAYOUTS = [write_yolo_folder, roboflow, ultralytics, lists, darknet, side_by_side]
-LAYOUTS += [lambda top: roboflow(top).parent, lambda top: write_yolo_folder(top / "images" / "set")]
+def under_images(top):
+    return write_yolo_folder(top / "images" / "set")
+
+
+def roboflow_client(top):
+    return write(roboflow(top), f"train: Bugs-1/train/images\nvalid: ../valid/images\n{NAMES}")
+
+
+def moved(top):
+    text = f"train: D:\\sets\\train\\images\nval: /content/set/valid/images\n{NAMES}"
+    return write(roboflow(top), text)
+
+
+def under_data_folder(top):
+    text = f"path: ../datasets/bugs\ntrain: train/images\nval: valid/images\n{NAMES}"
+    return write(roboflow(top), text)
+
+
+def cvat(top):
+    for part, images in zip(("Train", "Validation"), HALVES.values(), strict=True):
+        write_yolo(top / "images" / part, top / "labels" / part, images)
+        write(top / f"{part}.txt", "".join(f"data/images/{part}/{name}\n" for name in images))
+    return write(top / "data.yaml", f"path: .\nTrain: Train.txt\nrest: Validation.txt\n{NAMES}")
+
+
+def capital_keys(top):
+    return write(cvat(top), f"Train: Train.txt\nValidation: Validation.txt\nTest:\n{NAMES}")
+
+
+LAYOUTS = [write_yolo_folder, roboflow, ultralytics, lists, darknet, roboflow_folder, under_images]
+LAYOUTS += [roboflow_client, moved, under_data_folder, cvat, capital_keys]
 
 
 def images_for_a_trainer(settings_file, key):
-    """By Ultralytics' rules: a list lies beside the YAML file, and its lines are the paths."""
+    """By Ultralytics' rules: a list lies in ``path``, and its lines are the paths."""
     settings = yaml.safe_load(settings_file.read_text("utf-8"))
-    assert "path" not in settings
+    assert settings["path"] == str(settings_file.parent)
+    assert settings.keys() <= {"path", "train", "val", "test", "names", "kpt_shape"}
     assert settings["names"] == dict(enumerate(CLASSES))
     images = list(map(Path, (settings_file.parent / settings[key]).read_text().splitlines()))
     assert all(image.is_absolute() and image.is_file() for image in images)
@@ -104,7 +133,7 @@ def test_parts_get_the_keys_that_a_trainer_needs(mlstrat, tmp_path, proportions,
     source, out = write_yolo_folder(tmp_path / "set"), tmp_path / "out"
     assert mlstrat("split", source, "--proportions", proportions, "--out", out)[0] == 0
     settings = yaml.safe_load((out / "data.yaml").read_text())
-    assert settings == keys | {"names": dict(enumerate(CLASSES))}
+    assert settings == keys | {"path": str(out), "names": dict(enumerate(CLASSES))}
 
 
 def test_an_image_in_two_parts_is_split_once_and_is_a_leak_to_check(mlstrat, tmp_path):
@@ -121,17 +150,80 @@ def test_the_yaml_file_that_was_read_is_never_replaced(mlstrat, tmp_path):
     assert (status, source.read_text()) == (2, text)
 
 
-def test_absent_labels_parts_and_images_are_announced(tmp_path):
+def test_a_part_without_labels_is_left_out_and_one_that_is_gone_is_refused(tmp_path):
     source = roboflow(tmp_path)
     shutil.rmtree(tmp_path / "valid" / "labels")
-    with pytest.warns(ms.InputWarning, match="valid.images has no label files"):
-        assert len(ms.load(source).labels) == 60
-    shutil.rmtree(tmp_path / "valid")
-    with pytest.warns(ms.InputWarning, match="valid/images for val, which is not there"):
+    with pytest.warns(ms.InputWarning, match="in no part: 20 of the images"):
         assert len(ms.load(source).labels) == 40
+    shutil.rmtree(tmp_path / "valid")
+    (tmp_path / "images").mkdir()
+    with pytest.raises(ms.InputError, match=r"under val: .*Looked for .*give the set's folder"):
+        ms.load(source)
     shutil.rmtree(tmp_path / "train" / "images")
     with pytest.warns(ms.InputWarning, match=r"taken to end in \.jpg"):
         assert "clip0_1.jpg" in ms.load(tmp_path).own_ids()
+
+
+@pytest.mark.parametrize(
+    ("paths", "message"),
+    [
+        ("train: /old/set/train/images", "could mean .* or "),
+        ("train: /old/a/labels\nval: /old/b/labels", "both /old/a/labels and /old/b/labels"),
+        ("train: train/images\ntest: gone.txt", r"gone\.txt is not there"),
+        ("train: train/images\ntest: bare.txt", "neither it nor a label file is there"),
+        ("train: listed.txt", r"listed\.txt, line 1: there is no image"),
+    ],
+)
+def test_paths_that_fit_in_two_ways_or_in_none_are_refused(tmp_path, paths, message):
+    source = write(roboflow(tmp_path), f"{paths}\n{NAMES}")
+    (tmp_path / "set" / "train" / "images").mkdir(parents=True)
+    (tmp_path / "labels").mkdir()
+    write(tmp_path / "bare.txt", HALVES["valid"][0])
+    write(tmp_path / "listed.txt", "train/images/gone.png")
+    with pytest.raises(ms.InputError, match=message):
+        ms.load(source)
+
+
+def test_the_set_in_the_working_folder_is_never_read(tmp_path, monkeypatch):
+    other = tmp_path / "other"
+    for part in "Train", "Validation":
+        write_yolo(other / "images" / part, other / "labels" / part, HALVES["valid"])
+        write(other / f"{part}.txt", f"images/{part}/{HALVES['valid'][0]}")
+    monkeypatch.chdir(other)
+    assert boxes_in(ms.load(cvat(tmp_path / "set"))) == BOXES
+    source = write(tmp_path / "far" / "data.yaml", f"path: .\ntrain: images/Train\n{NAMES}")
+    with pytest.raises(ms.InputError, match="give the set's folder"):
+        ms.load(source)
+
+
+@pytest.mark.parametrize(("images", "labels"), [("JPEGImages", "labels"), ("images", "images")])
+def test_labels_that_ultralytics_would_miss_get_lists_and_no_yaml(
+    mlstrat, tmp_path, images, labels
+):
+    source, out = tmp_path / "set", tmp_path / "out"
+    write_yolo(source / images, source / labels)
+    write(source / "obj.names", "\n".join(CLASSES))
+    assert boxes_in(ms.load(source)) == BOXES
+    status, _, errors = mlstrat("split", source, "--proportions", "80,20", "--out", out)
+    assert (status, "Ultralytics would not find" in errors) == (0, True)
+    assert not (out / "data.yaml").exists()
+    listed = ((out / "train.txt").read_text() + (out / "test.txt").read_text()).splitlines()
+    assert sorted(listed) == sorted(str(source / images / name) for name in BOXES)
+
+
+def test_darknets_own_lists_follow_a_split_into_its_folder(mlstrat, tmp_path):
+    write(darknet(tmp_path) / "valid.txt", "data/obj_train_data/clip0_1.png")
+    flags = "--proportions", "train=80,val=20", "--out", tmp_path, "--force"
+    assert mlstrat("split", tmp_path, *flags)[0] == 0
+    assert (tmp_path / "valid.txt").read_text() == (tmp_path / "val.txt").read_text()
+
+
+def test_a_repeated_line_is_one_box_and_plots_are_no_backgrounds(tmp_path):
+    labels = write_yolo_folder(tmp_path) / "labels" / "clip0_1.txt"
+    write(labels, labels.read_text() * 2)
+    write(tmp_path / "plot.png")
+    with pytest.warns(ms.InputWarning, match=r"1 of the images, such as .*plot\.png"):
+        assert boxes_in(ms.load(tmp_path)) == BOXES
 
 
 @pytest.mark.parametrize(
@@ -151,6 +243,8 @@ def test_absent_labels_parts_and_images_are_announced(tmp_path):
         ("labels/stray.txt", "0 .1 .1 .1 .1", "stray.txt is the label file of no image"),
         ("data.yaml", "names: [a\n", "data.yaml is not valid YAML"),
         ("data.yaml", "names: !!python/name:os.getcwd\n", "data.yaml is not valid YAML"),
+        ("data.yaml", "a: &a [x, x]\nb: &b [*a, *a]\nnames: [*b]\n", "an alias is used inside"),
+        ("data.yaml", "nc: 1000000000\n", "the limit is 100,000 classes"),
         ("data.yaml", "names: cat\n", "names must be a list"),
     ],
 )
