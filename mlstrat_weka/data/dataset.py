@@ -13,7 +13,7 @@ from mlstrat_weka.data.copy import Copy
 from mlstrat_weka.data.row_keys import in_blocks
 from mlstrat_weka.data.selection import Selection, only_name
 from mlstrat_weka.data.source import FileSource, OwnParts, Source
-from mlstrat_weka.data.table import Table
+from mlstrat_weka.data.table import Feature, Table
 from mlstrat_weka.errors import InputError
 from mlstrat_weka.labels import Labels
 from mlstrat_weka.labels.matrix import row_positions
@@ -33,6 +33,8 @@ class Dataset(Stored):
     """
 
     _version = 2
+    _cached_features: list[Feature] | None = None
+    """Of a dense file, until a table is needed. Making one takes longer than reading Parquet."""
 
     def __init__(
         self,
@@ -61,8 +63,15 @@ class Dataset(Stored):
         values is one column of 0 and 1, and any other has a column for each value. A missing value
         is NaN. String and date attributes of an ARFF file must be left out with ``ignore``.
         """
-        from mlstrat_weka.data.feature_matrix import features_of
+        from mlstrat_weka.data.feature_matrix import features_of, stacked
 
+        source = self._source
+        if self._cached_table is None and isinstance(source, FileSource) and source.is_dense:
+            if self._cached_features is None:
+                self._cached_features = list(source.dense_features())
+            matrix = stacked(self._cached_features, self.labels.n_rows)
+            if matrix is not None:
+                return matrix
         return features_of(self.table())
 
     def take(self, rows: ArrayLike | slice) -> "Dataset":
@@ -135,7 +144,8 @@ class Dataset(Stored):
         return Dataset(self.name, self.labels, source, self.reading, self.row_index)
 
     def ignore(self, selection: Selection) -> None:
-        self._source, self._cached_table = self._source.ignoring(selection), None
+        self._source = self._source.ignoring(selection)
+        self._cached_table = self._cached_features = None
 
     def expect(self, features: Collection[str], texts: Collection[str]) -> None:
         if isinstance(self._source, FileSource):
@@ -165,7 +175,13 @@ class Dataset(Stored):
 
     def table(self) -> Table:
         # Read once. It then travels in a pickle, so the receiver needs no files.
-        if self._cached_table is None:
+        if self._cached_table is not None:
+            return self._cached_table
+        features = self._cached_features
+        if features is not None and isinstance(self._source, FileSource):
+            self._cached_table = self._source.table_of(features, self.labels)
+            self._cached_features = None
+        else:
             self._cached_table = self._source.table(self.labels)
         return self._cached_table
 

@@ -1,6 +1,6 @@
 """Features from arrays and frames in Weka's terms, with the labels after them."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 import numpy as np
@@ -9,40 +9,54 @@ import scipy.sparse
 from numpy.typing import NDArray
 
 from mlstrat_weka._text import shorten
-from mlstrat_weka.data.table import Attribute, Table, compress_rows, label_cells
+from mlstrat_weka.data.table import Attribute, Feature, Table, compress_rows, label_cells
 from mlstrat_weka.errors import InputError
 from mlstrat_weka.labels import Labels
 
-_Piece = tuple[NDArray[Any], NDArray[Any], NDArray[Any]]
 _NUMBERS = {"integer", "floating", "mixed-integer-float", "decimal", "boolean", "empty"}
 
 
 def table_of_matrix(name: str, matrix: Any, labels: Labels) -> Table:
     """From a two-dimensional array of numbers, dense or sparse."""
+    if not scipy.sparse.issparse(matrix):
+        columns = ((f"x{place}", values) for place, values in enumerate(np.asarray(matrix).T))
+        return table_of_features(name, encoded(columns), labels)
     cells = scipy.sparse.coo_array(matrix.astype(np.float64))
     cells.sum_duplicates()
     cells.eliminate_zeros()
     attributes = [Attribute(f"x{column}", "numeric") for column in range(cells.shape[1])]
-    pieces = [(cells.row, cells.col, cells.data)]
-    return _with_labels(name, attributes, pieces, labels, scipy.sparse.issparse(matrix))
+    return _with_labels(name, attributes, cells.tocsr(), labels, sparse=True)
 
 
-def table_of_columns(
-    name: str, columns: Iterable[tuple[str, "pd.Series[Any]"]], labels: Labels
+def table_of_features(
+    name: str, features: Iterable[Feature], labels: Labels, sparse: bool = False
 ) -> Table:
-    attributes: list[Attribute] = []
-    pieces: list[_Piece] = []
-    all_sparse = True
-    for column_name, column in columns:
-        all_sparse &= isinstance(column.dtype, pd.SparseDtype)
-        for attribute, values in _encode(column_name, column):
-            rows = np.flatnonzero(values != 0)
-            pieces.append((rows, np.full(len(rows), len(attributes)), values[rows]))
-            attributes.append(attribute)
-    return _with_labels(name, attributes, pieces, labels, all_sparse and bool(attributes))
+    attributes = []
+    rows, cells = [np.empty(0, np.int32)], [np.empty(0)]
+    for attribute, values in features:
+        stored = np.flatnonzero(values != 0)
+        attributes.append(attribute)
+        rows.append(stored.astype(np.int32))
+        cells.append(values[stored])
+    ends = np.cumsum(list(map(len, rows)), dtype=np.int64)
+    shape = labels.n_rows, len(attributes)
+    # Unlike csc_array, this class keeps 32 bits for an index where they are enough.
+    matrix = scipy.sparse.csc_matrix((np.concatenate(cells), np.concatenate(rows), ends), shape)
+    del rows, cells
+    matrix = matrix.tocsr()
+    return _with_labels(name, attributes, matrix, labels, sparse)
 
 
-def _encode(name: str, column: "pd.Series[Any]") -> list[tuple[Attribute, NDArray[np.float64]]]:
+def encoded(columns: Iterable[tuple[str, Any]]) -> Iterator[Feature]:
+    """From named columns, of which each is a pandas series or a NumPy array of numbers."""
+    for name, column in columns:
+        if isinstance(column, np.ndarray):
+            yield Attribute(name, "numeric"), np.ascontiguousarray(column, np.float64)
+        else:
+            yield from _encode(name, column)
+
+
+def _encode(name: str, column: "pd.Series[Any]") -> list[Feature]:
     """Text becomes nominal, since Mulan's learners take no strings. A vector becomes numbers."""
     if not isinstance(column.dtype, pd.CategoricalDtype):
         kind = pd.api.types.infer_dtype(column)
@@ -69,9 +83,7 @@ def _since_1970(dates: "pd.Series[Any]") -> "pd.Series[Any]":
     return pd.to_datetime(dates, utc=True) - pd.Timestamp(0, tz="UTC").as_unit("s")
 
 
-def _encode_vectors(
-    name: str, column: "pd.Series[Any]"
-) -> list[tuple[Attribute, NDArray[np.float64]]]:
+def _encode_vectors(name: str, column: "pd.Series[Any]") -> list[Feature]:
     try:
         matrix = np.array(column.tolist(), np.float64).reshape(len(column), -1)
     except (TypeError, ValueError):
@@ -83,21 +95,11 @@ def _encode_vectors(
 
 
 def _with_labels(
-    name: str, features: Sequence[Attribute], pieces: list[_Piece], labels: Labels, sparse: bool
+    name: str, features: Sequence[Attribute], matrix: Any, labels: Labels, sparse: bool
 ) -> Table:
-    targets, target_of_label, value_of_label = _label_attributes(labels)
-    rows, label_numbers, ones = label_cells(labels)
-    columns, values = target_of_label[label_numbers], value_of_label[label_numbers] * ones
-    # A class column is missing in the rows that have none of its classes, which are added below.
-    is_class = np.array([target.name in labels.multiclass for target in targets], bool)
-    known = ~(np.isnan(ones) & is_class[columns])
-    rows, columns, values = rows[known], columns[known], values[known]
-    stored = values != 0
-    pieces = [*pieces, (rows[stored], columns[stored] + len(features), values[stored])]
-    for column in np.flatnonzero(is_class):
-        unset = np.setdiff1d(np.arange(labels.n_rows), rows[columns == column])
-        position = np.full(len(unset), len(features) + column)
-        pieces.append((unset, position, np.full(len(unset), np.nan)))
+    """``matrix`` has the features' cells, in compressed sparse rows."""
+    targets, label_matrix = _label_matrix(labels)
+    cells = scipy.sparse.hstack([matrix, label_matrix], format="csr")
     # Weka wants distinct names, and a tag may well be called "text" like a feature.
     taken = {target.name for target in targets}
     attributes = []
@@ -110,12 +112,33 @@ def _with_labels(
     return Table(
         f"{name.replace(':', '_')}: -C {-len(targets)}",
         (*attributes, *targets),
-        *compress_rows(labels.n_rows, *pieces),
+        indptr=cells.indptr.astype(np.int64),
+        indices=cells.indices.astype(np.int32, copy=False),
+        values=cells.data,
         weights=np.ones(labels.n_rows),
         sparse_rows=np.full(labels.n_rows, sparse),
         label_columns=tuple(range(len(features), len(features) + len(targets))),
         label_parents={},
     )
+
+
+def _label_matrix(labels: Labels) -> tuple[list[Attribute], Any]:
+    """The label attributes, and their cells in compressed sparse rows."""
+    targets, target_of_label, value_of_label = _label_attributes(labels)
+    rows, label_numbers, ones = label_cells(labels)
+    columns, values = target_of_label[label_numbers], value_of_label[label_numbers] * ones
+    # A class column is missing in the rows that have none of its classes, which are added below.
+    is_class = np.array([target.name in labels.multiclass for target in targets], bool)
+    known = ~(np.isnan(ones) & is_class[columns])
+    rows, columns, values = rows[known], columns[known], values[known]
+    stored = values != 0
+    pieces = [(rows[stored], columns[stored], values[stored])]
+    for column in np.flatnonzero(is_class):
+        unset = np.setdiff1d(np.arange(labels.n_rows), rows[columns == column])
+        pieces.append((unset, np.full(len(unset), column), np.full(len(unset), np.nan)))
+    indptr, indices, values = compress_rows(labels.n_rows, *pieces)
+    shape = labels.n_rows, len(targets)
+    return targets, scipy.sparse.csr_matrix((values, indices, indptr), shape)
 
 
 def _label_attributes(labels: Labels) -> tuple[list[Attribute], NDArray[Any], NDArray[Any]]:

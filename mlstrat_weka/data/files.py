@@ -29,6 +29,8 @@ _SAVE_AS_CSV = "Save the sheet as CSV"
 
 Advance = Callable[[int], object]
 """Is told of the bytes read, for a progress bar."""
+Chunk = tuple[int, str]
+"""The number of a line, and the text from there on."""
 
 
 class _Streams(io.RawIOBase):
@@ -118,7 +120,7 @@ class InputFile(Stored):
 
     def chunks(
         self, advance: Advance = int, skip: int = 0, whole_lines: bool = True
-    ) -> Generator[tuple[int, str], None, None]:
+    ) -> Generator[Chunk, None, None]:
         """Runs of whole lines after the first ``skip``, each with the number of its first line.
 
         Line endings stay as they are. ``advance`` is told of the bytes read.

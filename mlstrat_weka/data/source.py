@@ -18,7 +18,7 @@ from mlstrat_weka.data.copy import Copy
 from mlstrat_weka.data.files import Advance, InputFile
 from mlstrat_weka.data.row_keys import in_blocks, key_of_values
 from mlstrat_weka.data.selection import ColumnNames, Selection
-from mlstrat_weka.data.table import Table
+from mlstrat_weka.data.table import Feature, Table
 from mlstrat_weka.errors import InputError
 from mlstrat_weka.labels import Labels, Reading
 from mlstrat_weka.labels.reading import LabelError
@@ -133,6 +133,8 @@ class FileSource(Source):
     label_path: Path | None = None
     label_xml: bytes | None = None
     """What Mulan needs beside a copy of the rows."""
+    is_dense = True
+    """Whether ``dense_features`` applies. A format that may be sparse has its own ``table``."""
 
     def read_labels(self, reading: Reading, advance: Advance) -> Labels:
         try:
@@ -168,13 +170,22 @@ class FileSource(Source):
         return ColumnNames(self.names, self.files[0].shown)
 
     def table(self, labels: Labels) -> Table:
-        from mlstrat_weka.data.features import table_of_columns
+        return self.table_of(self.dense_features(), labels)
 
-        features = zip(self.feature_names(), self._series(self._feature_columns()), strict=True)
-        return table_of_columns(self.files[0].plain_name.stem, features, labels)
+    def dense_features(self) -> Iterator[Feature]:
+        """Reads the features, and gives them one at a time."""
+        from mlstrat_weka.data.features import encoded
+
+        columns = self._series(self._feature_columns())
+        return encoded(zip(self.feature_names(), columns, strict=True))
+
+    def table_of(self, features: Iterable[Feature], labels: Labels) -> Table:
+        from mlstrat_weka.data.features import table_of_features
+
+        return table_of_features(self.files[0].plain_name.stem, features, labels)
 
     def _series(self, columns: list[int]) -> Iterable[Any]:
-        """These columns as features, for pandas."""
+        """These columns as features: pandas series, or NumPy arrays of numbers."""
         import pandas as pd
 
         return (pd.Series(cells, dtype=object) for cells in self._cells(columns))

@@ -19,6 +19,10 @@ class Attribute(Stored):
     date_format: str | None = None
 
 
+Feature = tuple[Attribute, NDArray[np.float64]]
+"""An attribute and its cell in every row, as a ``Table`` would hold it."""
+
+
 @dataclass(frozen=True, eq=False)
 class Table(Stored):
     """Every cell, in compressed sparse rows.

@@ -59,6 +59,8 @@ def is_libsvm(file: InputFile) -> bool:
 class LibSvmSource(TextSource):
     """The labels are the ids that occur. A feature is named by its index, as ``x4``."""
 
+    is_dense = False
+
     def __init__(self, files: Sequence[InputFile], has_labels: bool) -> None:
         self.files, self._has_labels = files, has_labels
         self._declared = list(map(_declared_sizes, files))

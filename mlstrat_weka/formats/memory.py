@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import compress
+from itertools import compress, repeat
+from operator import add
 from typing import Any
 
 import numpy as np
@@ -10,8 +11,10 @@ import pandas as pd
 import scipy.sparse
 from numpy.typing import NDArray
 
-from mlstrat_weka.data.features import table_of_columns, table_of_matrix
-from mlstrat_weka.data.row_keys import BLOCK_ROWS, key_of_values, keys_of_entries
+from mlstrat_weka.data.duplicates import digests, numbered
+from mlstrat_weka.data.equal_rows import equal_rows
+from mlstrat_weka.data.features import encoded, table_of_features, table_of_matrix
+from mlstrat_weka.data.row_keys import keys_of_arrays, keys_of_matrix, rows_in_a_block
 from mlstrat_weka.data.selection import NO_COLUMNS, ColumnNames
 from mlstrat_weka.data.source import Source
 from mlstrat_weka.data.table import Table
@@ -74,10 +77,12 @@ class MemorySource(Source):
         columns = self._feature_columns()
         kept = [self._kept[column] for column in columns if column in self._kept]
         numbers = self._numbers([column for column in columns if column not in self._kept])
-        for block, keys in enumerate(feature_blocks_of(numbers)):
-            rows = slice(block * BLOCK_ROWS, (block + 1) * BLOCK_ROWS)
-            others = zip(keys, *(column[rows].tolist() for column in kept), strict=True)
-            yield [key_of_values(cells) + key for key, *cells in others]
+        n_rows, step = numbers.shape[0], rows_in_a_block(len(columns))
+        for start in range(0, n_rows, step):
+            rows = slice(start, start + step)
+            of_numbers = keys_of_matrix(numbers[rows])
+            of_kept = keys_of_arrays(len(of_numbers), [column[rows] for column in kept])
+            yield list(map(add, of_kept, of_numbers))
 
     def _cells(self, columns: list[int]) -> Iterator[NDArray[Any]]:
         for column in columns:
@@ -94,19 +99,19 @@ class MemorySource(Source):
         return scipy.sparse.csr_array((table.values, table.indices, table.indptr), shape)
 
 
-def feature_blocks_of(X: Any) -> Iterator[list[bytes]]:
-    """As ``Dataset.feature_blocks``, for a matrix, a frame or a list of texts."""
+def duplicates_in(X: Any) -> NDArray[np.int64]:
+    """What ``duplicates`` gives for a matrix, a frame or a list of texts."""
+    if isinstance(X, list | tuple) and all(map(isinstance, X, repeat(str))):
+        return equal_rows(len(X), [X])
     X = _features(X)
-    X = X.tocsr() if scipy.sparse.issparse(X) else X
-    for start in range(0, X.shape[0], BLOCK_ROWS):
-        if isinstance(X, pd.DataFrame):
-            rows = X.iloc[start : start + BLOCK_ROWS].to_numpy(object).tolist()
-            yield list(map(key_of_values, rows))
-        else:
-            block = X[start : start + BLOCK_ROWS]
-            cells = scipy.sparse.coo_array(block.astype(float) if X.dtype.kind == "f" else block)
-            cells.sum_duplicates()
-            yield keys_of_entries(cells.shape[0], cells.row, cells.col, cells.data)
+    n_rows = X.shape[0]
+    if isinstance(X, pd.DataFrame):
+        return equal_rows(n_rows, (column for _, column in X.items()))
+    if not scipy.sparse.issparse(X):
+        return equal_rows(n_rows, np.asarray(X).T)
+    X, step = X.tocsr(), rows_in_a_block(X.shape[1])
+    blocks = (keys_of_matrix(X[start : start + step]) for start in range(0, n_rows, step))
+    return numbered(digests(blocks))
 
 
 def _feature_names(table: Table) -> list[str]:
@@ -136,8 +141,9 @@ def read_memory(name: str, X: Any, Y: Any, reading: Reading) -> tuple[Labels, Me
         raise InputError(f"X has {X.shape[0]:,} rows, but Y has {labels.n_rows:,}")
     if not isinstance(X, pd.DataFrame):
         return labels, MemorySource(table_of_matrix(name, X, labels), None, [])
-    features = ((str(column), values) for column, values in X.items())
-    return labels, MemorySource(table_of_columns(name, features, labels), given, chosen)
+    features = encoded((str(column), values) for column, values in X.items())
+    is_sparse = X.shape[1] > 0 and all(isinstance(dtype, pd.SparseDtype) for dtype in X.dtypes)
+    return labels, MemorySource(table_of_features(name, features, labels, is_sparse), given, chosen)
 
 
 def _features(X: Any) -> Any:

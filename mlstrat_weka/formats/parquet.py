@@ -1,4 +1,4 @@
-"""Parquet files, through the optional pyarrow."""
+"""Parquet files, through pyarrow."""
 
 import json
 import re
@@ -16,7 +16,7 @@ from numpy.typing import NDArray
 from mlstrat_weka._text import shorten
 from mlstrat_weka.data.copy import FileCopy, Target
 from mlstrat_weka.data.files import Advance, InputFile
-from mlstrat_weka.data.row_keys import BLOCK_ROWS, key_of_values
+from mlstrat_weka.data.row_keys import keys_of_arrays, rows_in_a_block
 from mlstrat_weka.data.selection import ColumnNames, Selection
 from mlstrat_weka.data.source import FileSource, require_rows
 from mlstrat_weka.errors import InputError
@@ -86,15 +86,18 @@ class ParquetSource(FileSource):
 
     def feature_blocks(self) -> Iterator[list[bytes]]:
         names = self.feature_names()
+        step = rows_in_a_block(len(names))
         for batch in self.batches(int):
-            for start in range(0, len(batch), BLOCK_ROWS):
-                columns = map(cells_of, batch.slice(start, BLOCK_ROWS).select(names).columns)
-                cells = (c.tolist() if isinstance(c, np.ndarray) else c for c in columns)
-                yield list(map(key_of_values, zip(*cells, strict=True)))
+            for start in range(0, len(batch), step):
+                block = batch.slice(start, step).select(names)
+                yield keys_of_arrays(len(block), list(map(_values_to_compare, block.columns)))
 
     def _series(self, columns: list[int]) -> Iterator[Any]:
-        arrays = self._read([self.names[column] for column in columns])
-        return (array.to_pandas(date_as_object=False) for array in arrays)
+        for array in self._read([self.names[column] for column in columns]):
+            if pa.types.is_floating(array.type) or pa.types.is_integer(array.type):
+                yield np.asarray(array)
+            else:
+                yield array.to_pandas(date_as_object=False)
 
     def batches(self, advance: Advance) -> Iterator[Any]:
         """All rows, with the columns of ``full_schema``."""
@@ -203,6 +206,12 @@ def _index_range(file: InputFile) -> dict[str, Any] | None:
                 rows = range(index["start"], index["stop"], index["step"])
                 return index if len(rows) == opened.metadata.num_rows else None
     return None
+
+
+def _values_to_compare(column: Any) -> Any:
+    if pa.types.is_floating(column.type):
+        return np.asarray(column)  # A null becomes NaN, and the two are equal as features.
+    return cells_of(column)
 
 
 def _to_numpy(column: Any) -> NDArray[Any]:

@@ -237,7 +237,7 @@ def row_entries(
     indptr: NDArray[np.int64], rows: NDArray[np.int64]
 ) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
     """For some of a matrix's compressed rows, their own ``indptr`` and their entries' positions."""
-    lengths = np.diff(indptr)[rows]
+    lengths = indptr[1:][rows] - indptr[:-1][rows]
     taken = _offsets(lengths)
     return taken, np.repeat(indptr[rows] - taken[:-1], lengths) + _range(taken[-1])
 

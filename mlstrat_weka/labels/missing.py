@@ -1,5 +1,6 @@
 """The one rule for what is a missing value."""
 
+from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
@@ -7,6 +8,7 @@ import numpy as np
 _MARKS = frozenset({"", "?", "nan", "-nan", "+nan"})
 _WORDS = frozenset({"na", "n/a", "#n/a", "null", "<na>", "\\n"})
 """What programs write for a missing value, in lower case."""
+_LONGEST = max(map(len, _MARKS | _WORDS))
 
 
 def is_missing(value: Any) -> bool:
@@ -16,6 +18,12 @@ def is_missing(value: Any) -> bool:
     if isinstance(value, str):
         return (text := value.strip().lower()) in _MARKS or text in _WORDS
     return is_null(value)
+
+
+def has_missing_mark(texts: Iterable[str]) -> bool:
+    """Whether one of many stripped texts is missing, and is not just empty."""
+    short = [text for text in texts if 0 < len(text) <= _LONGEST]
+    return any(map(is_missing, set(short)))
 
 
 def is_null(value: Any) -> bool:

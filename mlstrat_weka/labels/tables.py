@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from itertools import chain
+from operator import itemgetter
 from typing import Any
 
 import numpy as np
@@ -24,7 +25,8 @@ from mlstrat_weka.labels.values import value_of
 def from_columns(names: Sequence[str], columns: Iterable[Any], reading: Reading) -> Labels:
     """From columns of one length: lists, or those of NumPy, pandas, polars or Arrow."""
     if reading.has_lists:
-        return _from_declared_lists(zip(*map(cells_of, columns), strict=True), reading)
+        rows = zip(*map(cells_of, columns), strict=True)
+        return _from_declared_lists(rows, len(names), reading)
     require_one_for_tags(names, reading)
     read, n_rows = [], 0
     for name, column in zip(names, map(cells_of, columns), strict=True):
@@ -44,10 +46,10 @@ def from_rows(names: Sequence[str], rows: Iterable[Sequence[Any]], reading: Read
     if not names:
         return Labels.from_pairs([], [], sum(1 for _ in rows), [])
     if reading.has_lists:
-        return _from_declared_lists(rows, reading)
+        return _from_declared_lists(rows, len(names), reading)
     require_one_for_tags(names, reading)
     if len(names) == 1 and not reading.label_format:
-        return from_cells(names[0], (row[0] for row in rows), reading)
+        return from_cells(names[0], map(itemgetter(0), rows), reading)
     coded = CodedRows(rows)
     doubts.require_one_length(coded.lengths, np.ones(len(coded.lengths), bool))
     columns, n_rows = [read_column(c, reading) for c in coded.columns(names)], len(coded.lengths)
@@ -62,7 +64,7 @@ def from_cells(name: str, cells: Iterable[Any], reading: Reading, is_column: boo
     cells = iter(cells)
     start, has_lists = guess.sample_for_lists(cells)
     opener = Opener(reading, has_lists)
-    rows = CodedRows(map(opener.items, zip(chain(start, cells))))
+    rows = CodedRows(opener.items_of_column(chain(start, cells)))
     kinds = np.array(opener.kinds, np.uint8)
     if not len(kinds):
         raise LabelError("the labels have no rows")
@@ -127,12 +129,15 @@ def require_one_for_tags(names: Sequence[str], reading: Reading) -> None:
         )
 
 
-def _from_declared_lists(rows: Iterable[Sequence[Any]], reading: Reading) -> Labels:
+def _from_declared_lists(rows: Iterable[Sequence[Any]], width: int, reading: Reading) -> Labels:
     """A row's cells make one list."""
     if reading.label_format == "mapping":
         return read_mappings(rows, reading)
     opener = Opener(reading, has_lists=reading.tag_separator is None)
-    coded = CodedRows(map(opener.items, rows))
+    if width == 1 and reading.label_format != "slots":  # Slots may run past the names.
+        coded = CodedRows(opener.items_of_column(map(itemgetter(0), rows)))
+    else:
+        coded = CodedRows(map(opener.items, rows))
     kinds = np.array(opener.kinds, np.uint8)
     if reading.label_format == "vector":
         return _from_vectors(coded, kinds != Kind.MISSING, reading)

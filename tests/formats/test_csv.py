@@ -47,7 +47,7 @@ FORMS = {
 }
 
 
-@pytest.mark.filterwarnings("error", "ignore:.*mixes ways to say yes and no")
+@pytest.mark.filterwarnings("error", "ignore:.*(mixes ways to say yes and no|as pandas does)")
 @pytest.mark.parametrize("labels", ["cat,dog", "cat:dog", "[cd]??", -2, "4-5"])
 @pytest.mark.parametrize("name", FORMS)
 def test_a_table_as_people_save_it_is_the_clean_one(write, name, labels):

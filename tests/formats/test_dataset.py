@@ -12,7 +12,6 @@ from scipy.io import arff
 import mlstrat_weka as ms
 from mlstrat_weka.data import files
 from mlstrat_weka.formats.loading import load_features
-from mlstrat_weka.formats.memory import feature_blocks_of
 from tests.formats.samples import ODD, WEATHER, table_columns
 
 FRAME = pd.DataFrame(
@@ -203,9 +202,9 @@ def test_a_data_set_without_some_features_leaves_the_whole_as_it_is(kind, tmp_pa
 def test_keys_of_matrices_texts_and_libsvm(write):
     X = np.array([[0, 1], [-0.0, 1], [1, 0], [np.nan, 0], [-np.nan, 0]])
     for given in X, scipy.sparse.coo_array(X), pd.DataFrame(X), list("aabcc"):
-        assert numbered(feature_blocks_of(given)) == [0, 0, 1, 2, 2]
+        assert ms.duplicates(given).tolist() == [0, 0, 1, 2, 2]
     assert numbered(ms.load(X, [0, 1, 0, 1, 0]).feature_blocks()) == [0, 0, 1, 2, 2]
-    assert numbered(feature_blocks_of(np.array([[2**60], [2**60 + 1]]))) == [0, 1]
+    assert ms.duplicates(np.array([[2**60], [2**60 + 1]])).tolist() == [0, 1]
     data = ms.load(write("x.svm", "1 1:2 3:4\n2 3:4.0 2:0 1:2\n1 1:4 3:2\n"))
     assert numbered(data.feature_blocks()) == [0, 0, 1]
 

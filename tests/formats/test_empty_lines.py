@@ -98,7 +98,14 @@ def test_a_last_empty_line_is_a_row_only_if_its_cells_have_a_meaning(write, text
 
 
 @pytest.mark.filterwarnings("error")
-@pytest.mark.parametrize("text", ["id,a\n1,1\n\n,\n2,0\n,\n", "a,b\n1,0\n\n0,1\n\n"])
+@pytest.mark.parametrize("text", ["id,a\n1,1\n\n2,0\n,\n", "a,b\n1,0\n\n0,1\n\n"])
 def test_a_blank_line_that_lacks_a_rows_other_cells_is_no_row(write, text):
     labels = text.split()[0].removeprefix("id,")
     assert ms.load(write("x.csv", text), labels, **NEGATIVE).labels.n_rows == 2
+
+
+def test_empty_cells_between_rows_are_pointed_out_since_pandas_counts_them(write):
+    with pytest.warns(ms.InputWarning, match=r"line 3 .* is no row.*pandas") as caught:
+        data = ms.load(write("x.csv", "id,a\n1,1\n,\n2,0\n,\n"), "a", **NEGATIVE)
+    assert (len(caught), data.column("id").tolist()) == (1, ["1", "2"])
+    assert "lines in all" not in str(caught[0].message)

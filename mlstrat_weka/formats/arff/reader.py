@@ -63,6 +63,8 @@ class _SparseCells:
 
 
 class ArffSource(TextSource):
+    is_dense = False
+
     def __init__(self, files: Sequence[InputFile], labels: Selection | Path | None) -> None:
         self.files = files
         self._headers = [read_header(file) for file in files]

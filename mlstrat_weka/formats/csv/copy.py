@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping
+from itertools import chain, repeat
 from typing import Any
 
 from mlstrat_weka.data.copy import TextCopy
@@ -46,7 +47,9 @@ class CsvCopy(TextCopy):
         return len(text.rsplit(delimiter, sum(1 + cell.count(delimiter) for cell in last_cells))[0])
 
     def cell_texts(self) -> Iterator[Mapping[str, Any]]:
-        return (dict(zip(self.names, r.cells, strict=False)) for r in self.source.records(int))
+        columns = range(len(self.names))
+        rows = chain.from_iterable(block.rows(columns) for block in self.source.blocks())
+        return map(dict, map(zip, repeat(self.names), rows))
 
     def _cell(self, text: str, is_quoted: bool = False) -> str:
         delimiter: str = self.source.dialect.delimiter

@@ -10,13 +10,16 @@ from statistics import median_high
 
 from mlstrat_weka._text import shorten
 from mlstrat_weka.data import limits
-from mlstrat_weka.data.files import BOM, Advance, InputFile, lines_of
+from mlstrat_weka.data.files import BLOCK_CHARACTERS, BOM, Advance, InputFile, lines_of
 from mlstrat_weka.data.selection import ColumnNames, Selection, is_positional
 from mlstrat_weka.errors import InputError
+from mlstrat_weka.formats.csv.blocks import Block, LineBlock, RecordBlock
 from mlstrat_weka.formats.csv.records import CsvRecord, Dialect, QuotingError
 from mlstrat_weka.labels.reading import declaration, warn
 from mlstrat_weka.labels.values import is_binary, value_of
 from mlstrat_weka.pickling import Stored
+
+_Piece = CsvRecord | LineBlock
 
 _SINGLE_QUOTES = (
     "The file has cells in single quotes, as Weka saves them, but CSV has double quotes. Save it "
@@ -24,6 +27,9 @@ _SINGLE_QUOTES = (
 )
 _KEPT = "and is read as a row. If it is none, remove it"
 _SKIPPED = "and is no row. If its labels are negative or absent, pass --missing negative"
+_PASSED_OVER = (
+    "and is no row. Programs that count it, as pandas does, number later rows differently"
+)
 
 
 @dataclass(frozen=True)
@@ -39,8 +45,40 @@ class Header(Stored):
         self, file: InputFile, dialect: Dialect, advance: Advance = int
     ) -> Iterator[CsvRecord]:
         """The rows below the header, each checked against it."""
+        for block in self.blocks(file, dialect, advance):
+            if isinstance(block, RecordBlock):
+                yield from block.records
+            else:
+                yield from dialect.records_from(file, (block.first_line, block.text), iter([]))
+
+    def blocks(self, file: InputFile, dialect: Dialect, advance: Advance = int) -> Iterator[Block]:
+        """The same rows, many at a time."""
+        records: list[CsvRecord] = []
+        length = 0
+        try:
+            for piece in self._checked(file, dialect, advance):
+                if isinstance(piece, CsvRecord):
+                    records.append(piece)
+                    length += len(piece.text)
+                if records and (length > BLOCK_CHARACTERS or isinstance(piece, LineBlock)):
+                    yield RecordBlock(records)
+                    records, length = [], 0
+                if isinstance(piece, LineBlock):
+                    yield piece
+        except InputError:
+            # A fault in the cells of an earlier row is to be named first.
+            if records:
+                yield RecordBlock(records)
+            raise
+        if records:
+            yield RecordBlock(records)
+
+    def _checked(self, file: InputFile, dialect: Dialect, advance: Advance) -> Iterator[_Piece]:
         width, is_questioned = len(self.names), False
         for record in self._without_blanks(file, dialect, advance):
+            if isinstance(record, LineBlock):
+                yield record
+                continue
             found = len(record.cells)
             if dialect.is_ragged and set(range(found, width)) <= set(self.label_columns):
                 absent = [""] * (width - found)
@@ -58,25 +96,34 @@ class Header(Stored):
 
     def _without_blanks(
         self, file: InputFile, dialect: Dialect, advance: Advance
-    ) -> Iterator[CsvRecord]:
-        """The records below the header, but for the blank ones that are no rows."""
-        waiting: list[CsvRecord] = []  # Only a later row tells that these are not the last lines.
+    ) -> Iterator[_Piece]:
+        """What is below the header, but for the blank records that are no rows."""
+        # Only a later row tells that these two are not the last lines.
+        waiting: list[CsvRecord] = []
+        latest_skipped: list[int] = []
         kept_lines: list[int] = []
+        skipped_lines: list[int] = []
         above = ""
-        for record in dialect.records(file, advance):
+        for piece in self._pieces(file, dialect, advance):
             # On Windows, Python's csv module often ends every row with \r\r\n.
-            ends_the_row_above = record.text == "\r\n" and above.endswith("\r")
-            above = record.text
-            if record.line <= self.line or ends_the_row_above:
-                continue
-            if not record.is_blank:
-                if waiting:
-                    kept_lines += [empty.line for empty in waiting]
-                    yield from waiting
-                    waiting = []
-                yield record
-            elif self._may_be_a_row(record, dialect):
-                waiting.append(record._replace(cells=record.cells or [""]))
+            ends_the_row_above = piece.text == "\r\n" and above.endswith("\r")
+            above = piece.text
+            if isinstance(piece, CsvRecord):
+                if piece.line <= self.line or ends_the_row_above:
+                    continue
+                if piece.is_blank:
+                    if self._may_be_a_row(piece, dialect):
+                        waiting.append(piece._replace(cells=piece.cells or [""]))
+                    elif len(piece.cells) >= len(self.names) > 1:
+                        latest_skipped.append(piece.line)
+                    continue
+            if waiting or latest_skipped:
+                kept_lines += [empty.line for empty in waiting]
+                skipped_lines += latest_skipped
+                yield from waiting
+                waiting, latest_skipped = [], []
+            yield piece
+        _point_out(file, skipped_lines, _PASSED_OVER)
         last_lines = [empty.line for empty in waiting]
         if dialect.keeps_last_empty:
             yield from waiting
@@ -84,6 +131,21 @@ class Header(Stored):
         else:
             _point_out(file, kept_lines, _KEPT)
             _point_out(file, last_lines, _SKIPPED if self.label_columns else "and is no row")
+
+    def _pieces(self, file: InputFile, dialect: Dialect, advance: Advance) -> Iterator[_Piece]:
+        """Each chunk as one block, or else as records, where some line needs a closer look."""
+        with closing(file.chunks(advance, dialect.skip)) as chunks:
+            for line, text in chunks:
+                block = None
+                if line > max(self.line, 1):  # The first line may have a BOM.
+                    block = LineBlock.of(line, text, dialect, len(self.names))
+                if block is None or block.has_blank_row() or self._may_be_repeated_in(block):
+                    yield from dialect.records_from(file, (line, text), chunks)
+                else:
+                    yield block
+
+    def _may_be_repeated_in(self, block: LineBlock) -> bool:
+        return self.line > 0 and len(self.names) > 1 and self.names[1] in block.cells([1])
 
     def _may_be_a_row(self, blank: CsvRecord, dialect: Dialect) -> bool:
         """Where a table has labels and other columns too, a true row has something in those."""

@@ -2,20 +2,23 @@
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import zip_longest
+from itertools import chain, zip_longest
 from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
 
 from mlstrat_weka._text import first_few
 from mlstrat_weka.data.files import Advance, InputFile
-from mlstrat_weka.data.row_keys import in_blocks, key_of_texts
 from mlstrat_weka.data.selection import Selection, is_positional, name_key
-from mlstrat_weka.data.source import TextSource
+from mlstrat_weka.data.source import TextSource, require_rows
 from mlstrat_weka.errors import InputError
 from mlstrat_weka.formats.csv import doubts
+from mlstrat_weka.formats.csv.blocks import Block
 from mlstrat_weka.formats.csv.copy import CsvCopy
+from mlstrat_weka.formats.csv.features import feature_columns, row_keys
 from mlstrat_weka.formats.csv.header import Header, header_at, numbered_header, read_header
 from mlstrat_weka.formats.csv.records import CsvRecord, Dialect, QuotingError, detect_delimiter
-from mlstrat_weka.formats.csv.values import typed_column
 from mlstrat_weka.labels import Labels, Reading
 from mlstrat_weka.labels.tables import from_rows
 from mlstrat_weka.pickling import State, Stored
@@ -61,23 +64,29 @@ class CsvSource(TextSource):
     def records(self, advance: Advance) -> Iterator[CsvRecord]:
         return self._through_files(self._records, advance)
 
+    def blocks(self, advance: Advance = int) -> Iterator[Block]:
+        """The rows of all files, which are counted on the way."""
+        sizes = [0] * len(self.files)
+        for number, (file, header) in enumerate(zip(self.files, self._headers, strict=True)):
+            for block in header.blocks(file, self.dialect, advance):
+                sizes[number] += len(block)
+                yield block
+        require_rows(self.files, sum(sizes))
+        self.sizes = sizes
+
     def copy(self) -> CsvCopy:
         return CsvCopy(self)
 
     def feature_blocks(self) -> Iterator[list[bytes]]:
-        columns = self._feature_columns()
-        rows = (map(record.cells.__getitem__, columns) for record in self.records(int))
-        return in_blocks(map(key_of_texts, rows))
+        return row_keys(self.blocks(), self._feature_columns())
 
     def expect(self, features: Collection[str], texts: Collection[str]) -> None:
         super().expect(features, texts)
         self._text_columns = set(texts)
 
     def _series(self, columns: list[int]) -> Iterator[Any]:
-        rows = [record.cells for record in self.records(int)]
-        for column in columns:
-            name, cells = self.names[column], [row[column] for row in rows]
-            yield typed_column(name, cells, self.dialect.delimiter, name in self._text_columns)
+        names = {column: self.names[column] for column in columns}
+        return feature_columns(self.blocks, names, self.dialect.delimiter, self._text_columns)
 
     @classmethod
     def _upgraded(cls, state: State, version: int) -> State:
@@ -127,9 +136,9 @@ class CsvSource(TextSource):
                     f"{self.files[0].shown} and {file.shown} have different headers, "
                     f"from column {different[0]} on"
                 )
-        further = slice(len(self.names), None) if self.dialect.is_ragged else slice(0)
-        records = (record.cells for record in self.records(advance))
-        rows = ([*map(cells.__getitem__, self.label_columns), *cells[further]] for cells in records)
+        further = len(self.names) if self.dialect.is_ragged else None
+        blocks = self.blocks(advance)
+        rows = chain.from_iterable(block.rows(self.label_columns, further) for block in blocks)
         labels = from_rows(self.label_names(), rows, replace(reading, has_nulls=False))
         if not reading.label_format:
             doubts.refuse_stray_cells(labels, self.place_of)
@@ -151,13 +160,18 @@ class CsvSource(TextSource):
         # pandas saves its index with no name.
         return [column for column in super()._feature_columns() if self.names[column]]
 
-    def _values(self, columns: Sequence[int]) -> Iterator[Iterable[Any]]:
+    def _cells(self, columns: list[int]) -> Iterable[NDArray[Any]]:
         shared: dict[str, str | None] = {"": None}  # One object for all cells of the same text.
-        cells = ([record.cells[c].strip() for c in columns] for record in self.records(int))
-        return (map(shared.setdefault, row, row) for row in cells)
+        found: list[str | None] = []
+        for block in self.blocks():
+            cells = list(map(str.strip, block.cells(columns)))
+            found += map(shared.setdefault, cells, cells)
+        width = len(columns)
+        return (np.array(found[place::width], object) for place in range(width))
 
     def _records(self, number: int, advance: Advance) -> Iterator[CsvRecord]:
         return self._headers[number].rows(self.files[number], self.dialect, advance)
 
     def _texts(self, number: int, advance: Advance) -> Iterator[tuple[int, str]]:
-        return ((record.line, record.text) for record in self._records(number, advance))
+        blocks = self._headers[number].blocks(self.files[number], self.dialect, advance)
+        return chain.from_iterable(block.numbered_texts() for block in blocks)

@@ -3,15 +3,15 @@
 import csv
 import re
 from collections import Counter
-from collections.abc import Generator
+from collections.abc import Generator, Iterator
 from contextlib import closing, suppress
 from dataclasses import dataclass
-from itertools import islice
+from itertools import chain, islice
 from tempfile import SpooledTemporaryFile
 from typing import IO, NamedTuple
 
 from mlstrat_weka.data import limits
-from mlstrat_weka.data.files import BOM, Advance, InputFile, lines_of
+from mlstrat_weka.data.files import BOM, Advance, Chunk, InputFile, lines_of
 from mlstrat_weka.errors import InputError
 from mlstrat_weka.pickling import Stored
 
@@ -63,17 +63,27 @@ class Dialect(Stored):
         self, file: InputFile, advance: Advance = int, longest: int | None = None
     ) -> Generator[CsvRecord, None, None]:
         """``longest`` is a lower limit for a record of several lines."""
+        with closing(file.chunks(advance, self.skip)) as chunks:
+            for chunk in chunks:
+                yield from self.records_from(file, chunk, chunks, longest)
+
+    def records_from(
+        self, file: InputFile, chunk: Chunk, later: Iterator[Chunk], longest: int | None = None
+    ) -> Generator[CsvRecord, None, None]:
+        """Those in one chunk of the file, and in as many later ones as a quoted cell runs into."""
         pending: list[str] = []
-        start = end = self.skip + 1
+        start = end = chunk[0]
 
         def texts(held: IO[bytes]) -> Generator[str, None, None]:
             """The csv module takes four bytes a character, so a cell waits until it closes."""
             nonlocal end
             length = 0
-            for first, chunk in file.chunks(advance, self.skip):
-                chunk = chunk.removeprefix(BOM) if first == 1 else chunk
-                is_within_cell = pending and '"' not in chunk.replace('""', "")
-                for line, text in enumerate([chunk] if is_within_cell else lines_of(chunk), first):
+            for first, content in chain([chunk], later):
+                if first == 1:
+                    content = content.removeprefix(BOM)
+                is_within_cell = pending and '"' not in content.replace('""', "")
+                pieces = [content] if is_within_cell else lines_of(content)
+                for line, text in enumerate(pieces, first):
                     length = len(text) + (length if pending else 0)
                     if pending:
                         if length > (longest or limits.LINE_CHARACTERS):
@@ -90,6 +100,8 @@ class Dialect(Stored):
                     end = line
                     pending.append(text)
                     yield _unpadded(text, len(pending) == 1) if self.is_padded else text
+                if not pending:
+                    return
 
         csv.field_size_limit(max(csv.field_size_limit(), 2 * limits.LINE_CHARACTERS))
         try:
@@ -110,13 +122,13 @@ class Dialect(Stored):
                 f'{limits.LINE_CHARACTERS:,} characters. A quote inside a cell is written ""'
             ) from None
         except csv.Error:
-            spaces = ". If spaces separate the cells, as R writes them, pass --delimiter ' '"
-            raise QuotingError(
+            problem = (
                 f"{file.shown}, line {start}: a quoted cell is not closed, or text follows its "
                 'closing quote. A quote inside a cell is written ""'
-                + spaces
-                * (self.delimiter != " " and '" "' in "".join(pending[:1]))
-            ) from None
+            )
+            if self.delimiter != " " and pending and '" "' in pending[0]:
+                problem += ". If spaces separate the cells, as R writes them, pass --delimiter ' '"
+            raise QuotingError(problem) from None
 
     def sample(self, file: InputFile) -> list[CsvRecord]:
         """The first records, as far as they can be read."""

@@ -2,19 +2,19 @@
 
 import json
 import re
-from collections.abc import Collection, Mapping, Sequence, Set
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence, Set
 from enum import IntEnum
 from functools import lru_cache
-from itertools import chain
+from itertools import chain, islice
 from typing import Any
 
 import numpy as np
 
 from mlstrat_weka._text import shorten
 from mlstrat_weka.labels.forms import list_text
-from mlstrat_weka.labels.missing import could_be_a_name, is_missing, is_null
+from mlstrat_weka.labels.missing import could_be_a_name, has_missing_mark, is_missing, is_null
 from mlstrat_weka.labels.reading import LabelError, Reading, declaration
-from mlstrat_weka.labels.values import as_name, text_of, value_of
+from mlstrat_weka.labels.values import as_name, encodable, text_of, value_of
 
 _PLAIN = (str, int, float, bytes, np.number)
 _KEY_PATTERNS = {
@@ -23,6 +23,9 @@ _KEY_PATTERNS = {
     "": r"'(\w+) ?(?::|=|->)'",
 }
 """By the quote around a mapping's keys, and as a shell takes them."""
+_NEEDS_A_LOOK = "[{('"
+"""A text without these is no list or mapping, and is not in Weka's quotes."""
+_BLOCK_ROWS = 2**9
 NESTED = "In a JSON file, pick the labels with --select; in a text, with --tag-pattern"
 
 
@@ -43,6 +46,45 @@ class Opener:
         self.pattern = None if reading.tag_pattern is None else re.compile(reading.tag_pattern)
         self.has_lists, self.kinds = has_lists, bytearray()
         self._open_once = lru_cache(maxsize=2**10, typed=True)(self._open)
+
+    def items_of_column(self, cells: Iterable[Any]) -> Iterator[Collection[Any]]:
+        """Each row's items, where a row has one cell."""
+        cells = iter(cells)
+        blocks = iter(lambda: list(islice(cells, _BLOCK_ROWS)), [])
+        return chain.from_iterable(map(self._items_of_block, blocks))
+
+    def _items_of_block(self, cells: list[Any]) -> Iterable[Collection[Any]]:
+        """The usual cells, which are lists, sets or plainly joined tags, need no call each."""
+        if not self.pattern and self.form != "slots":
+            types = set(map(type, cells))
+            if types <= {list, tuple}:
+                self.kinds += bytes([Kind.LIST]) * len(cells)
+                return cells
+            if types <= {set, frozenset}:
+                self.kinds += bytes([Kind.SET]) * len(cells)
+                return cells
+            if types == {str} and (tags := self._plainly_joined(cells)) is not None:
+                self.kinds += bytes([Kind.JOINED]) * len(cells)
+                return tags
+        return map(self.items, zip(cells))
+
+    def _plainly_joined(self, texts: list[str]) -> list[list[str]] | None:
+        """What ``_open_text`` would find, or None if a text may be more than its tags."""
+        separator = self.separator
+        if not separator or self.has_lists or self.form not in (None, "tags"):
+            return None
+        texts = list(map(str.strip, texts))
+        whole = "".join(texts)
+        if any(mark in whole for mark in _NEEDS_A_LOOK) or encodable(whole) != whole:
+            return None
+        if has_missing_mark(texts):
+            return None
+        rows = [text.split(separator) if text else [] for text in texts]
+        has_blanks = len(whole.split(maxsplit=1)) > 1
+        is_tidy = not has_blanks and all(map(all, rows))
+        if is_tidy:
+            return rows
+        return [list(filter(None, map(str.strip, row))) for row in rows]
 
     def items(self, cells: Sequence[Any]) -> Collection[Any]:
         if len(cells) == 1:

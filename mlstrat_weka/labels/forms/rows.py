@@ -1,8 +1,8 @@
 """Rows of values, taken in one at a time and kept in memory that follows the positives."""
 
-from array import array
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import suppress
+from functools import cached_property
 from itertools import chain, islice
 from typing import Any
 
@@ -43,7 +43,9 @@ class CodedRows:
     """
 
     def __init__(self, rows: Iterable[Collection[Any]]) -> None:
-        coder, lengths, start = _Codes(), array("q"), 0
+        coder = _Codes()
+        lengths: list[int] = []
+        start = 0
         places, codes = [np.empty(0, np.int64)], [np.empty(0, np.int32)]
         for block in _blocks(rows):
             try:
@@ -53,11 +55,15 @@ class CodedRows:
             kept = np.flatnonzero(dense).astype(np.int64)
             places.append(kept + start)
             codes.append(dense[kept])
-            lengths.extend(map(len, block))
+            lengths += map(len, block)
             start += len(dense)
-        self.cells, self.lengths = coder.cells, np.asarray(lengths, np.int64)
+        self.cells, self.lengths = coder.cells, np.fromiter(lengths, np.int64, len(lengths))
         self._places, self._codes = np.concatenate(places), np.concatenate(codes)
-        self._rows = self.lengths.cumsum().searchsorted(self._places, "right")
+
+    @cached_property
+    def _rows(self) -> NDArray[np.intp]:
+        """The row of each stored code."""
+        return self.lengths.cumsum().searchsorted(self._places, "right")
 
     def flat(self) -> NDArray[np.int32]:
         """Every value's code, row after row."""

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mlstrat_weka.data.dataset import Dataset
-from mlstrat_weka.data.duplicates import digests, duplicate_keys, numbered
+from mlstrat_weka.data.duplicates import duplicate_keys, numbered
 from mlstrat_weka.errors import InputError, InputWarning, warn
 
 
@@ -38,9 +38,9 @@ def duplicates(X: Any) -> NDArray[np.int64]:
         return numbered(duplicate_keys(X))
     if isinstance(X, str | os.PathLike):
         raise InputError("duplicates takes the rows themselves. To read a file, call load() first")
-    from mlstrat_weka.formats.memory import feature_blocks_of  # It imports pandas.
+    from mlstrat_weka.formats.memory import duplicates_in  # It imports pandas.
 
-    return numbered(digests(feature_blocks_of(X)))
+    return duplicates_in(X)
 
 
 def duplicates_if_any(data: Dataset, without: Collection[str] = ()) -> NDArray[np.int64] | None:
