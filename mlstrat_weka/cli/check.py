@@ -1,14 +1,12 @@
 """``mlstrat check``."""
 
 import argparse
-from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
 from mlstrat_weka._text import to_json
-from mlstrat_weka.cli.clean_command import clean_command
 from mlstrat_weka.cli.data_options import add_data_options, add_ignore_option, load_from
-from mlstrat_weka.cli.parts_options import parts_from, proportions_of
+from mlstrat_weka.cli.output_options import add_page_option, require_free_page, write_page
+from mlstrat_weka.cli.parts_options import proportions_of
 from mlstrat_weka.cli.split_options import (
     add_constraint_options,
     extended_split,
@@ -18,9 +16,10 @@ from mlstrat_weka.cli.split_options import (
 )
 from mlstrat_weka.errors import InputError
 from mlstrat_weka.splitting.record.files import ASSIGNMENT, read_record
-from mlstrat_weka.splitting.review.check import check, own_split
+from mlstrat_weka.splitting.request import Request
+from mlstrat_weka.splitting.review.check import Checker
 
-LEAKED = 3
+NOT_CLEAN = 3
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -45,8 +44,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_constraint_options(parser)
     add_ignore_option(parser)
     parser.add_argument(
-        "--strict", action="store_true", help=f"exit with {LEAKED} if the split leaks"
+        "--strict", action="store_true", help=f"exit with {NOT_CLEAN} after a leak or a doubt"
     )
+    add_page_option(parser)
+    parser.add_argument("--force", action="store_true", help="replace the page if it exists")
     parser.add_argument("--json", action="store_true", help="print the result as JSON")
 
 
@@ -55,41 +56,22 @@ def run(args: argparse.Namespace) -> int:
         args.assignment = args.files.pop()
     if not args.files:
         raise InputError(f"give the data before {args.assignment}")
-    args.group_duplicates = False  # They are always looked for, and would count twice.
+    require_free_page(args)
     earlier = extended_split(args)
     stored = None if args.assignment is None else read_record(args.assignment)
     data, column = load_from(args, stored or earlier), args.assignment_column
-    parts: Any = parts_from(args)
     if column is not None:
         require_no_label(args, data, data.column_name(column), "--assignment-column")
-        # The column names the parts, so proportions with no names get none.
-        parts = parts if args.proportions is None else proportions_of(args.proportions)
-    assignment: Any = stored
-    rows, files = data, ()
-    if assignment is None and column is None:
-        rows, assignment, parts = own_split(data, parts)
-        files = args.files if args.files[1:] else ()
-    ignore, options = part_columns(args, data), options_from(args, rows, earlier)
-    split = check(rows, assignment, parts, column=column, ignore=ignore, **options)
+    parts = args.folds
+    if args.proportions is not None:
+        parts = proportions_of(args.proportions)
+    request = Request.of(parts, **options_from(args, data, earlier))
+    given = {name: getattr(args, name) for name in ("labels", "fixed", "extend")}
+    flags = {name: value for name, value in given.items() if value is not None}
+    split = Checker(request, column, part_columns(args, data), flags).check(data, stored)
 
-    quality = split.quality
-    if args.json:
-        result: dict[str, object] = {
-            "names": split.names,
-            "proportions": split.proportions,
-            "sizes": split.sizes,
-            "quality": quality.to_dict(),
-            "leaks": quality.leaks,
-        }
-        if quality.divided_groups is not None:
-            result["divided_groups"] = quality.divided_groups
-        print(to_json(result))
-    else:
-        report = split.report()
-        assert report.audit is not None
-        audit = replace(report.audit, titles=files, place_of=rows.place_of)
-        if split.resolved.duplicates is not None:
-            features = rows.feature_names([*ignore, *split.resolved.key_columns])
-            audit = replace(audit, features=features)
-        print(replace(report, audit=audit).text(clean_command(args, data, audit)))
-    return LEAKED if args.strict and any(quality.leaks.values()) else 0
+    write_page(args, split)
+    print(to_json(split.findings()) if args.json else split)
+    if args.strict and split.verdict != "clean":
+        return NOT_CLEAN
+    return 0

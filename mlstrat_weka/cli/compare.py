@@ -49,10 +49,7 @@ def run(args: argparse.Namespace) -> None:
     data = load_from(args, earlier)
     splits = compare(data, parts_from(args), seed=args.seed, **options_from(args, data, earlier))
     if args.plot:
-        from mlstrat_weka.cli.shares_plot import plot_shares
-
-        with new_file(args.plot, force=args.force, inputs=args.files) as path:
-            plot_shares(data, splits).savefig(path, dpi=110)
+        _write_plot(args, data.name, splits)
         print(f"Wrote {args.plot}", file=sys.stderr)
     if args.json:
         methods = {
@@ -67,6 +64,21 @@ def run(args: argparse.Namespace) -> None:
         aims = splits["optimized"].options if "optimized" in splits else {}
         if len(splits) > 1 and any(map(aims.get, ("counts", "missing", "balance"))):
             print("Only optimized aims at counts, unknown labels and further columns.")
+
+
+def _write_plot(args: argparse.Namespace, name: str, splits: dict[str, Split]) -> None:
+    # Matplotlib is slow to import.
+    from mlstrat_weka.pages.figures import styled
+    from mlstrat_weka.splitting.quality.plot import plot_shares
+
+    assignments = {
+        f"{method}\n{split.quality.misplaced:,} misplaced": split.assignment
+        for method, split in splits.items()
+    }
+    first = next(iter(splits.values()))
+    figure = plot_shares(first.labels, first.asked_parts, assignments, name)
+    with new_file(args.plot, force=args.force, inputs=args.files) as path, styled():
+        figure.savefig(path, dpi=110)
 
 
 def quality_table(splits: dict[str, Split]) -> str:

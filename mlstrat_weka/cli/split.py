@@ -4,7 +4,13 @@ import argparse
 
 from mlstrat_weka.cli.convert import add_conversion_options
 from mlstrat_weka.cli.data_options import add_data_options, load_from
-from mlstrat_weka.cli.output_options import add_output_options, write_and_tell
+from mlstrat_weka.cli.output_options import (
+    add_output_options,
+    add_page_option,
+    require_free_page,
+    write_and_tell,
+    write_page,
+)
 from mlstrat_weka.cli.parts_options import add_parts_options, parts_from
 from mlstrat_weka.cli.split_options import (
     add_constraint_options,
@@ -50,12 +56,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         action="store_true",
         help="write one file with the parts one after another, as MEKA's -x K cuts them",
     )
+    add_page_option(parser)
     add_conversion_options(parser, required=False)
 
 
 def run(args: argparse.Namespace) -> None:
     parts = parts_from(args, are_in_turn=args.train_test)
     test_size = _test_size(args)
+    require_free_page(args)
     earlier = extended_split(args)
     data = load_from(args, earlier)
     request = Request.of(parts, test_size=test_size, **options_from(args, data, earlier))
@@ -74,7 +82,9 @@ def run(args: argparse.Namespace) -> None:
         to=args.to,
         force=args.force,
     )
-    write_and_tell(args, writer, splitter.split(args.seed))
+    split = splitter.split(args.seed)
+    write_and_tell(args, writer, split)
+    write_page(args, split)
 
 
 def _test_size(args: argparse.Namespace) -> float | None:

@@ -89,7 +89,8 @@ def add_group_options(parser: argparse.ArgumentParser) -> argparse._ArgumentGrou
     group.add_argument(
         "--independent",
         action="store_true",
-        help="rows belong together only as these flags say, whatever groups the data states",
+        help="rows belong together only as these flags say: it settles the doubts of check, and "
+        "turns off the groups that the data states",
     )
     return group
 
@@ -117,7 +118,7 @@ def add_constraint_options(parser: argparse.ArgumentParser) -> None:
     group.add_argument(
         "--allow-removed",
         action="store_true",
-        help="extend although most of the earlier ids are gone and new ones have come",
+        help="extend although most earlier ids are gone, or removed groups cannot be known again",
     )
 
 

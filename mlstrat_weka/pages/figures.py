@@ -3,6 +3,7 @@
 import io
 import warnings
 from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 import matplotlib.style
@@ -28,12 +29,24 @@ _STYLE: dict[str, Any] = {
 _NO_DATE = {"svg": {"Date": None}, "pdf": {"CreationDate": None}}
 
 
-def draw(figures: Figures) -> dict[str, dict[str, bytes]]:
-    """Each figure in each format. They must come from a generator, to be made under our style."""
+@contextmanager
+def styled() -> Iterator[None]:
+    """For making figures and for saving them."""
     with matplotlib.style.context(["default", _STYLE]), warnings.catch_warnings():
         # The SVG holds names as text, so a browser shows the letters that the PDF's font lacks.
         warnings.filterwarnings("ignore", "Glyph .* missing from")
+        yield
+
+
+def draw(figures: Figures) -> dict[str, dict[str, bytes]]:
+    """Each figure in each format. They must come from a generator, to be made under our style."""
+    with styled():
         return {part: {kind: _saved(figure, kind) for kind in FORMATS} for part, figure in figures}
+
+
+def svg_of(figure: Figure) -> bytes:
+    with styled():
+        return _saved(figure, "svg")
 
 
 def _saved(figure: Figure, kind: str) -> bytes:

@@ -42,12 +42,16 @@ def as_assignment(
         names = names or found
     sizes = np.bincount(assignment, minlength=len(names or ()))
     if parts is None:
-        share = sizes.mean()
-        are_folds = np.abs(sizes - share).max() <= max(1, share / 10)
-        parts = as_parts(len(sizes) if are_folds else sizes, n_rows)
+        parts = as_parts(len(sizes) if are_folds(sizes) else sizes, n_rows)
     if len(parts) != np.count_nonzero(sizes):
         raise InputError(f"the assignment has {np.count_nonzero(sizes)} parts, not {len(parts)}")
     return assignment, replace(parts, names=tuple(names) if names else None)
+
+
+def are_folds(sizes: NDArray[np.intp]) -> bool:
+    """Whether parts of these sizes were meant to be equal."""
+    share = sizes.mean()
+    return bool(np.abs(sizes - share).max() <= max(1, share / 10))
 
 
 def read_part_column(data: "Dataset", column: str, names: Sequence[str] | None = None) -> _Numbered:

@@ -8,7 +8,15 @@ from numpy.typing import NDArray
 
 from mlstrat_weka.errors import InputError
 from mlstrat_weka.pickling import stably_named
-from mlstrat_weka.splitting.keys import Codes, Duplicates, Inferred, Keys, as_keys, renumbered
+from mlstrat_weka.splitting.keys import (
+    Codes,
+    Duplicates,
+    Inferred,
+    Keys,
+    as_keys,
+    renumbered,
+    shown_key,
+)
 from mlstrat_weka.splitting.parts import Parts
 
 
@@ -24,6 +32,12 @@ class Groups(NamedTuple):
     def are_inferred(self) -> bool:
         """Whether nobody asked for any of them."""
         return all(isinstance(column.source, Inferred) for column in self.columns)
+
+    def title(self, code: int) -> str:
+        """For a message. The key of a set of duplicates is a digest, which would tell nothing."""
+        if [column.source for column in self.columns] == [Duplicates()]:
+            return repr(f"row {int((self.codes == code).argmax())}")
+        return shown_key(self.names[code])
 
     def take(self, rows: NDArray[np.integer]) -> "Groups":
         codes, first_rows = renumbered(self.codes[rows])
@@ -107,6 +121,11 @@ def divided(codes: Codes, assignment: NDArray[np.integer]) -> Codes:
     one_part_of = np.empty(codes.max(initial=0) + 2, assignment.dtype)
     one_part_of[codes] = assignment
     return np.unique(codes[(one_part_of[codes] != assignment) & (codes >= 0)])
+
+
+def most_repeat(codes: Codes) -> bool:
+    """Whether most rows share their code with another."""
+    return bool(2 * np.count_nonzero(np.bincount(codes) == 1) < len(codes))
 
 
 def column_title(columns: Sequence[Keys], place: int) -> str:

@@ -197,6 +197,11 @@ def name_of(column: Any) -> str | None:
     return name if isinstance(name, str) and name else None
 
 
+def shown_key(key: Any) -> str:
+    """For a message, in which a whole text would be too long."""
+    return shorten(key) if isinstance(key, str) else repr(key)
+
+
 def likeness(text: str) -> str:
     """What keys that look alike have in common."""
     if text.isdigit() and text.isascii():

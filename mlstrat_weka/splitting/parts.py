@@ -120,6 +120,18 @@ class Parts(Stored):
         _check_count(len(self), n_rows)
         return _parts_of(self.weights, self.names, n_rows)
 
+    def as_request(self, n_rows: int) -> int | list[float] | dict[str, float]:
+        """The parts as a person would ask for them: folds, or else whole numbers if any fit."""
+        if self.equal and not self.names:
+            return len(self)
+        shares = list(self.proportions)
+        for whole in (n_rows, 100):
+            if whole % self.total == 0:
+                shares = (self.weights * (whole // self.total)).tolist()
+        if self.names:
+            return dict(zip(self.names, shares, strict=True))
+        return shares
+
     def listing(self) -> str:
         """For a message."""
         if self.names:

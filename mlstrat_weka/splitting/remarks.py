@@ -34,7 +34,7 @@ def remarks(
     if groups is not None:
         fits = np.bincount(groups.codes) <= parts.rounding(labels.n_rows)[1][part]
         if not fits.all():
-            names = [repr(groups.names[group]) for group in np.flatnonzero(~fits).tolist()]
+            names = [groups.title(group) for group in np.flatnonzero(~fits).tolist()]
             subject = f"Groups {first_few(names)} are" if names[1:] else f"Group {names[0]} is"
             lines.append(f"{subject} too large for {parts.title(part)}, which samples the others.")
         labels = summed(labels, np.where(fits[groups.codes], groups.codes, -1), len(fits))

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from mlstrat_weka._text import shorten
+from mlstrat_weka._text import first_few, shorten
 from mlstrat_weka.data.row_index import shared_index
 from mlstrat_weka.errors import InputError, InputWarning, warn
 from mlstrat_weka.labels import Labels, Reading
@@ -201,7 +201,10 @@ class _Columns:
             if isinstance(source, Captured):
                 columns.append(_captured(source, ids))
             elif isinstance(source, Duplicates) and self._data is not None:
-                columns.append(_duplicates(source, self._data, self._key_names(), ids is not None))
+                keys = _duplicates(source, self._data, self._key_names(), ids is not None)
+                if keys.are_distinct and source not in self._request.earlier_groups:
+                    _require_no_hidden_id(self._data, [*self._key_names(), *source.ignored])
+                columns.append(keys)
         if not self._request.independent:
             columns += self._inferred(ids)
         return columns
@@ -274,6 +277,23 @@ def _duplicates(
         return as_keys("groups", digests, len(digests), source)
     codes = numbered(digests)
     return Keys(source, codes, range(codes.max() + 1))
+
+
+def _require_no_hidden_id(data: "Dataset", left_out: Collection[str]) -> None:
+    """An id among the features makes all rows differ, so that no duplicates would be grouped."""
+    from mlstrat_weka.splitting.survey import Survey
+
+    found = Survey(data, left_out).hidden_duplicates()
+    if found is None:
+        return
+    names, numbers = found
+    n_rows = np.count_nonzero(np.bincount(numbers)[numbers] > 1)
+    raise InputError(
+        f"--group-duplicates would group nothing, since every row differs in "
+        f"{first_few([shorten(name) for name in names])}. Otherwise {n_rows:,} rows have a "
+        "duplicate. If that only names the rows, pass it as --id or --ignore. If it is a feature, "
+        "there are no duplicates, so leave out --group-duplicates"
+    )
 
 
 def _captured(source: Captured, ids: Keys | None) -> Keys:

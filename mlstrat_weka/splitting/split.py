@@ -15,8 +15,8 @@ from mlstrat_weka.errors import InputError
 from mlstrat_weka.labels import LabelFormat, Labels, Missing
 from mlstrat_weka.pickling import State, Stored, renamed
 from mlstrat_weka.splitting.assignment import as_assignment
-from mlstrat_weka.splitting.groups import joined
-from mlstrat_weka.splitting.keys import Keys
+from mlstrat_weka.splitting.groups import Groups, joined
+from mlstrat_weka.splitting.keys import Duplicates, Keys
 from mlstrat_weka.splitting.parts import Pair, Parts, PartsRequest
 from mlstrat_weka.splitting.record.applying import (
     applied,
@@ -24,7 +24,7 @@ from mlstrat_weka.splitting.record.applying import (
     n_rows_of,
 )
 from mlstrat_weka.splitting.record.extension import earlier_split, with_fixed
-from mlstrat_weka.splitting.record.record import SplitRecord
+from mlstrat_weka.splitting.record.record import SplitRecord, has_column
 from mlstrat_weka.splitting.request import Request
 from mlstrat_weka.splitting.resolving import Resolved, resolve
 from mlstrat_weka.splitting.shares import per_part, shared_out
@@ -32,10 +32,12 @@ from mlstrat_weka.splitting.shares import per_part, shared_out
 # These are imported on first use, which keeps the first split of a process quick.
 if TYPE_CHECKING:
     import pandas
+    from matplotlib.figure import Figure
 
     from mlstrat_weka.splitting.quality.audit import Audit
     from mlstrat_weka.splitting.quality.measures import Quality
     from mlstrat_weka.splitting.quality.report import Summary
+    from mlstrat_weka.splitting.quality.verdict import Judgement, Verdict
 
 Rows = NDArray[np.intp]
 
@@ -166,6 +168,33 @@ class Split(Stored):
         from mlstrat_weka.splitting.quality.measures import Quality
 
         return Quality(self.resolved, self.assignment, self.asked_parts)
+
+    @property
+    def verdict(self) -> "Verdict":
+        """``"leak"``, ``"doubt"`` or ``"clean"``. Only that of ``check`` has seen the features."""
+        return self.judgement().verdict
+
+    @property
+    def ties(self) -> NDArray[np.int64] | None:
+        """The ``groups`` with which a new split would have no leak or doubt, or None if none are.
+
+        Rows have one number if their groups, ids or duplicates tie them together.
+        """
+        groups = self.tied_groups()
+        return None if groups is None else groups.codes
+
+    def plot(self) -> "Figure":
+        """Draw each label's count in each part against its share, and mark those that are off.
+
+        A notebook shows the figure, and its ``savefig`` writes it to a file.
+        """
+        from mlstrat_weka.splitting.quality.plot import plot_shares
+
+        return plot_shares(self.labels, self.asked_parts, {"": self.assignment})
+
+    def to_html(self) -> str:
+        """The report with its plot, as one page that needs no other file."""
+        return self.report().html(is_page=True)
 
     @property
     def table(self) -> "pandas.DataFrame":
@@ -304,10 +333,18 @@ class Split(Stored):
             **self.report().notes(),
         }
 
+    def judgement(self) -> "Judgement":
+        from mlstrat_weka.splitting.quality.verdict import Evidence, Judgement
+
+        return Judgement(self.resolved, self.assignment, Evidence())
+
+    def tied_groups(self) -> Groups | None:
+        return self.judgement().ties
+
     def audit(self) -> "Audit":
         from mlstrat_weka.splitting.quality.audit import Audit
 
-        return Audit(self.resolved, self.assignment, self.asked_parts, self.quality)
+        return Audit(self.judgement(), self.asked_parts, self.quality, self.tied_groups())
 
     def report(self) -> "Summary":
         from mlstrat_weka.splitting.quality.report import Summary
@@ -353,7 +390,7 @@ class Split(Stored):
         return self.report().text()
 
     def _repr_html_(self) -> str:
-        return self.report().html()
+        return self.report().html(is_page=False)
 
 
 def load_split(
@@ -400,8 +437,11 @@ def audited(Y: Any, assignment: Any, request: Request) -> Split:
     if earlier is not None:
         request = replace(earlier.repeated_in(request, Y), fixed=earlier)
         if request.groups is None:
-            names = tuple(source for source in earlier.sources_in(Y) if isinstance(source, str))
-            request = replace(request, earlier_groups=names)
+            # An audit counts duplicates apart.
+            sources = [one for one in earlier.sources_in(Y) if not isinstance(one, Duplicates)]
+            request = replace(request, earlier_groups=tuple(sources))
+        if request.balance is None and all(has_column(Y, one) for one in earlier.balance_columns):
+            request = replace(request, earlier_balance=earlier.balance_columns)
     return _scored(resolve(Y, request), assignment, request)
 
 

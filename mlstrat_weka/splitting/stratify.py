@@ -69,7 +69,8 @@ def stratify(
         stay whole too, such as Roboflow's copies of one image among the ids.
     allow_removed : bool, default False
         Extend a split although most of its ids are gone and new ones have come. By default that is
-        refused, since it is how ids look that were written in another way.
+        refused, since it is how ids look that were written in another way. It also allows groups
+        with new values throughout, although the removed ones then cannot be known again.
     counts : bool, default False
         Y holds whole counts, such as boxes, and their totals are shared out.
     effort : float, default 1.0

@@ -86,7 +86,8 @@ def test_check_and_fixed_read_the_column_that_split_wrote(mlstrat, tmp_path, suf
     assert set(snapshot(out.parent)) == {out.name, *["new.xml"] * (suffix == "arff")}
     checked = json.loads(mlstrat("check", out, *options, "--assignment-column", "part")[1])
     assert not any(checked.pop("leaks").values())
-    assert checked == {key: made[key] for key in ("names", "proportions", "sizes", "quality")}
+    for key in ("names", "proportions", "sizes", "quality"):
+        assert checked[key] == made[key]
     again = mlstrat("split", out, *options, "--fixed", "part", "--seed", 9, "--out", tmp_path / "b")
     assert json.loads(again[1])["assignment_digest"] == made["assignment_digest"]
 

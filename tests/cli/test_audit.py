@@ -49,9 +49,9 @@ def leaking(*columns):
     ],
 )
 def test_a_leak_leads_the_report_and_fails_a_strict_check(mlstrat, column, kind, named):
-    status, report, _ = mlstrat("check", *leaking(column))
+    status, report, _ = mlstrat("check", *leaking(column), "--group-duplicates")
     assert status == 0
-    assert re.match(f"Verdict: this split leaks.*\n.* more than one part: {named}", report)
+    assert re.match(f"Verdict: leak.*\n.* more than one part: {named}", report)
     assert "Exact" not in report
     status, printed, _ = mlstrat(
         "check", *leaking(column), "--strict", "--json", "--group-duplicates"
@@ -62,7 +62,10 @@ def test_a_leak_leads_the_report_and_fails_a_strict_check(mlstrat, column, kind,
 
 def test_a_strict_check_passes_a_split_that_is_only_unbalanced(mlstrat):
     status, report, _ = mlstrat("check", *leaking(), "--strict", "--proportions", "50,50")
-    assert (status, report.splitlines()[0]) == (0, "Verdict: no leak of groups, ids, duplicates.")
+    assert (status, report.splitlines()[0]) == (
+        0,
+        "Verdict: clean. Checked: groups, ids, duplicates.",
+    )
 
 
 @runs_command
@@ -87,9 +90,9 @@ def test_files_in_any_order_name_their_lines_and_keep_their_roles(mlstrat):
     assert lines[2] == "  a-test.csv, line 2 = a-train.csv, line 3"
     assert "Labels that a-test.csv has and a-train.csv lacks: 1 (q)." in lines
     assert "Labels that a-train.csv has and a-test.csv lacks: 1 (r)." in lines
-    assert "Part 1 is a-train.csv." in lines
+    assert "The file of part 'train' is a-train.csv." in lines
     made = json.loads(mlstrat(*shlex.split(lines[-1])[1:], "--json")[1])
-    assert (made["names"], made["sizes"]) == (["train", "test"], [6, 2])
+    assert (made["names"], made["sizes"]) == (["test", "train"], [2, 6])
 
 
 @runs_command
@@ -113,19 +116,25 @@ def test_the_command_repeats_the_ids_and_groups_of_a_stored_split(mlstrat):
     data = leaking()[:5]
     ties = ["--id", "image", "--groups", ODD, "--group-pattern", r"i(\d)"]
     mlstrat("split", *data, *ties, "--folds", 2, "--out", "stored")
-    report = mlstrat("check", *data, "--assignment", "stored")[1]
+    frame = pd.read_csv(data[0])
+    stored = pd.read_csv("stored/assignment.csv")["part"]
+    frame.loc[stored.drop_duplicates().index, "x"] = -1  # A duplicate in each part.
+    frame.to_csv(data[0], index=False)
+    report = mlstrat("check", *data, "--assignment", "stored", "--group-duplicates")[1]
     assert shlex.join(ties) in report.splitlines()[-1]
 
 
 def test_no_command_is_offered_where_none_can_help(mlstrat):
+    flags = "x.csv", "--labels=y", "--assignment-column=part"
     Path("x.csv").write_text("x,y,part\n" + "7,0,0\n7,1,1\n" * 3)
-    report = mlstrat("check", "x.csv", "--labels=y", "--assignment-column=part")[1]
-    assert report.splitlines()[-1].startswith("No split into 2 parts is clean")
+    report = mlstrat("check", *flags, "--group-duplicates")[1]
+    assert report.splitlines()[-1].startswith("No new split would help: too many rows")
     Path("x.csv").write_text("x,y,part\n" + "7,0,0\n7,1,1\n" * 3 + "8,0,0\n")
-    report = mlstrat("check", "x.csv", "--labels=y", "--assignment-column=part")[1]
-    assert "6 rows belong together, so a clean split may miss the sizes" in report
-    flags = "--labels=y", "--assignment-column=part", "--ignore=x", "--strict"
-    assert mlstrat("check", "x.csv", *flags)[0] == 0
+    report = mlstrat("check", *flags, "--group-duplicates")[1]
+    assert "6 rows belong together, so a new split may miss the sizes" in report
+    data = leaking()[:5]
+    mlstrat("split", *data, "--id", "image", "--folds", 2, "--out", "exact")
+    assert "mlstrat split" not in mlstrat("check", *data, "--assignment=exact", "--independent")[1]
 
 
 def test_python_finds_the_same_leaks_and_its_closing_call_runs():
@@ -138,7 +147,7 @@ def test_python_finds_the_same_leaks_and_its_closing_call_runs():
     for text in str(theirs), str(theirs.quality), theirs._repr_html_():
         assert "Exact" not in text
         assert "in more than one part: 2" in text
-    ours = eval(str(theirs).splitlines()[-1], {"ms": ms, "Y": data.labels, **given})
+    ours = eval(str(theirs).splitlines()[-1], {"ms": ms, "split": theirs})
     assert ms.Split.from_assignment(data.labels, ours.assignment, **given).quality.leaks == NO_LEAKS
 
 
@@ -147,7 +156,7 @@ def test_folds_name_the_labels_that_training_or_a_fold_lacks():
     report = str(ms.Split.from_assignment(Y, [0, 1, 2]))
     assert "one part has and all the others lack: 1 (one)" in report
     assert "some parts lack: 1 (two)" in report
-    assert "Not checked for leaks: groups, ids, duplicates" in report
+    assert "Verdict: doubt" in report
 
 
 def test_balance_is_set_against_random_splits_of_the_same_groups():

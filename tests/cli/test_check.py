@@ -51,9 +51,8 @@ def test_our_own_output_scores_as_it_was_reported(mlstrat, check, tmp_path, suff
     ]:
         result = check(*arguments, "--labels", -3)
         assert not any(result.pop("leaks").values())
-        assert result == {
-            name: report[name] for name in ("names", "proportions", "sizes", "quality")
-        }
+        for name in ("names", "proportions", "sizes", "quality"):
+            assert result[name] == report[name]
 
 
 def test_a_split_stored_by_the_first_release_opens(check):
@@ -86,7 +85,7 @@ def test_an_assignment_for_other_data_is_refused(mlstrat, check, tmp_path, chang
 )
 def test_an_assignment_made_or_saved_elsewhere(check, pair, tmp_path, text):
     (tmp_path / "mine.csv").write_bytes(text.encode())
-    assert check(*pair, "--assignment", tmp_path / "mine.csv") == check(*pair)
+    assert check(*pair, "--assignment", tmp_path / "mine.csv") == check(*pair) | {"names": None}
 
 
 @pytest.mark.parametrize(

@@ -192,8 +192,10 @@ def test_groups_that_are_numbered_anew_follow_their_rows():
     frame = images(range(90))
     first, second = frame[:60], frame[:5:-1]
     earlier = split_of(first.assign(patient=pd.factorize(first["patient"])[0]))
-    with pytest.warns(SplitWarning, match="have other values now"):
-        later = split_of(second.assign(patient=pd.factorize(second["patient"])[0]), earlier)
+    second = second.assign(patient=pd.factorize(second["patient"])[0])
+    with pytest.raises(ms.InputError, match=r"could come back in another part.*allow_removed"):
+        split_of(second, earlier)
+    later = split_of(second, earlier, allow_removed=True)
     assert later.assignment[:29:-1].tolist() == earlier.assignment[6:].tolist()
 
 

@@ -1,193 +1,176 @@
-"""The verdict on a split made elsewhere: its leaks, the labels that a side lacks, its balance."""
+"""The audit of a split made elsewhere: its verdict, the labels that a side lacks, its balance."""
 
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import KW_ONLY, dataclass, replace
+from collections.abc import Iterator, Sequence
+from dataclasses import KW_ONLY, dataclass
 from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
 
 from mlstrat_weka._text import first_few
+from mlstrat_weka.errors import InputError
 from mlstrat_weka.labels import Labels
-from mlstrat_weka.splitting.groups import Groups, divided, joined
-from mlstrat_weka.splitting.keys import Duplicates, Keys
+from mlstrat_weka.splitting.fixed import for_whole_groups
+from mlstrat_weka.splitting.groups import Groups, divided
+from mlstrat_weka.splitting.keys import Codes
 from mlstrat_weka.splitting.parts import Parts
-from mlstrat_weka.splitting.quality.measures import LEAKS, FilledCells, Quality, off_by, sharers
-from mlstrat_weka.splitting.resolving import Resolved
-from mlstrat_weka.splitting.roles import Role, part_name_in
+from mlstrat_weka.splitting.quality.measures import FilledCells, Quality, off_by
+from mlstrat_weka.splitting.quality.verdict import Judgement
+from mlstrat_weka.splitting.roles import Role
 from mlstrat_weka.splitting.shares import shared_out
 
 # A further random split lies between the least and the most of 39 others 19 times in 20.
 _DRAWS, _FEWEST_DRAWS, _DRAWN_CELLS = 39, 5, 20_000_000
-_NAMED_LEAKS = 3
+# Another seed may do a little better, which is no reason to split again.
+_CLEARLY_FEWER = 0.9
 
 
 @dataclass(frozen=True)
 class Audit:
-    resolved: Resolved
-    assignment: NDArray[np.intp]
+    judgement: Judgement
     parts: Parts
     quality: Quality
+    ties: Groups | None
+    """The groups that a new split would keep whole."""
     _: KW_ONLY
     titles: Sequence[str] = ()
     """What to call the parts, such as their files."""
-    place_of: Callable[[int], str] = "row {}".format
-    features: Sequence[str] = ()
-    """The columns in which duplicates were compared."""
+    pairs: Sequence[str] = ()
+    """A line for each pair of files, if this is the worst of several."""
+    command: str | None = None
+    """It makes the new split. Without one, the report gives a call."""
+    has_unknown_fixed_rows: bool = False
     least_misplaced: int | None = None
     """What the method optimized reaches with the same parts and ties, if it was tried."""
 
     @property
     def labels(self) -> Labels:
-        return self.resolved.labels
+        return self.judgement.resolved.labels
 
-    def verdict(self) -> str:
-        checked, quality = sharers(self.resolved), self.quality
-        unchecked = [kind for kind in LEAKS if kind not in checked]
-        if leaks := self._leak_lines():
-            lines = ["Verdict: this split leaks, so scores on it may be too good.", *leaks]
-        elif checked:
-            lines = [f"Verdict: no leak of {', '.join(checked)}."]
-        else:
-            lines = ["Verdict: on labels and balance alone."]
-        if self.features:
-            advice = "If one of them is a row's name, pass it as --id."
-            if quality.leaks["duplicates"]:
-                advice = "If they do not identify a row, leave them out with --ignore."
-            lines.append(f"Looked for duplicates in {first_few(self.features, 3)}. {advice}")
-        if unchecked:
-            lines.append(f"Not checked for leaks: {', '.join(unchecked)}.")
-        if quality.moved_rows:
-            lines.append(f"Fixed rows that are in another part: {quality.moved_rows:,}.")
-        lines += self._lack_lines() or ["Every part has every label that occurs."]
-        return "\n".join([*lines, self._balance_line()])
+    def text(self) -> str:
+        headline, *findings = self.judgement.lines()
+        lacking = self._lack_lines() or ["Every part has every label that occurs."]
+        return "\n".join([headline, *self.pairs, *findings, *lacking, self._balance_line()])
 
-    @cached_property
-    def repeating(self) -> dict[str, NDArray[np.int64]]:
-        """The groups, ids and duplicates that tie some rows together."""
-        found = sharers(self.resolved)
-        return {kind: codes for kind, codes in found.items() if np.bincount(codes).max() > 1}
-
-    @cached_property
-    def ties(self) -> Groups | None:
-        """The groups that a clean split keeps whole."""
-        columns = list(self.resolved.group_columns)
-        for kind, codes in self.repeating.items():
-            if kind != "groups":
-                source = Duplicates() if kind == "duplicates" else kind
-                columns.append(Keys(source, codes, range(codes.max() + 1)))
-        return joined(columns)
-
-    def closing(self, remedy: str | None = None) -> str:
-        """Ends with ``remedy``, a command, or else with a call."""
-        if not self.can_be_clean:
-            return f"No split into {len(self.parts)} parts is clean: too many rows belong together."
-        if remedy is None:
-            ties = [f"{kind!r}: {kind}" for kind in self.repeating]
-            groups = f"{{{', '.join(ties)}}}" if ties[1:] else "".join(self.repeating)
-            options = {
-                f"groups={groups}": bool(groups),
-                "balance=balance": self.resolved.balance is not None,
-                "counts=True": self.labels.amounts is not None,
-                'missing="unknown"': self.labels.unknown is not None,
-            }
-            given = "".join(f", {option}" for option, applies in options.items() if applies)
-            remedy = f"ms.stratify(Y, {self.request(self.labels.n_rows)}{given})"
+    def closing(self) -> str:
+        """How to make a better split. Empty if a new one would be no better."""
+        purpose = self._purpose()
+        if not purpose:
+            return ""
+        try:
+            self.fixed_parts()
+        except InputError as obstacle:
+            return f"No new split would help: {obstacle}."
+        lines = [f"{purpose}:", self.command or self._call()]
+        if self.has_unknown_fixed_rows:
+            lines.insert(0, "Some rows were fixed. To keep them so, add --extend or --fixed below.")
         largest = 1 if self.ties is None else np.bincount(self.ties.codes).max()
-        doubt = f"{largest:,} rows belong together, so a clean split may miss the sizes.\n"
-        doubt *= bool(largest > self.parts.sizes.min())
-        return f"{doubt}To make a clean split with these proportions:\n{remedy}"
+        if largest > self.parts.sizes.min():
+            lines.insert(0, f"{largest:,} rows belong together, so a new split may miss the sizes.")
+        return "\n".join(lines)
 
-    def request(self, n_rows: int) -> int | list[float] | dict[str, float]:
-        """The parts as a person would ask for them: folds, or else whole numbers if any fit."""
-        parts = self.parts
-        if parts.equal and not parts.names:
-            return len(parts)
-        whole = next((whole for whole in (100, n_rows) if whole % parts.total == 0), 0)
-        shares = list(
-            (parts.weights * whole // parts.total).tolist() if whole else parts.proportions
-        )
-        if parts.names:
-            return dict(zip(parts.names, shares, strict=True))
-        return [shares.pop(self._training_part or 0), *shares]
+    def fixed_parts(self) -> Codes | None:
+        """Those of the new split. It raises if no split can keep both them and the ties."""
+        fixed = self.judgement.resolved.fixed
+        if self.ties is None:
+            return fixed
+        if len(self.ties.names) < len(self.parts):
+            raise InputError(f"too many rows belong together for {len(self.parts)} parts")
+        if fixed is None:
+            return None
+        try:
+            return for_whole_groups(fixed, self.ties, self.parts)
+        except InputError:
+            raise InputError("rows that belong together are fixed to different parts") from None
 
-    @property
-    def can_be_clean(self) -> bool:
-        return self.ties is None or len(self.ties.names) >= len(self.parts)
+    def misplaced(self, assignment: NDArray[np.integer]) -> int:
+        return int(off_by(self._shared, assignment, self.parts).sum())
 
-    def _leak_lines(self) -> list[str]:
-        lines = []
-        for kind, codes in sharers(self.resolved).items():
-            leaking = divided(codes, self.assignment)
-            if len(leaking):
-                shown = [self._name(kind, codes, one) for one in leaking[:_NAMED_LEAKS].tolist()]
-                some = ", such as" if len(leaking) > len(shown) else ""
-                lines += [
-                    f"{LEAKS[kind]} that are in more than one part: {len(leaking):,}, with "
-                    f"{np.isin(codes, leaking).sum():,} rows{some}:",
-                    *(f"  {name}" for name in shown),
-                ]
-        return lines
+    def _purpose(self) -> str:
+        judgement, misplaced = self.judgement, self.quality.misplaced
+        if judgement.verdict == "leak":
+            return "To make a split without this leak"
+        if self.ties is not None and len(divided(self.ties.codes, judgement.assignment)):
+            return "If those rows belong together, this split keeps them so"
+        if self.has_unknown_fixed_rows:  # They may be why the balance is no better.
+            return ""
+        if self.pairs:  # One pair alone can be bettered at the cost of the others.
+            can_be_bettered = misplaced > 0 and misplaced >= min(self._random_misplaced)
+        elif self.least_misplaced is None:
+            can_be_bettered = misplaced > self.quality.misplaced_floor
+        else:
+            can_be_bettered = self.least_misplaced < _CLEARLY_FEWER * misplaced
+        if can_be_bettered:
+            return "To make a better balanced split"
+        return ""
 
-    def _name(self, kind: str, codes: NDArray[np.int64], code: int) -> str:
-        groups, ids = self.resolved.groups, self.resolved.ids
-        if kind == "groups" and groups:
-            return repr(groups.names[code])
-        if kind == "ids" and ids:
-            return repr(ids.values[code])
-        rows = np.flatnonzero(codes == code)
-        twins = rows[0], rows[(self.assignment[rows] != self.assignment[rows[0]]).argmax()]
-        names = (repr(ids.values[ids.codes[r]]) if ids else self.place_of(int(r)) for r in twins)
-        return " = ".join(names)
-
-    @cached_property
-    def _training_part(self) -> int | None:
-        """None where each part is tested in turn."""
-        parts = self.parts
-        if self.titles:
-            parts = replace(parts, names=tuple(map(part_name_in, self.titles)))
-        return next(iter(parts.having(Role.TRAIN)), None)
+    def _call(self) -> str:
+        resolved, labels = self.judgement.resolved, self.labels
+        options = {
+            "ids=ids": resolved.ids is not None and resolved.ids.are_distinct,
+            "groups=split.ties": self.ties is not None,
+            "fixed=fixed": resolved.fixed is not None,
+            "balance=balance": resolved.balance is not None,
+            "independent=True": resolved.independent,
+            "counts=True": labels.amounts is not None,
+            'missing="unknown"': labels.unknown is not None,
+        }
+        arguments = ["split.labels", repr(self.parts.as_request(labels.n_rows))]
+        arguments += [option for option, applies in options.items() if applies]
+        return f"ms.stratify({', '.join(arguments)})"
 
     def _lack_lines(self) -> list[str]:
-        labels, train, n_parts = self.labels, self._training_part, len(self.parts)
-        cells = FilledCells(labels, self.assignment, n_parts)
-        label, part = cells.label, cells.part
-        holders = np.bincount(label, minlength=labels.n_labels)
-        if train is None:
+        labels, n_parts = self.labels, len(self.parts)
+        cells = FilledCells(labels, self.judgement.assignment, n_parts)
+        training = self.parts.having(Role.TRAIN)
+        if training:
+            titles = self.titles or list(map(self.parts.title, range(n_parts)))
+            has = np.zeros((n_parts, labels.n_labels), bool)
+            has[cells.part, cells.label] = True
+            pairs = [(part, training[0]) for part in range(n_parts) if part != training[0]]
+            pairs += [(other, one) for one, other in pairs]
+            lacking = {
+                f"{titles[one]} has and {titles[other]} lacks": has[one] & ~has[other]
+                for one, other in pairs
+            }
+        else:
+            holders = np.bincount(cells.label, minlength=labels.n_labels)
             lacking = {
                 "one part has and all the others lack": holders == 1,
                 "some parts lack": (holders > 1) & (holders < n_parts),
             }
-        else:
-            titles = self.titles or list(map(self.parts.title, range(n_parts)))
-            has = np.zeros((n_parts, labels.n_labels), bool)
-            has[part, label] = True
-            tests = [(test, train) for test in range(n_parts) if test != train]
-            lacking = {
-                f"{titles[one]} has and {titles[other]} lacks": has[one] & ~has[other]
-                for one, other in [*tests, *(pair[::-1] for pair in tests)]
-            }
         lines = []
         for phrase, mask in lacking.items():
-            if names := [labels.names[one] for one in np.flatnonzero(mask).tolist()]:
+            names = [labels.names[one] for one in np.flatnonzero(mask).tolist()]
+            if names:
                 lines.append(f"Labels that {phrase}: {len(names):,} ({first_few(names)}).")
         return lines
 
     def _balance_line(self) -> str:
         misplaced = self.quality.misplaced
-        random = list(map(self.misplaced, self._random_splits()))
-        if misplaced == 0:
-            rank = "as good as can be" if self.quality.exact else "good, but the sizes are off"
-        elif misplaced < min(random):
+        least, most = min(self._random_misplaced), max(self._random_misplaced)
+        if self.quality.exact:
+            rank = "as good as can be"
+        elif misplaced == 0:
+            rank = "good, but the sizes are off"
+        elif misplaced < least:
             rank = "better than that of a random split"
+        elif misplaced > most:
+            rank = "worse than that of a random split"
         else:
-            rank = f"{'worse than' if misplaced > max(random) else 'like'} that of a random split"
-        best = self.least_misplaced
-        return (
-            f"The balance is {rank}: {misplaced:,} misplaced. Random splits of these sizes"
-            f"{' and groups' * (self.ties is not None)} misplace {min(random):,} to {max(random):,}"
-            + ("." if best is None else f", and the method optimized {best:,}.")
+            rank = "like that of a random split"
+        kept = "sizes" if self.ties is None else "sizes and groups"
+        line = (
+            f"The balance is {rank}: {misplaced:,} misplaced. "
+            f"Random splits of these {kept} misplace {least:,} to {most:,}"
         )
+        if self.least_misplaced is not None:
+            line += f", and the method optimized {self.least_misplaced:,}"
+        return f"{line}."
+
+    @cached_property
+    def _random_misplaced(self) -> list[int]:
+        return list(map(self.misplaced, self._random_splits()))
 
     def _random_splits(self) -> Iterator[NDArray[np.intp]]:
         """Each draw shuffles the groups, and cuts them where the sizes are met most nearly."""
@@ -199,9 +182,6 @@ class Audit:
             part_of = np.empty_like(order)
             part_of[order] = ends.searchsorted(sizes[order].cumsum() - sizes[order] / 2)
             yield part_of[owners]
-
-    def misplaced(self, assignment: NDArray[np.integer]) -> int:
-        return int(off_by(self._shared, assignment, self.parts).sum())
 
     @cached_property
     def _shared(self) -> Labels:

@@ -44,10 +44,11 @@ def _forced(labels: Labels, resolved: Resolved, parts: Parts, whole: str) -> tup
         if n_largest[label] > 0:
             largest = np.argsort(-amounts, kind="stable")[: n_largest[label]]
             holders = free.entry_rows()[entries[largest]].tolist()
-            names = holders if groups is None else [repr(groups.names[one]) for one in holders]
-            subject = (
-                f"{unit}s {first_few(names)} hold" if names[1:] else f"{unit} {names[0]} holds"
-            )
+            names = holders if groups is None else list(map(groups.title, holders))
+            if len(names) > 1:
+                subject = f"{unit}s {first_few(names)} hold"
+            else:
+                subject = f"{unit} {names[0]} holds"
             cause = f"{subject[0].upper()}{subject[1:]} {amounts[largest].sum():,} of {of_all}"
         elif n_largest[label] == 0:
             part = int((held[:, label] / parts.weights).argmax())

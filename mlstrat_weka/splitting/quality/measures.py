@@ -135,7 +135,7 @@ class Quality(Stored):
         if balance is not None:
             self.balance_misplaced = int(off_by(balance, self._assignment, parts).sum())
         self.leaks = dict.fromkeys(LEAKS, 0)
-        for kind, codes in sharers(resolved).items():
+        for kind, codes in _sharers(resolved).items():
             self.leaks[kind] = len(divided(codes, self._assignment))
         if groups is not None:
             self.divided_groups = self.leaks["groups"]
@@ -169,8 +169,9 @@ class Quality(Stored):
             for kind, count in self.leaks.items()
             if count
         ]
-        moved = [f"Fixed rows that are in another part: {self.moved_rows}."] * bool(self.moved_rows)
-        return "\n".join([*leaks, *moved, self.balance_text()])
+        if self.moved_rows:
+            leaks.append(f"Fixed rows that are in another part: {self.moved_rows:,}.")
+        return "\n".join([*leaks, self.balance_text()])
 
     def balance_text(self) -> str:
         values = [self.ld, self.rld, self.ed, self.fz, self.flz, self.misplaced]
@@ -183,7 +184,7 @@ class Quality(Stored):
         for line, name in enumerate(figures):
             lines[line] += f"  {meanings[name]}"
             lines[line] += f" (floor {floors[name]})" if floors.get(name) else ""
-        if self.exact and not any(self.leaks.values()):
+        if self.exact and not any(self.leaks.values()) and not self.moved_rows:
             lines.append("Exact: every size and every label's count is within rounding.")
         if not self._sizes_hold:
             lines.append("Not exact: the sizes are not within rounding.")
@@ -199,7 +200,7 @@ class Quality(Stored):
         return "\n".join(lines)
 
 
-def sharers(resolved: Resolved) -> dict[str, NDArray[np.int64]]:
+def _sharers(resolved: Resolved) -> dict[str, NDArray[np.int64]]:
     """For each kind of leak that can be checked, a number that the rows of one thing share."""
     things = {"groups": resolved.groups, "ids": resolved.ids, "duplicates": resolved.duplicates}
     return {kind: thing.codes for kind, thing in things.items() if thing is not None}

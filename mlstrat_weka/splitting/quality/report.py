@@ -1,6 +1,5 @@
 """A split's report for people: what was read, what each part got, and what to try."""
 
-import html
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
@@ -43,29 +42,41 @@ class Summary:
         notes = {"remarks": self._remarks(), "uncovered_labels": uncovered}
         return {key: lines for key, lines in notes.items() if lines}
 
-    def text(self, command: str | None = None) -> str:
-        """``check`` gives the command to end with."""
-        before, after = self._around_table(command)
-        return "\n\n".join([before, table(*self._counts()), after])
+    def text(self) -> str:
+        blocks = [self._opening(), table(*self._counts()), self._closing()]
+        if self.audit is not None:
+            blocks.insert(0, self.audit.text())
+        return "\n\n".join(blocks)
 
-    def html(self) -> str:
-        def row(tag: str, cells: list[str]) -> str:
-            return f"<tr>{''.join(f'<{tag}>{html.escape(cell)}</{tag}>' for cell in cells)}</tr>"
+    def html(self, *, is_page: bool) -> str:
+        """A whole page, or else a piece for a notebook."""
+        # Matplotlib is slow to import, and most reports are text.
+        from mlstrat_weka.pages.figures import svg_of
+        from mlstrat_weka.pages.templating import to_html
+        from mlstrat_weka.splitting.quality.plot import plot_shares
 
         header, rows = self._counts()
-        opening, closing = (
-            f'<pre style="white-space: pre-wrap">{html.escape(text)}</pre>'
-            for text in self._around_table()
+        return to_html(
+            "mlstrat_weka.splitting.quality",
+            "split.html",
+            is_page=is_page,
+            title=f"A split of {self.labels.n_rows:,} rows into {len(self.parts):,} parts",
+            audit=self.audit,
+            findings=[] if self.audit is None else self.audit.text().split("\n"),
+            opening=self._opening(),
+            plot=svg_of(plot_shares(self.labels, self.parts, {"": self.assignment})),
+            header=header,
+            rows=rows,
+            closing=self._closing(),
         )
-        body = "".join(row("td", cells) for cells in rows)
-        return f"{opening}<table>{row('th', header)}{body}</table>{closing}"
 
-    def _around_table(self, command: str | None = None) -> tuple[str, str]:
-        measures = "\n".join([self.quality.balance_text(), *self._remarks()])
+    def _closing(self) -> str:
+        lines = [self.quality.balance_text(), *self._remarks()]
         if self.audit is None:
-            return self._opening(), "\n".join([measures, *self._advice()])
-        before = f"{self.audit.verdict()}\n\n{self._opening()}"
-        return before, f"{measures}\n\n{self.audit.closing(command)}"
+            lines += self._advice()
+        elif remedy := self.audit.closing():
+            lines += ["", remedy]
+        return "\n".join(lines)
 
     def _remarks(self) -> list[str]:
         groups = self.resolved.groups
@@ -76,8 +87,10 @@ class Summary:
     def _opening(self) -> str:
         labels, count = self.labels, self.labels.n_labels
         kind = "label" if labels.amounts is None else "counted label"
+        if count != 1:
+            kind += "s"
         names = f": {first_few([_short(name) for name in labels.names])}" if count else ""
-        lines = [f"Read {count:,} {kind}{'s' * (count != 1)}{names}."]
+        lines = [f"Read {count:,} {kind}{names}."]
         if labels.form not in ("", "counts"):
             lines[0] += f" Form: {labels.form}."
         if labels.multiclass:
@@ -99,7 +112,8 @@ class Summary:
             if isinstance(column.source, Inferred) and len(column.values):
                 lines.append(f"Groups that the data states: {column.source}.")
         titles = () if self.audit is None else self.audit.titles[:_MOST_PARTS]
-        lines += [f"Part {part} is {title}." for part, title in enumerate(titles)]
+        for part, title in enumerate(titles):
+            lines.append(f"The file of {self.parts.title(part)} is {title}.")
         return "\n".join(lines)
 
     def _counts(self) -> tuple[list[str], list[list[str]]]:

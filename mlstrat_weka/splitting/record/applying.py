@@ -98,7 +98,7 @@ def _require_whole(record: SplitRecord, found: Match) -> None:
     leaking = divided(groups.codes, found.assignment)
     if not len(leaking):
         return
-    problem = f"it would divide the group {groups.names[leaking[0]]!r}"
+    problem = f"it would divide the group {groups.title(leaking[0])}"
     if len(leaking) > 1:
         problem += f" and {len(leaking) - 1:,} more"
     if record.keeps_groups and not found.is_by_id:

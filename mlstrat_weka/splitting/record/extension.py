@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mlstrat_weka._text import first_few
-from mlstrat_weka.errors import InputError, SplitWarning, warn
+from mlstrat_weka.errors import InputError
 from mlstrat_weka.splitting.fixed import FREE, as_fixed, for_whole_groups
 from mlstrat_weka.splitting.groups import joined
 from mlstrat_weka.splitting.keys import NO_KEY, Codes, Inferred, Keys, KeySource
@@ -128,6 +128,8 @@ def with_fixed(resolved: Resolved, request: Request, parts: Parts) -> Resolved:
     if earlier is None:
         return with_listed_parts(resolved, request.fixed, parts)
     found = match(earlier.renumbered(part_numbers(earlier, parts)), resolved, may_grow=True)
+    if found.is_by_id and not request.allow_removed:
+        _require_most_rows(earlier, found)
     return replace(resolved, fixed=_fixed_parts(found, parts))
 
 
@@ -152,7 +154,7 @@ def extended(earlier: SplitRecord, resolved: Resolved, request: Request, parts: 
     if found.is_by_id and not request.allow_removed:
         _require_most_rows(earlier, found)
     resolved = _with_forgotten_groups(earlier, found, request)
-    _warn_of_renamed_groups(found)
+    _question_renamed_groups(found, request)
     return replace(resolved, fixed=_fixed_parts(found, parts))
 
 
@@ -240,14 +242,16 @@ def _with_forgotten_groups(earlier: SplitRecord, found: Match, request: Request)
     return replace(resolved, groups=groups, lost_groups=tuple(lacking))
 
 
-def _warn_of_renamed_groups(found: Match) -> None:
+def _question_renamed_groups(found: Match, request: Request) -> None:
     """Groups that have other keys now follow their rows. One that has none left is lost."""
     for column in found.renamed:
         remaining = np.unique(column.codes[found.positions[found.positions != NEW]])
         n_lost = len(column.absent) + len(column.values) - np.count_nonzero(remaining != NO_KEY)
-        if n_lost:
-            warn(
-                f"the groups of the earlier split ({column.source or 'with no name'}) have other "
-                f"values now, so the {n_lost:,} that have no row left cannot be known again",
-                SplitWarning,
-            )
+        if not n_lost or request.allow_removed:
+            continue
+        raise InputError(
+            f"the groups of the earlier split ({column.source or 'with no name'}) have other "
+            f"values now, so the {n_lost:,} that have no row left could come back in another "
+            "part. Write the groups as before, or forget those with allow_removed=True "
+            "(--allow-removed)"
+        )
