@@ -203,6 +203,16 @@ def test_a_leak_in_one_pair_decides_the_verdict(name, run, verdict, follow):
     assert len(list(Path("clean").glob("x*"))) == 4
 
 
+@runs_command
+def test_parts_that_are_named_by_their_folders_keep_their_roles(verdict, follow):
+    frame = table().drop(columns="part")
+    for name, rows in {"test": frame[:14], "train": frame[14:100], "valid": frame[100:]}.items():
+        Path(name).mkdir()
+        rows.to_csv(f"{name}/rows.csv", index=False)
+    follow(verdict(*sorted(Path().glob("*/rows.csv")), *LABELS, "--groups", "patient")[1])
+    assert abs(len(pd.read_csv("clean/rows-train.csv")) - 86) < 3
+
+
 def test_shards_that_are_named_like_pairs_are_parts(verdict):
     frame = table().drop(columns="part")
     shards = {"train-0": frame[:30], "test-0": frame[30:42], "train-1": frame[42:90]}

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
-from pathlib import Path, PurePath
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -138,7 +138,7 @@ def _parts_of_files(data: Dataset, asked: _Asked, sizes: list[int], report: Repo
             if reported.names:
                 return {reported.names[part]: reported.proportions[part] for part in order}
             return [reported.proportions[part] for part in order]
-    names = _role_names(files)
+    names = _role_names(data.paths)
     if asked is None:
         asked = _aim_of(sizes)
     if names is None:
@@ -157,9 +157,14 @@ def _parts_of_files(data: Dataset, asked: _Asked, sizes: list[int], report: Repo
     return {parts.names[part]: parts.proportions[part] for part in order}
 
 
-def _role_names(files: list[str]) -> tuple[str, ...] | None:
+def _role_names(paths: list[Path]) -> tuple[str, ...] | None:
     """Such as ``train`` and ``test``. None for plain folds, and if the names say nothing."""
-    names = [PurePath(part_name_in(file)).name.partition(".")[0] for file in files]
+    # The files may have one name, each in the folder of its part.
+    words = [path.name for path in paths]
+    say_nothing = len(set(words)) == 1 or not any(map(_ROLE_WORD.search, words))
+    if say_nothing and len({path.parent for path in paths}) > 1:
+        words = [path.parent.name for path in paths]
+    names = [part_name_in(word).partition(".")[0] for word in words]
     roles = {role_named(name) for name in names}
     if not roles - {Role.FOLD, None} or "" in names:
         return None
