@@ -352,8 +352,6 @@ def _as_reported(request: Request, data: Dataset, report: Report) -> Request:
             sources.append(source)
     if request.groups is None and sources:
         request = replace(request, groups=GroupsBy(tuple(sources)))
-    if report.get("independent"):
-        request = replace(request, independent=True)
     return _with_balance(request, data, reported_balance(report))
 
 
