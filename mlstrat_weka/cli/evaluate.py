@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from mlstrat_weka._text import first_few, table, to_json
-from mlstrat_weka.bridge.measures import DEFAULT_MEASURES, MEASURES
+from mlstrat_weka.bridge.measures import CONVENTIONS, DEFAULT_MEASURES, NAMES
 from mlstrat_weka.cli import data_options, parts_options, split_options
 from mlstrat_weka.cli.learner_options import add_learner_options, learners_from
 from mlstrat_weka.cli.predict import write_predictions
@@ -58,8 +58,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     learning.add_argument(
         "--measures",
         metavar="A,B,...",
-        help=f"all, or some of {', '.join(MEASURES)} (default: {', '.join(DEFAULT_MEASURES)})",
+        help=f"all, or some of {', '.join(NAMES)} (default: {', '.join(DEFAULT_MEASURES)})",
     )
+    add_convention_option(learning)
 
     running = parser.add_argument_group("running")
     running.add_argument(
@@ -80,6 +81,16 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--predictions", type=Path, metavar="CSV", help="write the prediction for each test row"
     )
     output.add_argument("--force", action="store_true", help="replace that file if it exists")
+
+
+def add_convention_option(parser: argparse._ActionsContainer) -> None:
+    parser.add_argument(
+        "--convention",
+        choices=list(CONVENTIONS),
+        default="neutral",
+        help="mulan gives Mulan's own numbers, which break ties by position and score a label "
+        "with no positive test row 1 or 0 (default: %(default)s)",
+    )
 
 
 def run(args: argparse.Namespace) -> None:
@@ -110,6 +121,7 @@ def run(args: argparse.Namespace) -> None:
         repeats=args.repeats,
         holdout=args.holdout,
         measures=args.measures,
+        convention=args.convention,
         predictions=args.predictions is not None,
         n_jobs=args.jobs,
         time_limit=args.time_limit,

@@ -1,47 +1,41 @@
 """``mlstrat rank``: compare learners over several data sets, as a paper does."""
 
 import argparse
-import pkgutil
-import re
-import sys
 import warnings
-from collections.abc import Sequence
-from pathlib import Path
-from typing import Any
 
-from mlstrat_weka.bridge.measures import DEFAULT_MEASURES, MEASURES, TIMES
+from mlstrat_weka.bridge.measures import DEFAULT_MEASURES, NAMES, TIMES
 from mlstrat_weka.cli import study_options
-from mlstrat_weka.cli.learner_options import add_learner_options, learners_from
+from mlstrat_weka.cli.evaluate import add_convention_option
+from mlstrat_weka.cli.learner_options import add_learner_options, named_learners_from
 from mlstrat_weka.cli.split_options import add_group_options, groups_from
-from mlstrat_weka.errors import InputError
 from mlstrat_weka.splitting.methods import METHODS
 from mlstrat_weka.study.comparison.ranking import rank
-from mlstrat_weka.study.sets import check_names, columns_by_set, working_on
+from mlstrat_weka.study.sets import columns_by_set, working_on
 
-_IN_PYTHON = re.compile(r"[\w.]+:[\w.]+")
-_PASSED_ON = """scores measures method published repeats seed test control decimals higher_is_better
-lower_is_better out force encoding independent"""
+_PASSED_ON = """scores measures convention method published repeats seed test control decimals
+higher_is_better lower_is_better out resume force encoding independent"""
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("sets", nargs="*", metavar="SET", help=study_options.SET_HELP)
     design = parser.add_argument_group(
         "design",
-        "Give two or more learners. --learner NAME=L gives one a name for the tables. L may also "
-        "be MODULE:NAME, for a scikit-learn estimator, its class, or a function that makes it.",
+        "Give two or more learners. --learner NAME=L gives one a name for the tables.",
     )
     add_learner_options(design)
     design.add_argument(
         "--scores",
         metavar="CSV",
-        help="scores from elsewhere, in the columns dataset, learner and one for each measure",
+        help="scores from elsewhere, in the columns dataset, learner and one for each measure; or, "
+        "with one measure in --measures, in a column for each learner",
     )
     design.add_argument(
         "--measures",
         metavar="A,B,...",
-        help=f"all, or some of {', '.join([*MEASURES, *TIMES])} (default: those of --scores, or "
+        help=f"all, or some of {', '.join([*NAMES, *TIMES])} (default: those of --scores, or "
         f"else {', '.join(DEFAULT_MEASURES)})",
     )
+    add_convention_option(design)
     for side in ("higher", "lower"):
         design.add_argument(
             f"--{side}-is-better", default=(), metavar="A,B", help="your own measures in --scores"
@@ -68,7 +62,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    learners = _learners(args.learner or [], args.base)
+    learners = named_learners_from(args.learner, args.base)
     datasets, groups = study_options.sets_from(args.sets, args, args.published), {}
     ids, columns = columns_by_set(args.ids, datasets), columns_by_set(args.groups, datasets)
     for name, data in datasets.items():
@@ -83,28 +77,3 @@ def run(args: argparse.Namespace) -> int:
     options |= {"ids": ids, "groups": groups}
     ranking = rank(datasets or None, learners or None, args.folds, **options)
     return study_options.finish(ranking.report(), args)
-
-
-def _learners(texts: Sequence[str], base: str | None) -> dict[str, object]:
-    # A learner's own options come after a space, so a sign in the first word follows a name.
-    split = [text.split("=", 1) if re.match(r"[^\s=]+=", text) else ["", text] for text in texts]
-    in_java = [text for _, text in split if not _IN_PYTHON.fullmatch(text)]
-    made: dict[str, Any] = dict(zip(in_java, learners_from(in_java, base), strict=False))
-    names = [name or str(made.get(text, text.partition(":")[2])) for name, text in split]
-    check_names(names, "learners", "NAME=LEARNER")
-    learners = [made[text] if text in made else _imported(text) for _, text in split]
-    return dict(zip(names, learners, strict=True))
-
-
-def _imported(text: str) -> object:
-    sys.path.insert(0, str(Path.cwd()))
-    try:
-        found = pkgutil.resolve_name(text)
-        made = found() if isinstance(found, type) or not hasattr(found, "fit") else found
-    except Exception as error:  # The user's own code runs here.
-        raise InputError(
-            f"cannot make the learner {text}: {type(error).__name__}: {error}"
-        ) from error
-    if not hasattr(made, "fit"):
-        raise InputError(f"{text} gives a {type(made).__name__}, which is no estimator with fit")
-    return made

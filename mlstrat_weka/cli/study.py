@@ -49,7 +49,9 @@ def run(args: argparse.Namespace) -> int:
     settings = _settings(args)
     datasets = study_options.sets_from(_set_words(args), args)
     running = study_options.running_from(args)
-    report = study_methods(datasets, settings, args.size, args.out, args.force, **running)
+    report = study_methods(
+        datasets, settings, args.size, args.out, args.force, args.resume, **running
+    )
     return study_options.finish(report, args)
 
 

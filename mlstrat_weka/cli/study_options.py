@@ -23,7 +23,12 @@ def add_shared_options(parser: argparse.ArgumentParser) -> None:
         help="the folder that has the named sets (default: download them into your cache)",
     )
     parser.add_argument(
-        "--out", type=Path, required=True, metavar="DIR", help="give it again to resume"
+        "--out", type=Path, required=True, metavar="DIR", help="a later run reuses its results"
+    )
+    parser.add_argument(
+        "--resume",
+        action="store_true",
+        help="my own code is unchanged, so reuse its stored results too",
     )
     parser.add_argument(
         "--force",

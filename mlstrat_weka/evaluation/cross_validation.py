@@ -6,12 +6,16 @@ from typing import Any
 
 from mlstrat_weka._progress import progress
 from mlstrat_weka.bridge.instances import check_mulan_labels
-from mlstrat_weka.bridge.measures import TIMES, measure_names
+from mlstrat_weka.bridge.measures import (
+    DEFAULT_MEASURES,
+    Convention,
+    as_convention,
+    measures_and_times,
+)
 from mlstrat_weka.data.dataset import Dataset
-from mlstrat_weka.errors import EvaluationWarning, InputError, JavaError, warn
+from mlstrat_weka.errors import InputError, JavaError
 from mlstrat_weka.evaluation.folds import plan_folds
 from mlstrat_weka.evaluation.learning.choice import named_learners, warn_of_lost_groups
-from mlstrat_weka.evaluation.report import doubt_of_order
 from mlstrat_weka.evaluation.result import Evaluation, Key
 from mlstrat_weka.evaluation.running.runner import run_tasks
 from mlstrat_weka.evaluation.running.task import Task
@@ -42,6 +46,7 @@ def cross_validate(
     repeats: int = 1,
     holdout: bool | None = None,
     measures: str | Iterable[str] | None = None,
+    convention: Convention = "neutral",
     predictions: bool = False,
     n_jobs: int = 1,
     time_limit: float | None = None,
@@ -86,8 +91,13 @@ def cross_validate(
         Test only on the test part, or else on the validation part, and train on the others. None
         means so for proportions, and for a ready split whose parts are no folds.
     measures : str, list of str or None, default None
-        Names, or ``"all"``. None means the thesis's seven. ``train_seconds`` and
-        ``predict_seconds`` may be named too.
+        Names such as ``"micro_f1"`` and ``"precision@3"``, or ``"all"``. None means the thesis's
+        seven. ``train_seconds`` and ``predict_seconds`` may be named too.
+    convention : "neutral" or "mulan", default "neutral"
+        With ``"neutral"``, tied confidences count as the mean over all their orders, and averages
+        over labels leave out each label that has no positive test row. ``"mulan"`` gives Mulan's
+        own numbers, to reproduce published work: it breaks ties by position, and scores such a
+        label 1 or 0.
     predictions : bool, default False
         Offer ``Evaluation.predictions``.
     n_jobs : int, default 1
@@ -124,7 +134,11 @@ def cross_validate(
     if not data.feature_names():
         data.table()  # A detection set refuses here, before it is split in vain.
     check_mulan_labels(data.labels)
-    learners, (names, times) = named_learners(learner), _measures_and_times(measures)
+    learners = named_learners(learner)
+    names, times = measures_and_times(measures)
+    if not names:  # Times alone are added to the default measures.
+        names = DEFAULT_MEASURES
+    convention = as_convention(convention)
     by_name = {name: chosen for name, (chosen, _) in learners.items()}
     plan = plan_folds(data, folds, request, seed, repeats, holdout)
     data = plan.resolved.to_learn_from(data)
@@ -143,6 +157,7 @@ def cross_validate(
             per_label=True,
             predictions=True,
             groups=plan.groups,
+            convention=convention,
         )
         for place, (train, test, seed) in plan.trials.items()
         for name, (chosen, offset) in learners.items()
@@ -160,16 +175,12 @@ def cross_validate(
             outcome.scores.update({time: getattr(outcome, time) for time in times})
             outcomes[keys[index]] = outcome
             advance(1)
-    for name in learners:
-        if doubt := doubt_of_order([one for key, one in outcomes.items() if key.learner == name]):
-            warn(f"{name}: {doubt}", EvaluationWarning)
-    compared = isinstance(learner, list | tuple | Mapping)
-    return Evaluation(data, by_name, plan, outcomes, compared=compared, predictions=predictions)
-
-
-def _measures_and_times(wanted: str | Iterable[str] | None) -> tuple[tuple[str, ...], list[str]]:
-    given = wanted.split(",") if isinstance(wanted, str) else wanted
-    names = [name.strip().lower() for name in given or ()]
-    times = [name for name in TIMES if name in names]
-    others = [name for name in names if name not in TIMES]
-    return measure_names(None if wanted is None or (times and not others) else others), times
+    return Evaluation(
+        data,
+        by_name,
+        plan,
+        outcomes,
+        compared=isinstance(learner, list | tuple | Mapping),
+        predictions=predictions,
+        convention=convention,
+    )

@@ -11,16 +11,17 @@ from numpy.typing import NDArray
 from mlstrat_weka.bridge import scoring
 from mlstrat_weka.bridge.jars import library_versions
 from mlstrat_weka.bridge.learners import Learner
-from mlstrat_weka.bridge.measures import TIMES, Predictions
+from mlstrat_weka.bridge.measures import TIMES, Convention, Predictions
 from mlstrat_weka.data.dataset import Dataset
 from mlstrat_weka.errors import EvaluationWarning, InputError, JavaError, warn
 from mlstrat_weka.evaluation.folds import Plan, plan_of_splits
 from mlstrat_weka.evaluation.header import header_of
 from mlstrat_weka.evaluation.learning.choice import AnyLearner
 from mlstrat_weka.evaluation.learning.tuning import Tuned
-from mlstrat_weka.evaluation.report import UNDEFINED, LearnerResult, report
+from mlstrat_weka.evaluation.report import UNDEFINED, LearnerResult, Report
 from mlstrat_weka.evaluation.running.task import Outcome
 from mlstrat_weka.pickling import State, Stored, stably_named
+from mlstrat_weka.splitting.review.duplicates import duplicates_if_any
 
 FORMAT_VERSION = 1
 
@@ -33,7 +34,7 @@ class Key(NamedTuple):
 
 
 class Evaluation(Stored):
-    """Mulan's measures for each fold. ``print`` gives a report.
+    """Mulan's measures for each fold. ``print`` gives a report, and a notebook shows tables.
 
     Every table's index starts with ``learner`` if several were given, and with ``repeat`` if there
     was more than one. Repeats, folds and rows count from 0.
@@ -49,9 +50,11 @@ class Evaluation(Stored):
         Whether only one part was tested.
     learners : dict
         Each ``Learner``, text with values to tune, or estimator, by its name in the tables.
+    convention : "neutral" or "mulan"
+        How ties and undefined labels were scored. A result of 0.3.0 or earlier has ``"mulan"``.
     """
 
-    _version = 2
+    _version = 3
 
     def __init__(
         self,
@@ -62,7 +65,10 @@ class Evaluation(Stored):
         *,
         compared: bool,
         predictions: bool,
+        convention: Convention,
     ) -> None:
+        self.convention = convention
+        self._duplicates = _duplicates_in_training(data, plan)
         self.splits, self.split = plan.splits, next(iter(plan.splits), None)
         self.learners = {
             name: str(one) if isinstance(one, Tuned) else getattr(one, "estimator", one)
@@ -173,6 +179,7 @@ class Evaluation(Stored):
             "data": self._name,
             "labels": self._labels,
             "versions": library_versions(),
+            "convention": self.convention,
             "holdout": self.holdout,
             "splits": [
                 {
@@ -199,7 +206,8 @@ class Evaluation(Stored):
                             "scores": outcome.scores,
                             UNDEFINED: outcome.undefined_labels,
                             "tuned": outcome.tuned,
-                            "crisp": outcome.crisp,
+                            "crisp": _is_crisp(outcome.predictions),
+                            "duplicates_in_training": self._duplicates.get(key[1:]),
                             "per_label": {m: v.tolist() for m, v in outcome.per_label.items()},
                         }
                         for key, outcome in self._of(name).items()
@@ -210,7 +218,15 @@ class Evaluation(Stored):
         }
 
     def __repr__(self) -> str:
-        pooled = (self._pooled_if_possible if self.scores[UNDEFINED].any() else None) or {}
+        return self._report().text()
+
+    def _repr_html_(self) -> str:
+        return self._report().html()
+
+    def _report(self) -> Report:
+        pooled: dict[str, dict[str, float]] = {}
+        if self.scores[UNDEFINED].any():
+            pooled = self._pooled_if_possible or {}
         records = []
         for name in self.learners:
             outcomes = {key[1:]: outcome for key, outcome in self._of(name).items()}
@@ -218,15 +234,25 @@ class Evaluation(Stored):
             records.append(
                 LearnerResult(name, self._bases[name], outcomes, summary, pooled.get(name))
             )
-        setting = f"{self._name}: {self._protocol}"
-        return report(setting, records, list(self.scores.columns), self._truth, self.splits)
+        return Report(
+            setting=f"{self._name}: {self._protocol}",
+            records=records,
+            measures=list(self.scores.columns),
+            truth=self._truth,
+            splits=self.splits,
+            convention=self.convention,
+            duplicates=(sum(self._duplicates.values()), sum(map(len, self._tested.values()))),
+        )
 
     @classmethod
     def _upgraded(cls, state: State, version: int) -> State:
-        bases = {
-            k: v.base if isinstance(v, Learner) else None for k, v in state["learners"].items()
+        state |= {"convention": "mulan", "_duplicates": {}}
+        if version == 2:
+            return state
+        state["_bases"] = {
+            name: learner.base if isinstance(learner, Learner) else None
+            for name, learner in state["learners"].items()
         }
-        state["_bases"] = bases
         if "_truth" in state:
             return state
         # 0.1.0 always tested a hold-out's last part, and its table of predictions had no truth.
@@ -252,7 +278,8 @@ class Evaluation(Stored):
             for repeat in dict.fromkeys(key.repeat for key in self._of(name)):
                 rows, _, outputs = self._joined(name, repeat)
                 measures = [measure for measure in self._first(name).scores if measure not in TIMES]
-                scores = scoring.pooled(self._truth.take(rows), outputs, measures, self._header)
+                truth = self._truth.take(rows)
+                scores = scoring.pooled(truth, outputs, measures, self._header, self.convention)
                 folds = [one.scores for key, one in self._of(name).items() if key.repeat == repeat]
                 spent = {t: sum(fold[t] for fold in folds) for t in TIMES if t in folds[0]}
                 repeats.append(scores.values | spent | {UNDEFINED: scores.undefined_labels})
@@ -302,3 +329,19 @@ class Evaluation(Stored):
     def _without_constant_levels(self, frame: pd.DataFrame) -> pd.DataFrame:
         wanted = {"learner": self._compared, "repeat": len(self.splits) > 1}
         return frame.droplevel([level for level, keep in wanted.items() if not keep])
+
+
+def _duplicates_in_training(data: Dataset, plan: Plan) -> dict[tuple[int, int], int]:
+    """By repeat and fold, the test rows whose features are those of a training row."""
+    twins = duplicates_if_any(data)
+    if twins is None:
+        return {}
+    return {
+        place: int(np.isin(twins[trial.test], twins[trial.train]).sum())
+        for place, trial in plan.trials.items()
+    }
+
+
+def _is_crisp(predictions: Predictions) -> bool:
+    """Whether every confidence is 0 or 1."""
+    return "confidences" in predictions and bool(np.isin(predictions["confidences"], (0, 1)).all())

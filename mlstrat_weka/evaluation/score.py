@@ -10,7 +10,14 @@ from numpy.typing import NDArray
 
 from mlstrat_weka._text import first_few
 from mlstrat_weka.bridge import scoring
-from mlstrat_weka.bridge.measures import Output, Predictions, measure_names
+from mlstrat_weka.bridge.measures import (
+    MEASURES,
+    Convention,
+    Output,
+    Predictions,
+    as_convention,
+    measure_names,
+)
 from mlstrat_weka.data.row_index import shared_index
 from mlstrat_weka.errors import InputError
 from mlstrat_weka.evaluation.report import UNDEFINED
@@ -24,6 +31,7 @@ def score(
     confidences: Any = None,
     ranking: Any = None,
     measures: str | Iterable[str] | None = None,
+    convention: Convention = "neutral",
     pooled: bool = False,
     missing: Missing = "error",
 ) -> "pd.Series[float]":
@@ -42,13 +50,16 @@ def score(
     confidences : shape (n_rows, n_labels), default None
         Higher means likelier.
     ranking : shape (n_rows, n_labels), default None
-        Each row's ranks, from 1 for the best. None ranks the confidences.
+        Each row's ranks, from 1 for the best. None ranks the confidences. Where it follows the
+        confidences, their ties count.
     measures : str, list of str or None, default None
         Names, or ``"all"``. None means the thesis's seven. Of those and of all, the ones that the
         outputs allow are given.
+    convention : "neutral" or "mulan", default "neutral"
+        As for ``cross_validate``.
     pooled : bool, default False
-        Leave a label with no positive row out of the averages over labels, as ``Evaluation.pooled``
-        does. Mulan gives it an F1 of 1 if never predicted.
+        Leave a label with no positive row out of the averages over labels in Mulan's convention
+        too, as ``Evaluation.pooled`` does.
     missing : "error", "negative" or "unknown", default "error"
         What a missing label means.
 
@@ -57,6 +68,7 @@ def score(
     pandas.Series
         Each measure, and ``undefined_labels``: how many have no positive row.
     """
+    convention = as_convention(convention)
     labels = as_labels(Y, missing)
     given: dict[Output, Any] = {
         "bipartition": bipartition,
@@ -75,10 +87,10 @@ def score(
         outputs.setdefault("bipartition", outputs["confidences"] >= 0.5)
     names = measure_names(measures)
     if pooled:
-        scores = scoring.pooled(labels, outputs, names)
+        scores = scoring.pooled(labels, outputs, names, convention=convention)
     else:
-        scores = scoring.score(scoring.truth_of(labels), outputs, names)
-    if names not in (measure_names(None), measure_names("all")):
+        scores = scoring.score(scoring.truth_of(labels), outputs, names, convention=convention)
+    if names not in (measure_names(None), tuple(MEASURES)):
         for name, reason in scores.left_out.items():
             raise InputError(f"{name} cannot be measured, as {reason}")
     return pd.Series(scores.values | {UNDEFINED: scores.undefined_labels}).rename_axis("measure")

@@ -1,4 +1,4 @@
-"""The changes to learners' results, each of which outdates the tasks that were stored before it."""
+"""The changes to results, each of which outdates the tasks that were stored before it."""
 
 import re
 from typing import NamedTuple
@@ -19,14 +19,29 @@ CORRECTIONS = [
         r"\bmeka\..*?\b(RAkEL|FW|RandomSubspaceML|RT)\b",
         "MEKA's RAkEL, FW, RandomSubspaceML and RT had unscaled confidences, cut at 0.5",
     ),
+    Correction(r"\bAdaBoostMH\b", "AdaBoostMH was Mulan's, which often predicts a constant"),
+    Correction(r"\bMLC45\b", "MLC45 pruned too little"),
+    Correction(r"\bHMC\b", "HMC failed on some hierarchies"),
 ]
 
 
 def is_outdated(learner: str, known: int | None, release: str | None) -> bool:
     """For a task that had ``known`` corrections. Those of 0.1.0 and 0.2.0 tell only the release."""
-    for one in CORRECTIONS[int(release != "0.1.0") if known is None else known :]:
+    if known is None:
+        known = 0 if release == "0.1.0" else 1
+    for one in CORRECTIONS[known:]:
         if re.search(one.learners, learner):
             message = f"some stored tasks run again, since they are from a time when {one.reason}"
             warn(message, EvaluationWarning)
             return True
     return False
+
+
+def warn_of_convention() -> None:
+    """For a task of 0.3.0 or earlier. It stays in the store, as one of Mulan's convention."""
+    warn(
+        "some stored tasks run again, since they have Mulan's convention, which breaks ties by "
+        'position and scores undefined labels. --convention mulan (convention="mulan" in Python) '
+        "reuses them",
+        EvaluationWarning,
+    )

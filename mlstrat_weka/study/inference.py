@@ -49,6 +49,19 @@ def paired_interval(differences: NDArray[np.float64]) -> Interval:
     return Interval(mean, float(low), float(high))
 
 
+def interval_over_sets(effects: NDArray[np.float64], errors: NDArray[np.float64]) -> Interval:
+    """The mean of several data sets' effects, each of which has a standard error of its own.
+
+    The effects' spread already holds those errors on average. But a few sets can agree by luck,
+    so the mean's error is never taken to be less than they alone would make it.
+    """
+    between = float(stats.sem(effects))
+    within = math.sqrt((errors**2).sum()) / len(effects)
+    margin = stats.t.ppf(1 - LEVEL / 2, len(effects) - 1) * max(between, within)
+    mean = float(effects.mean())
+    return Interval(mean, mean - margin, mean + margin)
+
+
 def rank_methods(losses: NDArray[np.float64]) -> Friedman:
     """Average ranks, Friedman's test, Nemenyi's critical difference, and Iman and Davenport's F.
 

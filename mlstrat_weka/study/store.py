@@ -3,10 +3,12 @@
 import hashlib
 import json
 import math
+import shutil
 import uuid
 import zipfile
 import zlib
-from dataclasses import asdict, dataclass, field
+from contextlib import suppress
+from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -14,12 +16,15 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from mlstrat_weka._text import to_json
-from mlstrat_weka.bridge.measures import MEASURES, OUTPUTS, Predictions
+from mlstrat_weka.bridge.measures import OUTPUTS, Convention, Predictions, measure_named
 from mlstrat_weka.errors import InputError, InputWarning, warn
+from mlstrat_weka.evaluation.learning.sklearn_learner import SklearnLearner
 from mlstrat_weka.evaluation.running.task import Task
-from mlstrat_weka.study.corrections import CORRECTIONS, is_outdated
+from mlstrat_weka.study.corrections import CORRECTIONS, is_outdated, warn_of_convention
 
 FORMAT_VERSION = 1
+
+_OUTSIDE_CODE = "outside-code"
 
 
 @dataclass(frozen=True)
@@ -36,21 +41,34 @@ class Identity:
     measures: tuple[str, ...]
     """Each name, followed by the revision of its definition if that is not the first."""
     seed: int
+    convention: Convention
+    has_outside_code: bool
+    """Whether the learner has code that we do not ship, which may change under the same name."""
 
     @classmethod
     def of(cls, task: Task, data_digest: str, learner: str = "") -> "Identity":
-        train, test = rows_digest(task.train), rows_digest(task.test)
-        measures = tuple(
-            name if MEASURES[name].revision == 1 else f"{name}:{MEASURES[name].revision}"
-            for name in task.measures
-        )
+        measures = []
+        for name in task.measures:
+            revision = measure_named(name).revision
+            measures.append(name if revision == 1 else f"{name}:{revision}")
         return cls(
-            data_digest, train, test, learner or task.learner.description, measures, task.seed
+            data_digest,
+            rows_digest(task.train),
+            rows_digest(task.test),
+            learner or task.learner.description,
+            tuple(measures),
+            task.seed,
+            task.convention,
+            isinstance(task.learner, SklearnLearner) or task.learner.has_outside_code,
         )
 
     @property
     def key(self) -> str:
-        return hashlib.sha256(json.dumps(asdict(self), sort_keys=True).encode()).hexdigest()
+        fields = asdict(self)
+        del fields["has_outside_code"]  # It chooses the folder.
+        if self.convention == "mulan":  # Up to 0.3.0 every task had it, and no key named it.
+            del fields["convention"]
+        return hashlib.sha256(json.dumps(fields, sort_keys=True).encode()).hexdigest()
 
 
 @dataclass(frozen=True)
@@ -61,17 +79,25 @@ class StoredTask:
     seconds: float
     versions: dict[str, str]
     details: dict[str, Any] = field(default_factory=dict)
-    """The times, the tuned values as text, and ``crisp``, as far as they are known."""
+    """The times, and the tuned values as text, as far as they are known."""
 
 
-@dataclass(frozen=True)
 class Store:
-    folder: Path
+    """``resume`` says that outside code is unchanged since the last run that had any."""
+
+    def __init__(self, folder: Path, resume: bool = False) -> None:
+        self.folder = folder
+        self._trusts_outside_code = resume
 
     def read(self, identity: Identity, with_predictions: bool = False) -> StoredTask | None:
         """The stored result, or None if the task has to run."""
         path = self._path(identity)
-        if not path.exists() or (with_predictions and self.predictions(identity) is None):
+        if not path.exists():
+            self._tell_of_earlier_convention(identity)
+            return None
+        if self.needs_resume(identity):
+            return None
+        if with_predictions and self.predictions(identity) is None:
             return None
         try:
             stored = json.loads(path.read_bytes())
@@ -82,7 +108,7 @@ class Store:
                     name: math.nan if score is None else float(score)
                     for name, score in result.pop("scores").items()
                 }
-                details = dict(stored.get("details", _guessed(scores)))
+                details = dict(stored.get("details", {}))
                 record = StoredTask(scores=scores, **result, details=details)
                 release = record.versions.get("mlstrat-weka")
                 outdated = is_outdated(identity.learner, stored.get("corrections"), release)
@@ -94,6 +120,21 @@ class Store:
             f"{path} has format version {stored['format_version']}, and this release reads up to "
             f"{FORMAT_VERSION}; upgrade mlstrat-weka"
         )
+
+    def needs_resume(self, identity: Identity) -> bool:
+        """Whether the task is stored, but its code may have changed since."""
+        is_doubted = identity.has_outside_code and not self._trusts_outside_code
+        return is_doubted and self._path(identity).exists()
+
+    def drop_doubted(self) -> None:
+        """Call it when a task of outside code has ended, and before storing that task.
+
+        Otherwise a run that resumes this one would mix the results of two versions of the code.
+        Until then, the user can still stop this run and resume the earlier one.
+        """
+        if not self._trusts_outside_code and (self.folder / _OUTSIDE_CODE).exists():
+            shutil.rmtree(self.folder / _OUTSIDE_CODE)
+        self._trusts_outside_code = True
 
     def predictions(self, identity: Identity) -> Predictions | None:
         """The task's predictions for its test rows, if they were kept."""
@@ -111,14 +152,16 @@ class Store:
         self, identity: Identity, record: StoredTask, predictions: Predictions | None = None
     ) -> None:
         """Store a result whole or not at all, even if the process is killed meanwhile."""
+        result = asdict(record)
+        details = result.pop("details")
         stored = {
             "format_version": FORMAT_VERSION,
             "corrections": len(CORRECTIONS),
             "task": asdict(identity),
-            "result": (result := asdict(record)),
-            "details": result.pop("details"),
+            "result": result,
+            "details": details,
         }
-        self.folder.mkdir(parents=True, exist_ok=True)
+        self._path(identity).parent.mkdir(parents=True, exist_ok=True)
         unfinished = self.folder / f"{uuid.uuid4().hex}.part"
         if predictions:
             with unfinished.open("wb") as file:
@@ -130,15 +173,15 @@ class Store:
         unfinished.replace(self._path(identity))
 
     def _path(self, identity: Identity) -> Path:
+        if identity.has_outside_code:
+            return self.folder / _OUTSIDE_CODE / f"{identity.key}.json"
         return self.folder / f"{identity.key}.json"
 
-
-def _guessed(scores: dict[str, float]) -> dict[str, Any]:
-    """The details of a task of 0.2.0. Crisp confidences give the ROC curve a single corner."""
-    recall, specificity, area = (
-        scores.get(f"micro_{name}", math.nan) for name in ("recall", "specificity", "auc")
-    )
-    return {"crisp": area < 1 and math.isclose(area, (recall + specificity) / 2)}
+    def _tell_of_earlier_convention(self, identity: Identity) -> None:
+        path = self._path(replace(identity, convention="mulan"))
+        with suppress(OSError, ValueError, LookupError, TypeError):
+            if "convention" not in json.loads(path.read_bytes())["task"]:
+                warn_of_convention()
 
 
 def _warn_of_damage(path: Path) -> None:

@@ -53,16 +53,26 @@ def run_trials(trials: Sequence[Trial], store: Store, runner: Runner) -> list[Re
     }
     pending = [identity for identity in tasks if identity not in found]
     print(f"{len(tasks):,} tasks: {len(found):,} stored, {len(pending):,} to run", file=sys.stderr)
+    if resumable := sum(map(store.needs_resume, pending)):
+        print(
+            f"{resumable:,} stored tasks are trained again, as their learners have code from "
+            "outside mlstrat-weka. If it is unchanged, stop now and pass --resume (resume=True in "
+            "Python)",
+            file=sys.stderr,
+        )
     if pending:
         versions = library_versions()
         finished = runner([tasks[identity] for identity in pending])
         with closing(finished), progress("training", len(pending), "task") as advance:
             for index, outcome in finished:
+                identity = pending[index]
+                if identity.has_outside_code:
+                    store.drop_doubted()
                 if isinstance(outcome, JavaError):
-                    found[pending[index]] = outcome
+                    found[identity] = outcome
                 else:
-                    found[pending[index]] = record = _record(outcome, versions)
-                    store.write(pending[index], record, outcome.predictions)
+                    found[identity] = record = _record(outcome, versions)
+                    store.write(identity, record, outcome.predictions)
                 advance(1)
     return [Result(trial, key, found[key]) for trial, key in zip(trials, identities, strict=True)]
 
@@ -77,18 +87,16 @@ def as_frame(
     results: Sequence[Result], columns: Sequence[str], untrained: Sequence[Facts] = ()
 ) -> pd.DataFrame:
     """A row per trial, with these facts and scores. One that failed has an ``error`` instead."""
-    rows = [
-        {
-            **trial.facts,
-            **record.scores,
-            **record.details,
-            "undefined_labels": record.undefined_labels,
-        }
-        if isinstance(record, StoredTask)
-        else {**trial.facts, "error": str(record)}
-        for trial, _, record in results
-    ]
-    return pd.DataFrame([*rows, *untrained], columns=[*columns, "undefined_labels", "error"])
+    rows = []
+    for trial, identity, record in results:
+        row: dict[str, object] = {**trial.facts, "convention": identity.convention}
+        if isinstance(record, StoredTask):
+            row |= {**record.scores, **record.details, "undefined_labels": record.undefined_labels}
+        else:
+            row["error"] = str(record)
+        rows.append(row)
+    columns = [*columns, "undefined_labels", "convention", "error"]
+    return pd.DataFrame([*rows, *untrained], columns=columns)
 
 
 def failures(trials: pd.DataFrame, place: Sequence[str]) -> pd.DataFrame:
@@ -117,7 +125,7 @@ def versions_behind(results: Sequence[Result]) -> dict[str, list[str]]:
 def _record(outcome: Outcome, versions: dict[str, str]) -> StoredTask:
     # The store's JSON has no infinity, and a resumed run must see what this one sees.
     scores = {name: x if math.isfinite(x) else math.nan for name, x in outcome.scores.items()}
-    details = {name: getattr(outcome, name) for name in (*TIMES, "crisp")}
+    details = {name: getattr(outcome, name) for name in TIMES}
     details["tuned"] = " ".join(f"{name}={value}" for name, value in outcome.tuned.items()) or None
     return StoredTask(
         scores, outcome.undefined_labels, outcome.left_out, outcome.seconds, versions, details

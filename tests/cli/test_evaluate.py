@@ -27,9 +27,10 @@ def test_the_report_has_folds_means_and_the_splits_quality(mlstrat, arff):
 
 def test_json_stays_clean_with_chatty_learners_and_undefined_values(mlstrat, arff):
     learners = "--learner", "HOMER", "--learner", "BR"
-    status, out, _ = mlstrat("evaluate", arff, *learners, "--measures", "all", "--json", "--jobs=2")
+    options = "--measures", "all", "--convention", "mulan", "--json", "--jobs=2"
+    status, out, _ = mlstrat("evaluate", arff, *learners, *options)
     report = json.loads(out)
-    expected = ms.cross_validate(ms.load(arff))
+    expected = ms.cross_validate(ms.load(arff), convention="mulan")
     assert (status, report["format_version"], report["labels"]) == (0, 1, list("abcde"))
     assert report["splits"][0]["sizes"] == [8] * 10
     _, binary = report["learners"]

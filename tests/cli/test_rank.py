@@ -29,7 +29,7 @@ def test_the_scores_are_those_of_cross_validate_and_resume(mlstrat, files, tmp_p
     first = (tmp_path / "out" / "rank.json").read_text(encoding="utf-8")
     _, second, err = mlstrat(*command, "--json")
     assert second == first
-    assert err.startswith("36 tasks: 36 stored, 0 to run\nmlstrat: warning: some scores of meka.CC")
+    assert err == "36 tasks: 36 stored, 0 to run\n"
 
     data = ms.load(files[1])
     result = ms.cross_validate(

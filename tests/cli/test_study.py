@@ -184,7 +184,7 @@ def test_a_set_without_features_gets_the_tables_that_need_no_learner(
     saved = json.loads(out)
     holding = {name for name, table in saved["tables"].items() if "ImageCLEF2011" in str(table)}
     assert (status, holding) == (0, {"table-3.1", "table-4.2", "table-4.3", "table-4.4"})
-    assert "on ImageCLEF2011, for lack of features" in saved["findings"][0]
+    assert "No learner is trained on ImageCLEF2011" in (tmp_path / "report.html").read_text("utf-8")
     assert ("table-4.5" in saved["tables"]) == beside
     assert beside or saved["tables"]["table-4.4"][0]["rows"] == 1071
 

@@ -37,7 +37,7 @@ def on_emotions(datasets, mulan):
     data = load_set("emotions")
     split = ms.stratify(data.labels, (0.25, 0.75))
     files = datasets / "emotions.arff", datasets / "emotions.xml"
-    ours = ms.cross_validate(data, REPEATABLE, split).scores
+    ours = ms.cross_validate(data, REPEATABLE, split, convention="mulan").scores
     return ours, mulan.scores(*files, split.assignment - 1, REPEATABLE)
 
 
@@ -100,7 +100,7 @@ def test_every_measure_is_mulans_own_on_a_hierarchy(tmp_path, mulan):
     rows = [(d + rng.normal(), d > 2, rng.random() < 0.4, d > 1, d > 0) for d in depths]
     files = write_hierarchy(tmp_path, [(x, *map(int, labels)) for x, *labels in rows])
     data = ms.load(*files)
-    result = ms.cross_validate(data, "BR", 2, measures="all")
+    result = ms.cross_validate(data, "BR", 2, measures="all", convention="mulan")
     assert list(result.scores.columns[:-1]) == list(MEASURES)
     theirs = mulan.scores(*files, result.split.assignment, measures="all")
     assert_same(result.scores, theirs)
@@ -121,17 +121,17 @@ def test_hmc_is_mulans_own(tmp_path, mulan):
         '<labels xmlns="http://mulan.sourceforge.net/labels"><label name="plant"/>'
         '<label name="animal"><label name="cat"/><label name="dog"/></label></labels>'
     )
-    result = ms.cross_validate(ms.load(arff, xml), "HMC", 2)
+    result = ms.cross_validate(ms.load(arff, xml), "HMC", 2, convention="mulan")
     assert_same(result.scores, mulan.scores(arff, xml, result.split.assignment, ["HMC"]))
 
 
 def test_medical_with_labels_of_one_row(datasets, mulan):
-    result = ms.cross_validate(load_set("medical"), folds=(0.9, 0.1))
+    result = ms.cross_validate(load_set("medical"), folds=(0.9, 0.1), convention="mulan")
     files = datasets / "medical.arff", datasets / "medical.xml"
     assert_same(result.scores, mulan.scores(*files, result.split.assignment - 1))
 
 
 def test_missing_values_and_mixed_rows(tmp_path, mulan):
     files = write_awkward_arff(tmp_path)
-    result = ms.cross_validate(ms.load(*files), folds=4)
+    result = ms.cross_validate(ms.load(*files), folds=4, convention="mulan")
     assert_same(result.scores, mulan.scores(*files, result.split.assignment))

@@ -1,5 +1,4 @@
 import re
-import warnings
 from unittest import mock
 
 import numpy as np
@@ -85,8 +84,8 @@ def test_fast_binary_relevance_predicts_as_the_stock_one_bit_for_bit(awkward, op
     assert predictions.loc["fast"].equals(predictions.loc["stock"])
 
 
-def test_undefined_values_are_counted_and_stay_nan(awkward):
-    result = ms.cross_validate(awkward, folds=4, measures="all")
+def test_undefined_values_are_counted_and_stay_nan_in_mulans_convention(awkward):
+    result = ms.cross_validate(awkward, folds=4, measures="all", convention="mulan")
     absent = [~awkward.labels.toarray()[rows].any(axis=0) for rows in result.split.parts()]
     assert result.scores["undefined_labels"].tolist() == np.sum(absent, axis=1).tolist()
     for measure in ("macro_auc", "geometric_map", "interpolated_map", "geometric_interpolated_map"):
@@ -95,7 +94,20 @@ def test_undefined_values_are_counted_and_stay_nan(awkward):
     assert result.scores["map"].notna().all()
     for measure in ("map", "interpolated_map", "macro_auc"):
         assert result.per_label[measure].isna().tolist() == np.concatenate(absent).tolist()
-    assert "undefined" in str(result)
+    assert "Convention: mulan" in str(result)
+    assert result.to_dict()["convention"] == "mulan"
+
+
+def test_every_average_over_labels_leaves_out_the_undefined_ones(awkward):
+    result = ms.cross_validate(awkward, folds=4, measures="all")
+    absent = [~awkward.labels.toarray()[rows].any(axis=0) for rows in result.split.parts()]
+    assert result.scores.notna().all(axis=None)
+    for measure, values in result.per_label.items():
+        assert values.isna().tolist() == np.concatenate(absent).tolist()
+        if not measure.startswith("geometric"):
+            means = values.groupby(level="fold").mean()
+            assert result.scores[measure].tolist() == pytest.approx(means.tolist())
+    assert "Convention: neutral" in str(result)
 
 
 def test_measures_that_a_learner_cannot_give_are_left_out_with_a_reason(data):
@@ -172,14 +184,38 @@ def test_times_are_kept_apart_from_the_scores_unless_they_are_asked_for(data):
     assert (ms.cross_validate(data, folds=2).times > 0).all(axis=None)
 
 
-def test_confidences_of_0_and_1_are_warned_of_where_a_measure_rests_on_them(data):
-    with pytest.warns(ms.EvaluationWarning, match="meka.CC: every confidence is 0 or 1") as caught:
-        result = ms.cross_validate(data, ["meka.CC", "BR"], 2)
-    assert len(caught) == 1
-    assert str(result).count("rows: coverage, ranking_loss, map, micro_auc") == 1
-    assert [one["folds"][0]["crisp"] for one in result.to_dict()["learners"]] == [True, False]
-    with warnings.catch_warnings(action="error"):
-        ms.cross_validate(data, "meka.CC", 2, measures="micro_f1")
+def test_a_learners_ties_do_not_favour_an_order_of_the_labels(data):
+    labels, split = data.labels.toarray(), ms.stratify(data.labels, 2).folds()
+    scores = {}
+    for convention in ("neutral", "mulan"):
+        for step in (1, -1):
+            mirrored = ms.load(data.features, labels[:, ::step])
+            options = {"measures": "ranking_loss,precision@1", "convention": convention}
+            result = ms.cross_validate(mirrored, "BR base=OneR", split, **options)
+            scores[convention, step] = result.scores.to_numpy()
+    assert scores["neutral", 1] == pytest.approx(scores["neutral", -1])
+    assert scores["mulan", 1] != pytest.approx(scores["mulan", -1])
+    assert result.to_dict()["learners"][0]["folds"][0]["crisp"]
+
+
+def test_the_report_counts_the_test_rows_that_have_a_duplicate_in_training(data):
+    copied = data.take([*range(40), 0, 1, 2, 45, 45, *range(46, 50)])
+    result = ms.cross_validate(copied, folds=[(np.arange(40), np.arange(40, 49))])
+    assert "Duplicates: 3 of 9 test rows" in str(result)
+    assert result.to_dict()["learners"][0]["folds"][0]["duplicates_in_training"] == 3
+    assert "Duplicates:" not in str(
+        ms.cross_validate(copied, folds=2, groups=ms.duplicates(copied))
+    )
+
+
+def test_a_notebook_shows_tables_in_which_names_stay_text(data):
+    result = ms.cross_validate(data, {"<i>mine</i>": "BR"}, 2)
+    page = result._repr_html_()
+    mean, deviation = result.summary.loc["<i>mine</i>", "map"]
+    assert f"<td>{mean:.4f} ± {deviation:.4f}</td>" in page
+    assert f"<td>{result.scores['map'].iloc[1]:.4f}</td>" in page
+    assert "&lt;i&gt;mine" in page
+    assert "<i>" not in page
 
 
 def test_the_report_names_each_base(data):

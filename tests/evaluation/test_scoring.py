@@ -25,7 +25,7 @@ def test_pooled_scores_on_medical_are_scikit_learns_and_honest_about_zeror(datas
     words = data.features[:, np.argsort(-data.features.sum(axis=0))[:40]]
     data = ms.load(words, data.labels)
     result = ms.cross_validate(data, learners, measures="macro_f1,macro_auc", predictions=True)
-    assert result.summary.loc[("ZeroR", "macro_f1"), "mean"] == pytest.approx(0.384, abs=0.001)
+    assert result.summary.loc[("ZeroR", "macro_f1"), "mean"] == 0
     assert result.pooled.loc["ZeroR", "macro_f1"] == 0
     made = result.predictions.loc["BR"]
     assert (made["truth"].to_numpy() == data.labels.toarray()).all()
@@ -144,7 +144,7 @@ def test_unmeasured_labels_are_not_trained_on():
         ("plain", set()),
         ("ties", {"one_error", "average_precision", "ranking_loss", "map"}),
         ("rows with no label", {"example_f1", "average_precision"}),
-        ("a label with no row", {"macro_f1", "macro_precision", "macro_recall", "map"}),
+        ("a label with no row", {"macro_f1", "macro_precision", "macro_recall", "macro_auc", "map"}),
     ],
 )
 def test_meka_defines_only_the_documented_measures_otherwise(case, different):

@@ -1,14 +1,14 @@
 """Comparisons of learners whose scores are made up, so that the right answer is known."""
 
 import json
-from dataclasses import replace
+from itertools import islice
 from pathlib import Path
 
 import numpy as np
 import pytest
 
 from mlstrat_weka.bridge.learners import Learner
-from mlstrat_weka.errors import InputError
+from mlstrat_weka.errors import EvaluationWarning, InputError
 from mlstrat_weka.study.comparison.report import comparison_report
 from mlstrat_weka.study.comparison.run import Design, compare_learners
 from mlstrat_weka.study.comparison.sections import layout
@@ -143,7 +143,7 @@ def test_every_file_is_one_that_a_later_run_would_clear_away(compare, tmp_path):
     assert (
         {"ranks-coverage.pdf", "scores-coverage.tex", "pairs.csv"}
         <= written
-        <= {*layout(Analysis()).files}
+        <= {*layout(Analysis(), ()).files}
     )
     saved = json.loads((tmp_path / "out" / "rank.json").read_bytes())
     assert (saved["format_version"], list(saved["settings"]["learners"])) == (1, list(LEVELS))
@@ -159,38 +159,51 @@ def test_a_data_set_cannot_count_twice(tmp_path):
         compare_learners(twins, Design({"BR": (Learner("BR"), 0)}), Store(tmp_path), StandIn())
 
 
-class Crisp(StandIn):
-    """CC's confidences are all 0 or 1 on some sets, where its AUC is what that makes it."""
+def test_tasks_of_an_earlier_release_run_again_or_serve_mulans_convention(tmp_path):
+    def tasks_run(convention):
+        design = Design({"BR": (Learner("BR"), 0)}, folds=2, convention=convention)
+        compare_learners({"one": SETS["set0"]}, design, Store(tmp_path), runner := StandIn())
+        return [task.convention for task in runner.tasks]
 
-    def __init__(self, sets):
-        super().__init__(scores=steady)
-        self.sets = [SETS[name] for name in sets]
-
-    def outcome(self, task):
-        outcome = super().outcome(task)
-        crisp = str(task.learner) == "CC" and task.data in self.sets
-        outcome.scores["micro_auc"] += 0.05 * (not crisp)
-        return replace(outcome, crisp=crisp, train_seconds=2.0, predict_seconds=1.0)
-
-
-@pytest.mark.parametrize("release", ["today", "0.2.0"])
-def test_no_difference_is_announced_that_rests_on_crisp_confidences(compare, tmp_path, release):
-    report = compare(Crisp(SETS))
-    if release == "0.2.0":
-        for path in tmp_path.glob("*.json"):
-            stored = json.loads(path.read_bytes())
-            del stored["details"], stored["corrections"]
-            path.write_text(json.dumps(stored))
-        report = compare(None)
-    assert ("times" in report.tables) == (release == "today")
-    assert ranks_of(report, "coverage") == {"BR": 1, "LP": 2}
-    assert ranks_of(report, "micro_f1") == {"CC": 1, "LP": 2, "BR": 3}
-    assert row_of(report, "coverage", "set0")[2] == "0.3000 ± 0.0000 (0/1)"
-    assert "By average rank in Coverage, BR is significantly better than LP." in report.findings
-    assert "in Coverage leave out CC, as confidences that are all 0 or 1" in report.findings[-2]
+    assert tasks_run("mulan") == ["mulan"] * 2
+    for path in tmp_path.glob("*.json"):
+        stored = json.loads(path.read_bytes())
+        del stored["task"]["convention"], stored["details"]
+        path.write_text(json.dumps(stored))
+    with pytest.warns(EvaluationWarning, match="run again, since they have Mulan's convention"):
+        assert tasks_run("neutral") == ["neutral"] * 2
+    assert tasks_run("mulan") == tasks_run("neutral") == []
 
 
-def test_confidences_that_are_crisp_on_one_set_cost_only_that_set(compare):
-    report = compare(Crisp(["set2"]))
-    assert report.tables["ranks"]["datasets"].tolist() == [6] * 3 + [5] * 3
-    assert "in Coverage leave out set2, as confidences" in report.findings[-2]
+@pytest.fixture
+def run_mine(tmp_path):
+    """Runs BR, and BR over a class of the user's. Tells whose tasks ran."""
+
+    def run(resume, runner=None):
+        learners = {"BR": (Learner("BR"), 0), "mine": (Learner("BR base=my.Tree"), 0)}
+        runner = runner or StandIn()
+        store = Store(tmp_path, resume)
+        compare_learners({"one": SETS["set0"]}, Design(learners, folds=2), store, runner)
+        return [str(task.learner) for task in runner.tasks]
+
+    return run
+
+
+def test_outside_code_is_trained_again_unless_it_is_said_to_be_unchanged(run_mine, capsys):
+    assert len(run_mine(resume=False)) == 4
+    assert "--resume" not in capsys.readouterr().err
+    assert run_mine(resume=False) == ["BR base=my.Tree"] * 2
+    assert "2 stored tasks are trained again" in capsys.readouterr().err
+    assert run_mine(resume=True) == []
+
+
+@pytest.mark.parametrize(("finished", "left"), [(0, 0), (1, 1)])
+def test_resuming_a_stopped_run_never_mixes_it_with_the_one_before(run_mine, finished, left):
+    def stopped(tasks):
+        yield from islice(StandIn()(tasks), finished)
+        raise KeyboardInterrupt
+
+    run_mine(resume=False)
+    with pytest.raises(KeyboardInterrupt):
+        run_mine(resume=False, runner=stopped)
+    assert len(run_mine(resume=True)) == left

@@ -7,10 +7,14 @@ import pandas as pd
 import pytest
 from scipy import stats
 from sklearn.metrics import f1_score
-from sklearn.model_selection import GridSearchCV
+from sklearn.model_selection import GridSearchCV, RandomizedSearchCV
 from sklearn.neighbors import KNeighborsClassifier
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import FunctionTransformer
 
 import mlstrat_weka as ms
+from mlstrat_weka.evaluation.learning.sklearn_learner import SklearnLearner
+from mlstrat_weka.study.comparison.estimator_key import estimator_key
 from tests.study.made_up import arrays, write_arff
 
 DATA = ms.load(*arrays(0, rates=(0.5, 0.4)))
@@ -46,14 +50,60 @@ def test_any_learner_gets_the_scores_and_tuned_values_of_cross_validate():
     assert "The base classifier is J48 for tree." in ranking.findings
 
 
-def test_only_an_estimator_that_has_changed_is_trained_again(tmp_path, capsys):
+def test_resuming_trains_only_an_estimator_whose_parameters_have_changed(tmp_path, capsys):
     for options in ({}, {}, {"weights": "distance"}):
-        ms.rank([DATA], near(**options), out=tmp_path, **QUICK)
+        ms.rank([DATA], near(**options), out=tmp_path, resume=True, **QUICK)
     assert [line[9:] for line in capsys.readouterr().err.splitlines()] == [
         "0 stored, 4 to run",
         "4 stored, 0 to run",
         "2 stored, 2 to run",
     ]
+
+
+def test_a_changed_estimator_never_meets_its_old_scores(tmp_path):
+    class Mine(KNeighborsClassifier):
+        pass
+
+    def score():
+        ranking = ms.rank([DATA], {"mine": Mine(), "BR": "BR"}, out=tmp_path, **QUICK)
+        return ranking.tables["scores"]["mean"].iloc[0]
+
+    assert score() > 0.5
+    Mine.predict = lambda self, X: np.zeros((len(X), 2))
+    assert score() == 0
+
+
+def test_an_estimators_key_holds_what_its_text_hides():
+    def key(middle=0, name="mine", function=np.tanh):
+        weights = np.zeros(5000)
+        weights[2500] = middle
+        steps = make_pipeline(FunctionTransformer(function, kw_args={"weights": weights}))
+        search = RandomizedSearchCV(steps, {"any": stats.uniform(0, 1)})
+        return estimator_key(SklearnLearner(search), name)
+
+    first = key()
+    stats.uniform.rvs()  # This moves the global generator, which the distribution holds.
+    assert key() == first == key(name="other")
+    assert first not in (key(middle=1), key(function=np.sin))
+    assert key(function=lambda X: X) != key(function=lambda X: -X, name="other")
+
+
+def test_a_rerun_removes_the_tables_of_measures_that_it_no_longer_has(tmp_path):
+    table = table_of([[0.1, 0.2], [0.3, 0.4]]).assign(**{"cost": 1, "Precision@3": 0.5})
+    ms.rank(table, lower_is_better="cost", out=tmp_path)
+    assert (tmp_path / "scores-precision@3.tex").exists()
+    (tmp_path / "scores-mine.tex").write_text("the user's")
+    ms.rank(table, measures="micro_f1", out=tmp_path)
+    left = {path.stem for path in tmp_path.glob("*-*.*")}
+    assert left == {"scores-micro_f1", "ranks-micro_f1", "scores-mine"}
+
+
+def test_precision_at_k_is_tuned_by_and_ranked():
+    learners = ["BR", "MLkNN k=1|15 tune_by=precision@1"]
+    ranking = ms.rank([DATA], learners, 2, measures="precision@1,one_error")
+    assert ranking.trials["precision@1"].tolist() == pytest.approx(1 - ranking.trials["one_error"])
+    assert ranking.ranks["precision@1"].equals(ranking.ranks["one_error"])
+    assert ranking.convention == "neutral"
 
 
 def test_a_published_split_is_tested_on_its_test_file_whatever_the_order(tmp_path):
@@ -73,7 +123,15 @@ def test_a_search_runs_again_when_only_its_groups_have_changed(tmp_path, capsys)
     learners = near() | {"many": GridSearchCV(KNeighborsClassifier(), {"p": [1, 2]}, cv=cv)}
     for size in (2, 3):
         groups = {"cut": np.arange(240) // size}
-        ms.rank({"cut": files}, learners, published=True, groups=groups, out=tmp_path, **QUICK)
+        ms.rank(
+            {"cut": files},
+            learners,
+            published=True,
+            groups=groups,
+            out=tmp_path,
+            resume=True,
+            **QUICK,
+        )
     assert capsys.readouterr().err.endswith("2 tasks: 1 stored, 1 to run\n")
     with pytest.raises(ms.InputError, match="both trains and tests on the group"):
         ms.rank({"cut": files}, learners, published=True, groups={"cut": np.arange(240) // 7})
@@ -141,6 +199,7 @@ def test_a_missing_score_takes_its_data_set_out_of_the_ranks():
 
 
 TABLE = table_of([[0.1, 0.2], [0.4, 0.3]])
+OF_0_3_0 = TABLE.assign(coverage=1, crisp=False, undefined_labels=0, error=None)
 BESIDE = {"data": {"set0": DATA}, "learners": near()}
 
 
@@ -152,7 +211,7 @@ BESIDE = {"data": {"set0": DATA}, "learners": near()}
         ({"data": TABLE, "measures": "map"}, "no column for the measure 'map'"),
         ({"data": TABLE.drop(columns="learner")}, "the columns dataset and learner"),
         ({"data": pd.concat([TABLE, TABLE])}, "a on set0 twice"),
-        ({"data": TABLE.assign(micro_f1="0.5 ± 0.1")}, "of a on set0 is '0.5 ± 0.1'"),
+        ({"data": TABLE.assign(micro_f1="0.5 or so")}, "of a on set0 is '0.5 or so'"),
         ({"data": TABLE.replace("set1", None)}, "row 2 has no dataset"),
         ({"data": TABLE, "test": "nemenyi", "control": "a"}, "all pairs"),
         ({"data": TABLE.replace("set1", "Average")}, "would count as a data set"),
@@ -160,6 +219,7 @@ BESIDE = {"data": {"set0": DATA}, "learners": near()}
         ({"data": TABLE, "decimals": -1}, "decimals"),
         ({**BESIDE, "scores": TABLE.assign(micro_f1=61.5)}, "from 0 to 1"),
         ({**BESIDE, "scores": TABLE.replace("a", "few")}, "two learners are named 'few'"),
+        ({**BESIDE, "scores": OF_0_3_0}, "Mulan's convention.*coverage cannot be compared"),
         ({**BESIDE, "scores": TABLE[2:]}, "has set1, and the learners run on set0"),
         ({**BESIDE, "groups": {"set1": "ward"}}, "keys among: set0"),
         ({**BESIDE, "data": DATA}, "in a list or a dictionary"),

@@ -8,12 +8,16 @@ from html.parser import HTMLParser
 from pathlib import Path
 from xml.etree import ElementTree
 
+import numpy as np
+import pandas as pd
 import pytest
 
+import mlstrat_weka as ms
 from mlstrat_weka.errors import EvaluationWarning, InputError
 from mlstrat_weka.study.comparison.sections import layout
 from mlstrat_weka.study.comparison.tables import Analysis
 from mlstrat_weka.study.report.folder import open_store, write_report
+from mlstrat_weka.study.report.markup import to_latex
 from mlstrat_weka.study.thesis.protocol import Settings
 from mlstrat_weka.study.thesis.report import LAYOUT, study_report
 from mlstrat_weka.study.thesis.run import run_study
@@ -64,9 +68,10 @@ def test_the_page_needs_no_other_file_and_shows_names_as_text(folder):
 def test_each_plot_shows_names_as_text(folder):
     images = [link for link in Page(folder / "report.html").links if link.startswith("data:")]
     plots = [ElementTree.fromstring(base64.b64decode(link.partition(",")[2])) for link in images]
-    curves, ranks, differences, folds, fold_ranks = (
+    effects, curves, ranks, differences, folds, fold_ranks = (
         {text.text for text in svg.iterfind(".//{*}text")} for svg in plots
     )
+    assert {"MAP", "labelset"} <= effects
     assert set(NAMES) <= curves & differences & folds
     assert "Coverage: no difference shown" in ranks & fold_ranks
 
@@ -110,15 +115,42 @@ def test_each_latex_table_stands_alone_with_a_label_and_no_number(folder):
     assert not any(re.search(r"Table \d", text) for text in texts.values())
 
 
-def test_the_findings_come_first_and_state_the_effect_on_map(folder):
+def test_at_most_five_plain_sentences_come_first(folder):
     saved = json.loads((folder / "study.json").read_bytes())
     findings, texts = saved["findings"], Page(folder / "report.html").texts
     assert texts.index(findings[-1]) < texts.index("What was run")
-    assert f"incomplete: trials failed on {NAMES[0]}." in findings[0]
-    assert findings[2].startswith("MAP (higher is better), on 3 data sets: labelset ")
-    [effect] = (row for row in saved["tables"]["effects"] if row["measure"] == "map")
-    assert findings[2].endswith("{effect:+.4f} ({low:+.4f} to {high:+.4f}).".format_map(effect))
-    assert "takes at least 6 data sets to show, and these ranks have 3" in "".join(findings)
+    assert len(findings) == 5
+    assert not any(". " in sentence or "(" in sentence for sentence in findings)
+    assert f"incomplete: trials failed on {NAMES[0]}," in findings[0]
+    assert findings[1].startswith("Over 3 data sets, no method is shown to be better or worse")
+    assert "takes at least 6 data sets to show, and these ranks have 3" in "".join(texts)
+    assert saved["settings"]["convention"] == "mulan"
+
+
+@pytest.mark.skipif(not (shutil.which("pdflatex") and shutil.which("pdftotext")), reason="no TeX")
+@pytest.mark.parametrize("n_sets", [8, 20])
+def test_a_table_of_eleven_learners_is_legible_on_a_page(tmp_path, n_sets):
+    scores = pd.DataFrame(
+        np.random.default_rng(0).random((2 * n_sets, 11)),
+        pd.MultiIndex.from_product([range(n_sets), range(2)], names=["dataset", "fold"]),
+        [f"Learner{letter}" for letter in "ABCDEFGHIJK"],
+    )
+    made = ms.rank(scores, measures="map", test="wilcoxon", control="LearnerA").report()
+    [grid] = made.grids["scores"]
+    table = to_latex("table.tex", section=made.sections["scores"], grid=grid, label="scores")
+    (tmp_path / "paper.tex").write_text(
+        r"\documentclass{article}\usepackage{booktabs,graphicx,longtable}"
+        rf"\begin{{document}}{table}\end{{document}}",
+        encoding="utf-8",
+    )
+    command = ["pdflatex", "-halt-on-error", "paper.tex"]
+    log = subprocess.check_output(command, cwd=tmp_path, stdin=subprocess.DEVNULL, text=True)
+    assert "Overfull" not in log
+    assert "too large" not in log
+    words = subprocess.check_output(["pdftotext", "-bbox", tmp_path / "paper.pdf", "-"], text=True)
+    boxes = re.findall(r'yMin="([\d.]+)" xMax="[\d.]+" yMax="([\d.]+)">0\.\d{4}<', words)
+    assert len(boxes) == 2 * 11 * n_sets
+    assert min(float(bottom) - float(top) for top, bottom in boxes) > 6.5  # About 7 points.
 
 
 def test_the_json_keeps_every_key_of_format_version_1(folder):
@@ -131,7 +163,7 @@ def test_the_json_keeps_every_key_of_format_version_1(folder):
 
 def test_another_commands_report_is_replaced_only_by_force(folder):
     with pytest.raises(InputError, match=r"report\.html.*--force"):
-        open_store(layout(Analysis()), folder, False, [])
+        open_store(layout(Analysis(), ()), folder, False, [])
 
 
 def test_a_later_run_leaves_no_stale_table_and_keeps_other_files(folder, tmp_path):

@@ -14,7 +14,8 @@ from mlstrat_weka.formats.loading import load
 from mlstrat_weka.study.corrections import CORRECTIONS, Correction
 from mlstrat_weka.study.store import Identity, Store, StoredTask
 
-TASK = Task(None, np.array([0, 1, 2]), np.array([3, 4]), Learner("BR"), ("map", "macro_auc"), 0)
+ROWS = np.array([0, 1, 2]), np.array([3, 4])
+TASK = Task(None, *ROWS, Learner("BR"), ("map", "macro_auc"), 0, convention="mulan")
 IDENTITY = Identity.of(TASK, "data")
 RECORD = StoredTask(
     {"map": 0.1 + 0.2}, 1, {"macro_auc": "no reason"}, 0.5, {"mulan": "1.4.0"}, {"tuned": "k=5"}
@@ -39,6 +40,7 @@ def test_whatever_changes_the_numbers_changes_the_key():
         {"learner": Learner("BR", "J48")},
         {"measures": ("map",)},
         {"seed": 1},
+        {"convention": "neutral"},
     ]
     keys = [Identity.of(replace(TASK, **change), "data").key for change in changes]
     assert len({*keys, Identity.of(TASK, "other data").key}) == len(changes) + 1
@@ -106,6 +108,7 @@ def stored_by(release, learner, store):
         *(("0.2.0", f"meka.{name}") for name in ("RAkEL", "FW", "RandomSubspaceML", "RT")),
         ("0.2.0", "meka.BaggingML base=meka.RAkEL"),
         ("0.2.0", "SCut over=meka.RT"),
+        *(("0.2.0", name) for name in ("AdaBoostMH", "MLC45", "RCut over=MLC45")),
     ],
 )
 def test_a_result_from_before_its_correction_runs_again_once(tmp_path, release, learner):

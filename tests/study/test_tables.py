@@ -1,10 +1,13 @@
 from statistics import mean, stdev
 
 import numpy as np
+import pandas as pd
 import pytest
 from scipy import stats
 
 from mlstrat_weka.study.store import Store
+from mlstrat_weka.study.thesis.effects import effect_records
+from mlstrat_weka.study.thesis.findings import findings
 from mlstrat_weka.study.thesis.protocol import Settings
 from mlstrat_weka.study.thesis.run import run_study
 from mlstrat_weka.study.thesis.tables import make_tables
@@ -123,7 +126,7 @@ def test_one_failed_fold_empties_its_cell_and_no_other(tmp_path):
 
 
 @pytest.mark.parametrize("measure", ["map", "coverage", "ld"])
-def test_an_effect_is_the_paired_interval_over_the_data_sets(study, tables, measure):
+def test_an_effect_is_at_least_as_unsure_as_the_paired_interval_over_sets(study, tables, measure):
     def means(method):
         place = {"experiment": "samples", "method": method}
         found = np.array([mean(values(study, measure, dataset=name, **place)) for name in SHAPES])
@@ -131,8 +134,18 @@ def test_an_effect_is_the_paired_interval_over_the_data_sets(study, tables, meas
             return found / [len(rates) for rates in SHAPES.values()]
         return np.log(found) if measure == "ld" else found
 
-    expected = stats.ttest_rel(means("labelset"), means("random")).confidence_interval()
+    paired = stats.ttest_rel(means("labelset"), means("random")).confidence_interval()
     row = tables["effects"].set_index(["measure", "method"]).loc[(measure, "labelset")]
-    assert [row["low"], row["high"]] == pytest.approx(
-        np.exp(expected) if measure == "ld" else expected
-    )
+    ends = row[["low", "high"]].to_numpy(float)
+    low, high = np.log(ends) if measure == "ld" else ends
+    assert low + high == pytest.approx(sum(paired))
+    assert high >= paired.high - 1e-12
+
+
+def test_two_sets_that_agree_by_luck_show_no_effect_that_neither_supports(tables):
+    differences = tables["differences"].query("measure == 'map' and method == 'labelset'")[:2]
+    for error, expected in ((0.02, "no method is shown"), (0.0001, "labelset is better than")):
+        agreeing = differences.assign(difference=[0.0100, 0.0101], standard_error=error)
+        records = effect_records({"table-3.1": tables["table-3.1"], "differences": agreeing}, None)
+        [sentence] = findings({"effects": pd.DataFrame(records)})
+        assert sentence.startswith(f"Over 2 data sets, {expected}")

@@ -8,7 +8,7 @@ import numpy as np
 from mlstrat_weka.bridge import scoring
 from mlstrat_weka.bridge.instances import truth_in
 from mlstrat_weka.bridge.learners import Learner, alternatives
-from mlstrat_weka.bridge.measures import MEASURES
+from mlstrat_weka.bridge.measures import NAMES, Convention, find_measure, measure_named
 from mlstrat_weka.bridge.training import Stop, predict, train
 from mlstrat_weka.data.table import Table
 from mlstrat_weka.errors import InputError
@@ -34,8 +34,8 @@ class Tuned:
             for values, one in alternatives(_SETTING.sub("", text))
         }
         self._measure, n_folds = settings["tune_by"].lower(), settings["tune_folds"]
-        if self._measure not in MEASURES:
-            raise InputError(f"tune_by must be one of {', '.join(MEASURES)}, not {self._measure!r}")
+        if find_measure(self._measure) is None:
+            raise InputError(f"tune_by must be one of {', '.join(NAMES)}, not {self._measure!r}")
         if not n_folds.isdecimal() or int(n_folds) < 2:
             raise InputError(f"tune_folds must be a whole number from 2, not {n_folds!r}")
         self._n_folds = int(n_folds)
@@ -43,6 +43,7 @@ class Tuned:
         self.wants_base = all(learner.wants_base for learner in self._candidates)
         bases = dict.fromkeys(learner.base for learner in self._candidates if learner.base)
         self.base = " or ".join(bases) or None
+        self.has_outside_code = any(learner.has_outside_code for learner in self._candidates)
         self.description = " | ".join(learner.description for learner in self._candidates)
         self.description += f" tune_by={self._measure} tune_folds={self._n_folds}"
 
@@ -56,7 +57,13 @@ class Tuned:
         return hash(self.description)
 
     def choose(
-        self, table: Table, rows: Rows, groups: Rows | None, seed: int, stop: Stop = None
+        self,
+        table: Table,
+        rows: Rows,
+        groups: Rows | None,
+        seed: int,
+        stop: Stop,
+        convention: Convention,
     ) -> tuple[Learner, dict[str, str]]:
         """The best learner for these rows, and its values. The first wins a tie.
 
@@ -84,26 +91,35 @@ class Tuned:
                 for rest, test in folds
             ]
             joined = {output: np.concatenate([one[output] for one in made]) for output in made[0]}
-            scores = scoring.pooled(tested, joined, [self._measure], table)
-            if np.isnan(value := scores.values.get(self._measure, np.nan)):
+            scores = scoring.pooled(tested, joined, [self._measure], table, convention)
+            value = scores.values.get(self._measure, np.nan)
+            if np.isnan(value):
                 reason = scores.left_out.get(self._measure, "it is undefined on the training rows")
                 raise InputError(
                     f"{self} cannot be tuned by {self._measure}, as {reason}. Name another "
                     "measure, as in tune_by=ranking_loss"
                 )
-            return value if MEASURES[self._measure].higher_is_better else -value
+            # Equal scores can differ in their last digits, by the order in which they were summed.
+            value = round(value, 12)
+            return value if measure_named(self._measure).higher_is_better else -value
 
         best = max(self._candidates, key=merit)
         return best, self._candidates[best]
 
 
 def settled(
-    learner: Learner | Tuned, table: Table, rows: Rows, groups: Rows | None, seed: int, stop: Stop
+    learner: Learner | Tuned,
+    table: Table,
+    rows: Rows,
+    groups: Rows | None,
+    seed: int,
+    stop: Stop,
+    convention: Convention = "neutral",
 ) -> tuple[Learner, dict[str, str]]:
     """The learner to train on these rows, and the values that were chosen for it."""
     if isinstance(learner, Learner):
         return learner, {}
-    return learner.choose(table, rows, groups, seed, stop)
+    return learner.choose(table, rows, groups, seed, stop, convention)
 
 
 def java_learner(name: object, base: object = None, **options: object) -> Learner | Tuned:

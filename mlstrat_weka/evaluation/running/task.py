@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mlstrat_weka.bridge.instances import mulan_rows, truth_in
-from mlstrat_weka.bridge.measures import Predictions
+from mlstrat_weka.bridge.measures import Convention, Predictions
 from mlstrat_weka.bridge.scoring import score, with_ranking
 from mlstrat_weka.bridge.training import Stop, predict, train
 from mlstrat_weka.data.dataset import Dataset
@@ -48,13 +48,12 @@ class Outcome(Stored):
     predict_seconds: float = math.nan
     tuned: dict[str, str] = field(default_factory=dict)
     """The values that tuning or a search chose."""
-    crisp: bool = False
-    """Whether every confidence was 0 or 1, so that ties decide the measures of order."""
 
-    _version = 2
+    _version = 3
 
     @classmethod
     def _upgraded(cls, state: State, version: int) -> State:
+        state.pop("crisp", None)
         return {"tuned": {}} | state
 
 
@@ -71,6 +70,7 @@ class Fold:
     predictions: bool = False
     groups: NDArray[np.int64] | None = None
     """Of all rows. The inner folds of tuning and searches keep them whole."""
+    convention: Convention = "neutral"
 
     def run(self, table: Table, stop: Stop = None) -> Outcome:
         if not (len(self.train) and len(self.test)):
@@ -87,14 +87,18 @@ class Fold:
         else:
             mulan_rows(table, [])
             started = time.perf_counter()
-            learner, tuned = settled(self.learner, table, self.train, self.groups, self.seed, stop)
+            learner, tuned = settled(
+                self.learner, table, self.train, self.groups, self.seed, stop, self.convention
+            )
             trained = train(learner, table, self.train, self.seed, stop)
             predictor = partial(predict, trained, table, stop=stop)
         trained_at = time.perf_counter()
         predictions = predictor(self.test)
         predicted_at = time.perf_counter()
-        predictions = with_ranking(predictions)
-        scores = score(truth_in(table, self.test), predictions, self.measures, table)
+        if self.predictions:
+            predictions = with_ranking(predictions)
+        truth = truth_in(table, self.test)
+        scores = score(truth, predictions, self.measures, table, self.convention)
         return Outcome(
             scores.values,
             scores.undefined_labels,
@@ -105,7 +109,6 @@ class Fold:
             trained_at - started,
             predicted_at - trained_at,
             tuned,
-            bool(np.isin(predictions.get("confidences", np.nan), (0, 1)).all()),
         )
 
 

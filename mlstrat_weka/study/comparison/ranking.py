@@ -10,25 +10,30 @@ from typing import Any
 
 import pandas as pd
 
-from mlstrat_weka._text import first_few
-from mlstrat_weka.bridge.measures import TIMES, measure_names
+from mlstrat_weka.bridge.measures import (
+    TIMES,
+    Convention,
+    as_convention,
+    convention_text,
+    listed_names,
+    measures_and_times,
+)
 from mlstrat_weka.errors import EvaluationWarning, InputError, warn
 from mlstrat_weka.evaluation.learning.choice import named_learners
 from mlstrat_weka.evaluation.running.runner import run_tasks
-from mlstrat_weka.pickling import Stored
-from mlstrat_weka.study.comparison.ready_scores import (
-    BESIDE_MEASURES,
-    Scores,
-    checked_scores,
-    column_name,
-    read_scores,
-    with_scores,
-)
+from mlstrat_weka.pickling import State, Stored
+from mlstrat_weka.study.comparison.ready_scores import checked_scores, with_scores
 from mlstrat_weka.study.comparison.report import comparison_report
 from mlstrat_weka.study.comparison.run import Comparison, Design, compare_learners
+from mlstrat_weka.study.comparison.score_table import (
+    BESIDE_MEASURES,
+    Scores,
+    column_name,
+    read_scores,
+)
 from mlstrat_weka.study.comparison.sections import layout
 from mlstrat_weka.study.comparison.tables import Analysis
-from mlstrat_weka.study.measures import CRISP, TITLES
+from mlstrat_weka.study.measures import is_known
 from mlstrat_weka.study.report.folder import Report, open_store, summary, write_report
 from mlstrat_weka.study.report.markup import to_html
 from mlstrat_weka.study.sets import as_sets, check_names, requests_by_set
@@ -47,6 +52,8 @@ class Ranking(Stored):
         A row per data set, learner, repeat and fold.
     """
 
+    _version = 2
+
     def __init__(self, report: Report) -> None:
         self.findings, self.tables, self.trials = report.findings, report.tables, report.trials
         self._facts, self._settings = report.facts, report.settings
@@ -58,16 +65,36 @@ class Ranking(Stored):
         ranks = scores.groupby(["learner", "measure"])["rank"].mean().unstack()
         return ranks.reindex(index=scores["learner"].unique(), columns=scores["measure"].unique())
 
+    @property
+    def convention(self) -> Convention | None:
+        """How ties and undefined labels were scored. None if no learner was run."""
+        convention: Convention | None = self._settings["settings"]["convention"]
+        return convention
+
     def report(self) -> Report:
         analysis = Analysis(*(self._settings["settings"][name] for name in Analysis._fields))
         results = self.tables, self.trials, self.findings
-        return Report(layout(analysis), *results, self._facts, self._settings)
+        return Report(
+            layout(analysis, self._settings["settings"]["measures"]),
+            *results,
+            self._facts,
+            self._settings,
+        )
 
     def __repr__(self) -> str:
         return summary(self.report())
 
     def _repr_html_(self) -> str:
         return to_html("report.html", report=self.report(), is_page=False)
+
+    @classmethod
+    def _upgraded(cls, state: State, version: int) -> State:
+        settings = state["_settings"]["settings"]
+        settings["convention"] = None
+        if settings["learners"]:
+            settings["convention"] = "mulan"
+            state["_facts"] = {**state["_facts"], "Convention": convention_text("mulan")}
+        return state
 
 
 def rank(
@@ -77,6 +104,7 @@ def rank(
     *,
     scores: Scores | None = None,
     measures: str | Iterable[str] | None = None,
+    convention: Convention = "neutral",
     method: str = "optimized",
     groups: Any = None,
     ids: Any = None,
@@ -90,6 +118,7 @@ def rank(
     higher_is_better: str | Iterable[str] = (),
     lower_is_better: str | Iterable[str] = (),
     out: str | os.PathLike[str] | None = None,
+    resume: bool = False,
     force: bool = False,
     encoding: str = "utf-8",
     n_jobs: int = 1,
@@ -112,10 +141,13 @@ def rank(
         The number of folds.
     scores : DataFrame or path of a CSV file, default None
         Scores that were made elsewhere, in the columns ``dataset``, ``learner`` and one for each
-        measure. With a column ``fold`` or ``repeat``, rows are averaged.
+        measure. With a column ``fold`` or ``repeat``, rows are averaged. If ``measures`` names
+        only one, the table may have a column for each learner instead.
     measures : str or list of str, default None
         Names, which may include ``train_seconds`` and ``predict_seconds``, or ``"all"``. None
         means those of ``scores``, or else the thesis's seven.
+    convention : "neutral" or "mulan", default "neutral"
+        As for ``cross_validate``.
     method : str, default "optimized"
         The method that makes the folds.
     groups : str or dict, default None
@@ -144,6 +176,10 @@ def rank(
     out : path, default None
         The folder of the report. It stores each training's result, so that another call runs only
         what is new or has changed. None writes nothing.
+    resume : bool, default False
+        Says that all code from outside this package is unchanged since the last call, so that its
+        stored results are reused too. Otherwise scikit-learn estimators, Java objects and your own
+        Java classes are trained again.
     force : bool, default False
         Replace files in ``out`` that are not from an earlier ranking.
     encoding : str, default "utf-8"
@@ -163,10 +199,12 @@ def rank(
     named = {} if learners is None else named_learners(learners)
     check_names(list(named), "learners", "NAME=LEARNER")
     gains, losses = _columns(higher_is_better), _columns(lower_is_better)
-    table = None if scores is None else read_scores(scores, encoding)
-    chosen = _measures(measures, table, [*gains, *losses], is_run=bool(named))
-    ready = None if table is None else checked_scores(table, chosen, datasets, named)
-    design = Design(named, chosen, method, folds, repeats, seed, published)
+    convention = as_convention(convention)
+    asked = None if measures is None else _columns(measures)
+    table = None if scores is None else read_scores(scores, encoding, asked)
+    chosen = _measures(asked, table, [*gains, *losses], is_run=bool(named))
+    ready = None if table is None else checked_scores(table, chosen, datasets, named, convention)
+    design = Design(named, chosen, method, folds, repeats, seed, published, convention)
     test = test or ("nemenyi" if control is None else "wilcoxon")
     analysis = Analysis(test, control, decimals, gains, losses)
     _check(analysis, [*named, *(() if ready is None else ready["learner"].unique())])
@@ -178,7 +216,7 @@ def rank(
     )
     with ExitStack() as stack:
         folder = Path(stack.enter_context(TemporaryDirectory()) if out is None else out)
-        store = open_store(layout(analysis), folder, force, inputs)
+        store = open_store(layout(analysis, chosen), folder, force, inputs, resume)
         comparison = Comparison(design, pd.DataFrame())
         if named:
             requests = requests_by_set(datasets, ids, groups, independent)
@@ -188,37 +226,32 @@ def rank(
     )
     if out is not None:
         write_report(report, folder)
-    if crisp := list(report.tables["scores"].query("crisp")["learner"].unique()):
-        warn(f"some scores of {first_few(crisp)} are not ranked, as {CRISP}", EvaluationWarning)
     if report.failure:
         warn(report.failure, EvaluationWarning)
     return Ranking(report)
 
 
 def _columns(names: str | Iterable[str]) -> list[str]:
-    given = names.split(",") if isinstance(names, str) else names
-    return list(dict.fromkeys(map(column_name, given)))
+    return list(dict.fromkeys(map(column_name, listed_names(names))))
 
 
 def _measures(
-    asked: str | Iterable[str] | None, table: pd.DataFrame | None, own: Sequence[str], is_run: bool
+    names: list[str] | None, table: pd.DataFrame | None, own: Sequence[str], is_run: bool
 ) -> tuple[str, ...]:
     for name in own:
-        if name in TITLES or own.count(name) > 1:
+        if is_known(name) or own.count(name) > 1:
             raise InputError(f"it is known already whether a higher {name} is better")
-    names = None if asked is None else _columns(asked)
     if table is not None and names in (None, ["all"]):
         names = [name for name in table.columns if name not in BESIDE_MEASURES]
         names = [name for name in names if name not in TIMES] or names
     if is_run:
-        others = None if names is None else [name for name in names if name not in TIMES]
-        times = [name for name in names or () if name in TIMES]
-        return (*(measure_names(others) if others or not times else ()), *times)
+        measures, times = measures_and_times(names)
+        return (*measures, *times)
     assert table is not None
     for name in names or [""]:
         if name not in table:
             raise InputError(f"the table of scores has no column for the measure {name!r}")
-        if name not in (*TITLES, *own):
+        if not is_known(name) and name not in own:
             raise InputError(
                 f"is a higher {name} better? Name it in --higher-is-better or --lower-is-better "
                 "(higher_is_better= in Python), or leave it out with --measures"

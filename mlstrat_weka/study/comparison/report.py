@@ -5,10 +5,11 @@ from collections.abc import Iterator, Mapping
 import numpy as np
 import pandas as pd
 
+from mlstrat_weka.bridge.measures import convention_text
 from mlstrat_weka.study.comparison.run import Comparison
 from mlstrat_weka.study.comparison.sections import judged, layout
 from mlstrat_weka.study.comparison.tables import Analysis, make_tables
-from mlstrat_weka.study.measures import CRISP, POOLED, title_of
+from mlstrat_weka.study.measures import POOLED, title_of
 from mlstrat_weka.study.records import Tables, by_measure
 from mlstrat_weka.study.report.common import failure_findings, listed, run_facts
 from mlstrat_weka.study.report.folder import Report
@@ -30,6 +31,7 @@ def comparison_report(comparison: Comparison, analysis: Analysis) -> Report:
             f"and {design.repeats} repeat{'s' * (design.repeats > 1)}. All learners that were run "
             "share the same rows."
         )
+        facts["Convention"] = convention_text(design.convention)
         facts |= run_facts(
             comparison.trials[comparison.trials["learner"].isin(learners)], comparison.versions
         )
@@ -40,12 +42,16 @@ def comparison_report(comparison: Comparison, analysis: Analysis) -> Report:
             "they come from the same protocol and the same definitions of the measures."
         )
     settings = {**vars(design), "learners": learners, "ready_learners": ready, **analysis._asdict()}
+    if not learners:
+        settings["convention"] = None
     stored = {
         "settings": settings,
         "protocols": comparison.protocols,
         "versions": comparison.versions,
     }
-    return Report(layout(analysis), tables, comparison.trials, findings, facts, stored)
+    return Report(
+        layout(analysis, design.measures), tables, comparison.trials, findings, facts, stored
+    )
 
 
 def _sharing(values: Mapping[str, str]) -> dict[str, str]:
@@ -78,8 +84,8 @@ def _leaders(ranked: Rankings) -> Iterator[str]:
 
 def _gaps(scores: pd.DataFrame, ranked: Rankings) -> Iterator[str]:
     """What the ranks leave out, other than for a failure: a learner, or else a data set."""
-    gaps = scores[(scores["mean"].isna() | scores["crisp"]) & (scores["failed"] == 0)]
-    for reason, rows in gaps.groupby(gaps["left_out"].mask(gaps["crisp"], CRISP), sort=False):
+    gaps = scores[scores["mean"].isna() & (scores["failed"] == 0)]
+    for reason, rows in gaps.groupby("left_out", sort=False):
         missing = {}
         for measure, own in by_measure(rows):
             kept = own["learner"].isin(ranked[measure].names if measure in ranked else [])
@@ -99,11 +105,11 @@ def _bases(learners: pd.DataFrame) -> Iterator[str]:
 
 def _pooling(scores: pd.DataFrame) -> Iterator[str]:
     measures = scores["measure"].unique().tolist()
-    distorted = [title_of(name) for name in measures if POOLED.get(name) in measures]
+    affected = [title_of(name) for name in measures if POOLED.get(name) in measures]
     lacking = scores.loc[scores["undefined_labels"] > 0, "dataset"].unique().tolist()
-    if distorted and lacking:
+    if affected and lacking:
         yield (
-            f"On {listed(lacking)}, some labels have no positive row in a test fold, which "
-            f"distorts the folds' {listed(distorted)}. Prefer the pooled scores, which are "
+            f"On {listed(lacking)}, some labels have no positive row in a test fold, so the folds' "
+            f"{listed(affected)} cannot judge those labels. Prefer the pooled scores, which are "
             "computed over the predictions of all folds together."
         )

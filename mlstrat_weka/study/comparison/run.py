@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from mlstrat_weka._text import first_few
-from mlstrat_weka.bridge.measures import DEFAULT_MEASURES, MEASURES, TIMES
+from mlstrat_weka.bridge.measures import DEFAULT_MEASURES, MEASURES, TIMES, Convention
 from mlstrat_weka.bridge.scoring import pooled
 from mlstrat_weka.data.dataset import Dataset
 from mlstrat_weka.errors import EvaluationWarning, InputError, warn
@@ -23,7 +23,7 @@ from mlstrat_weka.splitting.parts import as_parts
 from mlstrat_weka.splitting.request import Request
 from mlstrat_weka.splitting.roles import part_name_in
 from mlstrat_weka.splitting.split import rows_of
-from mlstrat_weka.study.comparison.fingerprint import estimator_key
+from mlstrat_weka.study.comparison.estimator_key import estimator_key
 from mlstrat_weka.study.measures import POOLED
 from mlstrat_weka.study.sets import check_folds, working_on
 from mlstrat_weka.study.store import Store, StoredTask, rows_digest
@@ -51,6 +51,7 @@ class Design:
     repeats: int = 1
     seed: int = 0
     published: bool = False
+    convention: Convention = "neutral"
 
     def __post_init__(self) -> None:
         check_folds(self.folds, self.repeats, self.seed)
@@ -83,10 +84,12 @@ def compare_learners(
 
     Measures over labels are also pooled, if a label is absent from any test fold.
     """
-    keys = {
-        name: (estimator_key(one) if isinstance(one, SklearnLearner) else one.description, offset)
-        for name, (one, offset) in design.learners.items()
-    }
+    keys = {}
+    for name, (learner, offset) in design.learners.items():
+        if isinstance(learner, SklearnLearner):
+            keys[name] = estimator_key(learner, name), offset
+        else:
+            keys[name] = learner.description, offset
     _refuse_twins("learners", keys)
     trials: list[Trial] = []
     protocols, learnt_from = {}, {}
@@ -96,7 +99,9 @@ def compare_learners(
             learnt_from[name] = plan.resolved.to_learn_from(data)
             warn_of_features(learnt_from[name], replace(plan, given=False))
         warn_of_lost_groups([learner for learner, _ in design.learners.values()], plan)
-        protocols[name] = plan.protocol + ", with whole groups" * (plan.groups is not None)
+        protocols[name] = plan.protocol
+        if plan.groups is not None:
+            protocols[name] += ", with whole groups"
         trials += _trials(name, learnt_from[name], plan, design, keys)
     _refuse_twins("data sets", {name: data.digest() for name, data in learnt_from.items()})
     if design.published:
@@ -110,7 +115,7 @@ def compare_learners(
     refuse_if_all_were(results)
     return Comparison(
         design,
-        as_frame(results, [*PLACE, *dict.fromkeys([*design.measures, *TIMES]), "tuned", "crisp"]),
+        as_frame(results, [*PLACE, *dict.fromkeys([*design.measures, *TIMES]), "tuned"]),
         datasets,
         protocols,
         pd.DataFrame(_pooled(results, to_pool, store), columns=[*PLACE[:3], *to_pool]),
@@ -167,14 +172,25 @@ def _tell_of_unpublished(datasets: Mapping[str, Dataset]) -> None:
 def _trials(
     name: str, data: Dataset, plan: Plan, design: Design, keys: Mapping[str, tuple[str, int]]
 ) -> Iterator[Trial]:
-    grouped = "" if plan.groups is None else f" groups#{rows_digest(plan.groups)}"
+    # With every measure stored, another choice of them needs no training, unless it has a new k.
+    precisions = [m for m in design.measures if m not in MEASURES and m not in TIMES]
+    measures = (*MEASURES, *sorted(precisions))
     for (repeat, fold), (train, test, seed) in plan.trials.items():
         for called, (learner, offset) in design.learners.items():
-            # With every measure stored, another choice of them needs no training.
-            measures = tuple(MEASURES)
-            task = Task(data, train, test, learner, measures, seed + offset, groups=plan.groups)
+            task = Task(
+                data,
+                train,
+                test,
+                learner,
+                measures,
+                seed + offset,
+                groups=plan.groups,
+                convention=design.convention,
+            )
             place = name, called, repeat, "test" if plan.holdout else fold
-            key = keys[called][0] + grouped * uses_groups(learner)
+            key = keys[called][0]
+            if plan.groups is not None and uses_groups(learner):
+                key += f" groups#{rows_digest(plan.groups)}"
             yield Trial(task, dict(zip(PLACE, place, strict=True)), key)
 
 
@@ -186,9 +202,11 @@ def _pooled(results: Sequence[Result], measures: Sequence[str], store: Store) ->
     for place, folds in repeats.items():
         if all(isinstance(fold.record, StoredTask) for fold in folds):
             kept = [store.predictions(fold.identity) or {} for fold in folds]
-            # Mulan breaks ties of confidence by the order of the rows, so that must be the data's.
+            # Mulan's convention breaks ties by the order of the rows, so that must be the data's.
             rows = np.concatenate([fold.trial.task.test for fold in folds])
             order = rows.argsort()
             joined = {name: np.concatenate([one[name] for one in kept])[order] for name in kept[0]}
-            scores = pooled(folds[0].trial.task.data.labels.take(rows[order]), joined, measures)
+            task = folds[0].trial.task
+            truth = task.data.labels.take(rows[order])
+            scores = pooled(truth, joined, measures, convention=task.convention)
             yield dict(zip(PLACE[:3], place, strict=True)) | scores.values

@@ -1,8 +1,7 @@
 """How each table of a comparison is shown: its title, explanation, grids and figures."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import partial
-from itertools import compress
 
 import numpy as np
 import pandas as pd
@@ -18,10 +17,11 @@ from mlstrat_weka.study.report.folder import ReportLayout, Section
 from mlstrat_weka.study.report.grid import Block, Cell, Grid, each, number
 from mlstrat_weka.study.report.rank_diagram import diagrams
 
-_SCORE_NOTES = (
-    " A pooled score is computed once for each repeat, over the predictions of all its folds.",
-    " Undefined labels have no positive row in a test fold; their number is a mean per fold.",
-    " A score marked 0/1 rests on confidences that are all 0 or 1, and is not ranked.",
+_ON_POOLED = (
+    " A pooled score is computed once for each repeat, over the predictions of all its folds."
+)
+_ON_UNDEFINED = (
+    " Undefined labels have no positive row in a test fold; their number is a mean per fold."
 )
 
 
@@ -71,10 +71,14 @@ def _scores(analysis: Analysis, table: pd.DataFrame, tables: Tables) -> Iterator
             ]
         counted = measure in POOLED and bool(scores["undefined_labels"].notna().any())
         rows = grid.across_methods(scores, "dataset", partial(_means, analysis, measure, counted))
-        header = ["Data set", *names, *["Undefined labels"] * counted]
+        header = ["Data set", *names]
+        notes: tuple[str, ...] = ()
+        if counted:
+            header.append("Undefined labels")
+            notes = (_ON_UNDEFINED,)
+        elif measure in POOLED.values():
+            notes = (_ON_POOLED,)
         heading = measure_heading(measure, analysis.higher_is_better)
-        needed = measure in POOLED.values(), counted, scores["crisp"].any()
-        notes = tuple(compress(_SCORE_NOTES, needed))
         yield Grid(heading, header, [Block(rows, "", summary)], part=measure, notes=notes)
 
 
@@ -86,7 +90,7 @@ def _means(analysis: Analysis, measure: str, counted: bool, records: pd.DataFram
     ):
         deviation = "" if pd.isna(record["sd"]) else f" ± {record['sd']:{spec}}"
         rank = "" if pd.isna(record["rank"]) else f" ({record['rank']:g})"
-        cells.append(Cell(mean.text + deviation + rank + " (0/1)" * record["crisp"], mean.strong))
+        cells.append(Cell(mean.text + deviation + rank, mean.strong))
     if counted:  # All learners are tested on the same folds, so they share this count.
         cells.append(Cell(number(records["undefined_labels"].mean(), ".1f")))
     return cells
@@ -124,8 +128,9 @@ def _learners(tables: Tables) -> list[str]:
     return list(tables["scores"]["learner"].unique())
 
 
-def layout(analysis: Analysis) -> ReportLayout:
-    measures = [*TITLES, *analysis.higher_is_better, *analysis.lower_is_better]
+def layout(analysis: Analysis, chosen: Iterable[str]) -> ReportLayout:
+    """``chosen`` are the measures of this run."""
+    measures = list(dict.fromkeys([*TITLES, *chosen]))
     by_wilcoxon = analysis.test == "wilcoxon"
     sections = {
         "failures": FAILURES,

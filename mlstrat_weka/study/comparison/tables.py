@@ -14,7 +14,7 @@ import pandas as pd
 from mlstrat_weka.bridge.measures import TIMES
 from mlstrat_weka.study import inference
 from mlstrat_weka.study.comparison.run import PLACE, Comparison
-from mlstrat_weka.study.measures import POOLED, is_gain, needs_order
+from mlstrat_weka.study.measures import POOLED, is_gain
 from mlstrat_weka.study.records import (
     Records,
     Tables,
@@ -41,26 +41,20 @@ def make_tables(comparison: Comparison, analysis: Analysis) -> Tables:
     """Each table that has rows, by the name of its files."""
     trials, scores = comparison.trials, pd.DataFrame(_scores(comparison))
     losses = _losses(scores, analysis)
+    test_pairs = _nemenyi if analysis.test == "nemenyi" else _wilcoxon
+    ranks, pairs = [], []
+    for measure, table in losses.items():
+        ranks += [{"measure": measure, **record} for record in rank_records(table)]
+        pairs += [{"measure": measure, **record} for record in test_pairs(table, analysis)]
+    tuned = trials.value_counts([*PLACE[:2], "tuned"], sort=False)
     return as_tables(
         failures(trials, PLACE),
         {
-            "ranks": (
-                {"measure": measure, **record}
-                for measure, table in losses.items()
-                for record in rank_records(table)
-            ),
+            "ranks": pd.DataFrame(ranks),
             "scores": scores.assign(rank=_places(scores, losses)),
-            "pairs": (
-                {"measure": measure, **record}
-                for measure, table in losses.items()
-                for record in (_nemenyi if analysis.test == "nemenyi" else _wilcoxon)(
-                    table, analysis
-                )
-            ),
+            "pairs": pd.DataFrame(pairs),
             "learners": _learners(comparison),
-            "tuned": trials.value_counts([*PLACE[:2], "tuned"], sort=False).reset_index(
-                name="folds"
-            ),
+            "tuned": tuned.reset_index(name="folds"),
             "times": _times(trials) if comparison.datasets else pd.DataFrame(),
             "datasets": data_set_records(comparison.datasets),
         },
@@ -91,25 +85,21 @@ def _scores(comparison: Comparison) -> Records:
                     "undefined_labels": trials["undefined_labels"].mean(skipna=False),
                     "failed": count_failed(trials),
                     "left_out": left_out,
-                    "crisp": needs_order(measure) and bool(trials["crisp"].eq(True).mean() > 0.5),
                 }
 
 
 def _losses(scores: pd.DataFrame, analysis: Analysis) -> dict[str, pd.DataFrame]:
     """For each measure that two learners can give, a row per data set and a column per learner.
 
-    A learner that cannot give the measure has no column, or it would rule out every data set. Nor
-    has one whose score mostly rests on confidences of 0 and 1.
+    A learner that cannot give the measure has no column, or it would rule out every data set.
     """
     losses = {}
     for measure, rows in by_measure(scores):
         unable = set(rows.loc[rows["left_out"] != "", "learner"])
         unable -= set(rows.loc[(rows["left_out"] == "") & (rows["failed"] == 0), "learner"])
-        crisp = rows.groupby("learner", sort=False)["crisp"].mean()
-        able = [name for name in crisp.index[crisp < 0.5] if name not in unable]
+        able = [name for name in rows["learner"].unique() if name not in unable]
         if len(able) > 1:
-            sound = rows.assign(mean=rows["mean"].mask(rows["crisp"]))
-            means = sound.pivot(index="dataset", columns="learner", values="mean")[able].dropna()
+            means = rows.pivot(index="dataset", columns="learner", values="mean")[able].dropna()
             losses[measure] = -means if is_gain(measure, analysis.higher_is_better) else means
     return losses
 

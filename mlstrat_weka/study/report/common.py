@@ -25,8 +25,8 @@ def failure_findings(tables: Tables) -> Iterator[str]:
     if (failures := tables.get("failures")) is not None:
         names = listed(failures["dataset"].unique().tolist())
         yield (
-            f"These results are incomplete: trials failed on {names}. "
-            "A data set is left out of the ranks that need a failed trial."
+            f"These results are incomplete: trials failed on {names}, and a data set is left "
+            "out of whatever needs a failed trial."
         )
 
 

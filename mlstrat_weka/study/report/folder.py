@@ -1,6 +1,7 @@
 """A report, and the files of its folder."""
 
 import json
+import re
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -44,6 +45,8 @@ class ReportLayout(NamedTuple):
     sections: Mapping[str, Section]
     summary: Collection[str]
     """The sections that sum up the others."""
+    opening: str = ""
+    """The section whose figures follow the findings."""
 
     @property
     def files(self) -> list[str]:
@@ -106,9 +109,11 @@ class Report:
         }
 
 
-def open_store(layout: ReportLayout, folder: Path, force: bool, inputs: Collection[Path]) -> Store:
+def open_store(
+    layout: ReportLayout, folder: Path, force: bool, inputs: Collection[Path], resume: bool = False
+) -> Store:
     """Refuses, before any work is done, to replace files that this command did not write."""
-    store = Store(folder / _STORE)
+    store = Store(folder / _STORE, resume)
     # A run that was killed has no report yet. A report without our JSON is the other command's.
     ours = (folder / f"{layout.command}.json").exists() or not (folder / "report.html").exists()
     resuming = ours and store.folder.is_dir()
@@ -136,12 +141,29 @@ def write_report(report: Report, folder: Path) -> None:
     texts["report.tex"] = to_latex("report.tex", report=report)
     # The store marks the folder as ours, even if every task failed.
     (folder / _STORE).mkdir(parents=True, exist_ok=True)
-    with new_files(folder, force=True, obsolete=report.layout.files) as staged:
+    obsolete = [*report.layout.files, *_files_of_earlier_measures(report.layout, folder)]
+    with new_files(folder, force=True, obsolete=obsolete) as staged:
         for name, text in texts.items():
             (staged / name).write_bytes(text.encode())
         for stem, files in (figure for own in report.figures.values() for figure in own.items()):
             for kind, content in files.items():
                 (staged / f"{stem}.{kind}").write_bytes(content)
+
+
+def _files_of_earlier_measures(layout: ReportLayout, folder: Path) -> list[str]:
+    """Only the earlier run knows the names of the user's own measures, and each precision's k."""
+    try:
+        earlier = json.loads((folder / f"{layout.command}.json").read_bytes())
+        # Whatever else a name holds could lead out of the folder.
+        measures = [m for m in earlier["settings"]["measures"] if re.fullmatch(r"[\w@]+", m)]
+    except (OSError, ValueError, LookupError, TypeError):
+        return []
+    sections = {
+        name: section._replace(parts=measures)
+        for name, section in layout.sections.items()
+        if section.parts
+    }
+    return layout._replace(sections=sections).files
 
 
 def summary(report: Report) -> str:

@@ -2,12 +2,16 @@
 
 import math
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 import pandas as pd
 
 LEFT_OUT = "left out"
+# The characters of small print that fit across the text of LaTeX's article, and the gap between
+# two columns. A table that is a little wider is shrunk.
+_PAGE_WIDTH = 92
+_GAP = 2
 
 
 class Cell(NamedTuple):
@@ -34,6 +38,36 @@ class Grid:
     """Its name among the grids of a section, for its file and its LaTeX label."""
     notes: tuple[str, ...] = ()
     """Sentences that follow its section's note, each with a space before it."""
+
+    @property
+    def n_lines(self) -> int:
+        return 1 + sum(len(b.rows) + len(b.summary) + bool(b.heading) for b in self.blocks)
+
+    def panels(self) -> list["Grid"]:
+        """For a printed page: as few runs of the columns as fit it, to stand below each other.
+
+        Each has the first column too.
+        """
+        widths = [len(heading) + _GAP for heading in self.header]
+        for block in self.blocks:
+            for row in (*block.rows, *block.summary):
+                for column, cell in enumerate(row):
+                    widths[column] = max(widths[column], len(cell.text) + _GAP)
+        first, *others = widths
+        if self.prose or sum(widths) <= _PAGE_WIDTH or len(others) < 2:
+            return [self]
+        for n_panels in range(2, len(others) + 1):
+            size = math.ceil(len(others) / n_panels)
+            if first + sum(max(others[place::size]) for place in range(size)) <= _PAGE_WIDTH:
+                break
+        return [self._panel(start, start + size) for start in range(1, len(widths), size)]
+
+    def _panel(self, start: int, stop: int) -> "Grid":
+        def cut(rows: Sequence[Sequence[Cell]]) -> list[list[Cell]]:
+            return [[row[0], *row[start:stop]] for row in rows]
+
+        blocks = [Block(cut(one.rows), one.heading, cut(one.summary)) for one in self.blocks]
+        return replace(self, header=[self.header[0], *self.header[start:stop]], blocks=blocks)
 
 
 def number(value: Any, spec: str) -> str:
@@ -68,14 +102,14 @@ def best_marked(
 
     One that was left out does not compete.
     """
-    texts = [
-        "failed"
-        if row.get("failed")
-        else LEFT_OUT
-        if row.get("left_out")
-        else number(row[column], spec)
-        for row in each(records)
-    ]
+    texts = []
+    for row in each(records):
+        if row.get("failed"):
+            texts.append("failed")
+        elif row.get("left_out"):
+            texts.append(LEFT_OUT)
+        else:
+            texts.append(number(row[column], spec))
     rivals = {text: x for text, x in zip(texts, records[column], strict=True) if text != LEFT_OUT}
     if len(rivals) < 2 or any(map(pd.isna, rivals.values())):
         return [Cell(text) for text in texts]

@@ -65,7 +65,7 @@ def average_ranks(records: pd.DataFrame, kind: str, names: Sequence[str]) -> lis
     return [cells.get(name, Cell(LEFT_OUT)) for name in names]
 
 
-def rank_findings(all_ranked: Iterable[Ranked], kind: str, of: str = "") -> Iterator[str]:
+def rank_findings(all_ranked: Iterable[Ranked], kind: str) -> Iterator[str]:
     """A sentence for each verdict, with the measures that have it. Shown differences come first."""
     ranked = sorted(all_ranked, key=lambda one: not one.beats.any())
     titles = defaultdict(list)
@@ -74,7 +74,7 @@ def rank_findings(all_ranked: Iterable[Ranked], kind: str, of: str = "") -> Iter
     for verdict, own in titles.items():
         measures = "every measure" if len(own) == len(ranked) > 1 else listed(own)
         by = "Wilcoxon's test with Holm's correction" if ranked[0].by_wilcoxon else "average rank"
-        yield f"By {by}{of} in {measures}, {verdict}."
+        yield f"By {by} in {measures}, {verdict}."
 
 
 def _verdict(one: Ranked, kind: str) -> str:

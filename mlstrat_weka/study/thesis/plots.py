@@ -8,12 +8,13 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.ticker import MaxNLocator
+from matplotlib.ticker import MaxNLocator, NullLocator
 
 from mlstrat_weka.bridge.measures import MEASURES
 from mlstrat_weka.pages.figures import Figures
 from mlstrat_weka.splitting.methods import METHODS
-from mlstrat_weka.study.records import Tables
+from mlstrat_weka.study.records import Tables, by_measure
+from mlstrat_weka.study.thesis.effects import RATIOS, no_effect
 from mlstrat_weka.study.thesis.protocol import BASELINE
 
 # Okabe and Ito's colours, which colour-blind readers can tell apart, with a marker each for print.
@@ -28,6 +29,43 @@ _LOOKS = (
 _BASELINE_LOOK = ("#555555", "o")
 _WIDTH = 11
 _LONGEST_NAME = 30
+
+
+def effects(table: pd.DataFrame, _: Tables) -> Figures:
+    """A panel per measure, with MAP first, and a row per method."""
+    measures = sorted(by_measure(table), key=lambda item: item[0] != "map")
+    methods = list(table["method"].unique())
+    columns = 5
+    figure, panels = _panels(len(measures), columns, 0.7 + 0.22 * len(methods))
+    for position, (axes, (measure, rows)) in enumerate(zip(panels, measures, strict=True)):
+        for row in rows.to_dict("records"):
+            height, look = methods.index(row["method"]), _look(row["method"])
+            axes.plot([row["low"], row["high"]], [height, height], color=look["color"])
+            axes.plot(row["effect"], height, **look)
+        axes.axvline(no_effect(measure), color="black", linewidth=0.8, zorder=1)
+        axes.set_yticks(range(len(methods)), methods)
+        axes.set_ylim(len(methods) - 0.5, -0.5)
+        axes.tick_params(axis="y", length=0, labelleft=position % columns == 0)
+        if measure in RATIOS:
+            _as_multiples(axes, rows["effect"].min())
+            axes.set(title=RATIOS[measure], xlabel="← better, as a multiple")
+        else:
+            axes.xaxis.set_major_locator(MaxNLocator(3, steps=[1, 2, 5, 10]))
+            axes.set_title(MEASURES[measure].title.replace("Coverage", "Coverage per label"))
+            axes.set_xlabel(_better_side(measure))
+    figure.supxlabel("Effect against random sampling. A bar that crosses the line shows none.")
+    yield "", figure
+
+
+def _as_multiples(axes: Axes, least: float) -> None:
+    axes.set_xscale("log")
+    axes.set_xticks([0.01, 0.1, 1, 10], ["0.01", "0.1", "1", "10"])
+    axes.set_xlim(min(0.01, least / 2), 10)  # The table has the ends of a wider interval.
+    axes.xaxis.set_minor_locator(NullLocator())
+
+
+def _better_side(measure: str) -> str:
+    return "better →" if MEASURES[measure].higher_is_better else "← better"
 
 
 def curves(table: pd.DataFrame, tables: Tables) -> Figures:
@@ -55,7 +93,7 @@ def differences(table: pd.DataFrame, _: Tables) -> Figures:
 
     figure = _dot_panels(table, 4, mark, reference=0)
     for axes, measure in zip(figure.axes, table["measure"].unique(), strict=True):
-        axes.set_xlabel("better →" if MEASURES[measure].higher_is_better else "← better")
+        axes.set_xlabel(_better_side(measure))
     figure.supxlabel("Difference from random sampling, with its interval")
     yield "", figure
 

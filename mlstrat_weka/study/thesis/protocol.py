@@ -6,9 +6,10 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from mlstrat_weka.bridge.learners import Learner
-from mlstrat_weka.bridge.measures import DEFAULT_MEASURES
+from mlstrat_weka.bridge.measures import DEFAULT_MEASURES, Convention
 from mlstrat_weka.data.dataset import Dataset
 from mlstrat_weka.errors import InputError
+from mlstrat_weka.evaluation.folds import Rows
 from mlstrat_weka.evaluation.running.task import Task
 from mlstrat_weka.labels import Labels
 from mlstrat_weka.labels.statistics import describe
@@ -24,6 +25,8 @@ STUDY_METHODS = ("hybrid", "labelset", "iterative", BASELINE, "optimized")
 CURVE_SHARES = (0.025, 0.075, 0.15, 0.225, 0.5)
 # Every trial takes all of them, so that two experiments can share a stored task.
 STUDY_MEASURES = (*DEFAULT_MEASURES, "macro_recall", "macro_f1", "macro_auc")
+# The thesis took its scores from Mulan.
+CONVENTION: Convention = "mulan"
 SPLIT_MEASURES = ("ld", "ed", "fz", "flz", "misplaced")
 
 
@@ -90,7 +93,7 @@ def fold_trials(subject: Subject, settings: Settings) -> Iterator[Trial]:
             split = _split(subject, subject.data.labels, settings.folds, method, seed)
             for fold, (train, test) in enumerate(split.folds()):
                 place = _place("folds", subject, method, repeat, fold)
-                task = Task(subject.data, train, test, settings.learner, STUDY_MEASURES, seed)
+                task = _task(subject, settings, train, test, seed)
                 yield Trial(task, {**place, "rows": len(train), **_quality(split)})
 
 
@@ -121,8 +124,14 @@ def _sampled(
                         "labelsets_per_row": describe(labels.take(train)).labelsets_per_row,
                         **_quality(split),
                     }
-                    task = Task(subject.data, train, test, settings.learner, STUDY_MEASURES, seed)
+                    task = _task(subject, settings, train, test, seed)
                     yield Trial(task, facts)
+
+
+def _task(subject: Subject, settings: Settings, train: Rows, test: Rows, seed: int) -> Task:
+    return Task(
+        subject.data, train, test, settings.learner, STUDY_MEASURES, seed, convention=CONVENTION
+    )
 
 
 def _split(

@@ -1,26 +1,23 @@
 """The report of a study: its findings, and what was run."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from functools import partial
 from pathlib import Path
 from typing import Any
 
-import pandas as pd
-
+from mlstrat_weka.bridge.measures import convention_text
 from mlstrat_weka.data.dataset import Dataset
 from mlstrat_weka.evaluation.running.runner import run_tasks
-from mlstrat_weka.study.records import Tables
-from mlstrat_weka.study.report.common import failure_findings, listed, run_facts
+from mlstrat_weka.study.report.common import listed, run_facts
 from mlstrat_weka.study.report.folder import Report, ReportLayout, open_store, write_report
-from mlstrat_weka.study.report.ranks import rank_findings, rankings
-from mlstrat_weka.study.thesis.effects import effect_findings
-from mlstrat_weka.study.thesis.protocol import Settings
+from mlstrat_weka.study.thesis.findings import findings
+from mlstrat_weka.study.thesis.protocol import CONVENTION, Settings
 from mlstrat_weka.study.thesis.run import Study, run_study
-from mlstrat_weka.study.thesis.sections import SECTIONS, overall
+from mlstrat_weka.study.thesis.sections import SECTIONS
 from mlstrat_weka.study.thesis.subjects import make_subjects
 from mlstrat_weka.study.thesis.tables import make_tables
 
-LAYOUT = ReportLayout("study", "Sampling study", SECTIONS, ("ranks", "fold-ranks"))
+LAYOUT = ReportLayout("study", "Sampling study", SECTIONS, ("ranks", "fold-ranks"), "effects")
 
 _RECONSTRUCTED = (
     "After E. Papagiannopoulou, Sampling techniques for multi-label data (2013). "
@@ -36,11 +33,12 @@ def study_methods(
     sizes: Sequence[str],
     out: Path,
     force: bool = False,
+    resume: bool = False,
     **running: Any,
 ) -> Report:
     """Run or resume the study in ``out``, and write its report there."""
     inputs = [path for data in datasets.values() for path in data.protected_paths()]
-    store = open_store(LAYOUT, out, force, inputs)
+    store = open_store(LAYOUT, out, force, inputs, resume)
     subjects = make_subjects(datasets, sizes, settings)
     report = study_report(run_study(subjects, settings, store, partial(run_tasks, **running)))
     write_report(report, out)
@@ -58,41 +56,22 @@ def study_report(study: Study) -> Report:
             f"{settings.folds} folds, made {made}, seed {settings.seed}. Samples are drawn "
             "from the training part of random folds, which are the same for every method."
         ),
+        "Convention": convention_text(CONVENTION),
         "Left out": "; ".join(f"{name}: {reason}" for name, reason in study.left_out.items()),
         **run_facts(study.trials, study.versions),
     }
+    if bare := [subject.name for subject in study.subjects if not subject.has_features]:
+        facts["No features"] = (
+            f"No learner is trained on {listed(bare)}. Only the tables of the data sets and of "
+            "the samples themselves (3.1 and 4.2 to 4.4) can hold such a set."
+        )
     stored = {
-        "settings": {**vars(settings), "learner": settings.learner.description},
+        "settings": {
+            **vars(settings),
+            "learner": settings.learner.description,
+            "convention": CONVENTION,
+        },
         "versions": study.versions,
         "left_out": study.left_out,
     }
-    return Report(LAYOUT, tables, study.trials, list(_findings(study, tables)), facts, stored)
-
-
-def _findings(study: Study, tables: Tables) -> Iterator[str]:
-    yield from failure_findings(tables)
-    if bare := [subject.name for subject in study.subjects if not subject.has_features]:
-        yield (
-            f"No learner is trained on {listed(bare)}, for lack of features. Only the tables of "
-            "the data sets and of the samples themselves (3.1 and 4.2 to 4.4) can hold such a set."
-        )
-    if "effects" in tables:
-        yield from effect_findings(tables)
-    if "differences" in tables:
-        yield from rank_findings(rankings(overall(tables["ranks"]), "method").values(), "method")
-    if "folds" in tables:
-        yield from _absent_labels(tables["folds"])
-        ranked = rankings(tables["fold-ranks"], "method").values()
-        yield from rank_findings(ranked, "method", " of the deviation across folds")
-
-
-def _absent_labels(folds: pd.DataFrame) -> Iterator[str]:
-    cells = folds.drop_duplicates(["dataset", "method"])
-    absent = cells.pivot(index="dataset", columns="method", values="undefined_labels").dropna()
-    if absent.to_numpy().any():
-        fewest = cells.groupby("dataset")["fewest_undefined_labels"].min()[absent.index].mean()
-        means = [f"{count:.1f} for {name}" for name, count in absent.mean().sort_values().items()]
-        yield (
-            f"In cross-validation, the mean number of labels that a test fold lacks is "
-            f"{listed(means)}. No split can get below {fewest:.1f}."
-        )
+    return Report(LAYOUT, tables, study.trials, list(findings(tables)), facts, stored)

@@ -6,7 +6,6 @@ from dataclasses import dataclass, replace
 import pandas as pd
 
 from mlstrat_weka.errors import EvaluationWarning, warn
-from mlstrat_weka.study.measures import CRISP
 from mlstrat_weka.study.store import Store
 from mlstrat_weka.study.thesis.protocol import (
     BASELINE,
@@ -77,8 +76,6 @@ def run_study(
     trials = [trial for subject in decided.values() for trial in sample_trials(subject, settings)]
     results += run_trials(trials, store, runner)
 
-    if sum(record.details.get("crisp", False) for record in records_of(results)) > len(results) / 2:
-        warn(f"doubt the scores of rankings and confidences, as {CRISP}", EvaluationWarning)
     splits = [
         trial.facts | {"experiment": "splits"}
         for subject in subjects

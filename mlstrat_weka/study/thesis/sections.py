@@ -27,13 +27,13 @@ from mlstrat_weka.study.report.rank_diagram import diagrams
 from mlstrat_weka.study.report.ranks import (
     TEST_COLUMNS,
     average_ranks,
+    rank_findings,
     rank_rows,
     rankings,
     ranks_note,
     tested,
 )
-from mlstrat_weka.study.thesis import plots
-from mlstrat_weka.study.thesis.effects import EFFECTS
+from mlstrat_weka.study.thesis import effects, plots
 from mlstrat_weka.study.thesis.protocol import STUDY_MEASURES
 from mlstrat_weka.study.thesis.run import ENOUGH_OF_BEST_MAP
 from mlstrat_weka.study.thesis.tables import ALL, HIGH, LOW, THRESHOLD
@@ -131,7 +131,9 @@ def _ranks(table: pd.DataFrame, _: Tables) -> Iterator[Grid]:
         Block(rank_rows(rows, "method", _methods(table)), _HEADINGS[str(group)])
         for group, rows in groups
     ]
-    yield Grid("", ["Measure", *_methods(table), *TEST_COLUMNS], blocks)
+    verdicts = rank_findings(rankings(overall(table), "method").values(), "method")
+    notes = tuple(f" {sentence}" for sentence in verdicts)
+    yield Grid("", ["Measure", *_methods(table), *TEST_COLUMNS], blocks, notes=notes)
 
 
 def _rank_diagrams(table: pd.DataFrame, _: Tables) -> Figures:
@@ -215,7 +217,9 @@ def _by_group(table: pd.DataFrame) -> list[tuple[str, pd.DataFrame]]:
 
 SECTIONS = {
     "failures": FAILURES,
-    "effects": EFFECTS,
+    "effects": Section(
+        "Effects against random sampling", effects.NOTE, effects.grids, plots.effects
+    ),
     "table-3.1": DATA_SETS,
     "curves": Section(
         "Learning curves",

@@ -32,7 +32,7 @@ LOW, HIGH, ALL = f"below {THRESHOLD}", f"{THRESHOLD} or above", "all"
 def make_tables(study: Study) -> Tables:
     """Each table that has rows, by the name of its files."""
     tables = as_tables(study.failures, {name: records(study) for name, records in TABLES.items()})
-    return as_tables(study.failures, {**tables, "effects": effect_records(tables)})
+    return as_tables(study.failures, {**tables, "effects": effect_records(tables, study.trials)})
 
 
 def _data_sets(study: Study) -> Records:
@@ -104,13 +104,13 @@ def _differences(study: Study) -> Records:
         for place, trials in cells:
             if place["method"] != BASELINE:
                 pairs = trials.merge(baselines[place["dataset"]], on=["repeat", "fold"])
-                interval = paired_interval(
-                    (pairs[f"{measure}_x"] - pairs[f"{measure}_y"]).to_numpy(float)
-                )
+                differences = (pairs[f"{measure}_x"] - pairs[f"{measure}_y"]).astype(float)
+                interval = paired_interval(np.asarray(differences, np.float64))
                 yield {
                     "measure": measure,
                     **place,
                     **interval._asdict(),
+                    "standard_error": differences.sem(skipna=False),
                     "verdict": _verdict(measure, interval.low, interval.high),
                     "failed": count_failed(trials) + count_failed(baselines[place["dataset"]]),
                 }

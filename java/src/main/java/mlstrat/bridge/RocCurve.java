@@ -41,6 +41,13 @@ final class RocCurve implements Serializable {
     return ordered / ((double) positives.size * negatives.size);
   }
 
+  /** The same items, for the measures of precision. */
+  Ties ties() {
+    return new Ties(
+        Arrays.copyOf(positives.values, positives.size),
+        Arrays.copyOf(negatives.values, negatives.size));
+  }
+
   private static final class Confidences implements Serializable {
     private static final long serialVersionUID = 1L;
 

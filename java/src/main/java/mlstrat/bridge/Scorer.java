@@ -36,6 +36,37 @@ public final class Scorer {
     return Arrays.stream(confidences).map(MultiLabelOutput::ranksFromValues).toArray(int[][]::new);
   }
 
+  /**
+   * The same rows for the measures of rankings in {@link TieAware}. A row keeps its confidences if
+   * its ties are wanted and its ranking follows them. Otherwise its ranking takes their place.
+   */
+  public Scorer ofRankings(boolean withTies) {
+    double[][] order = new double[truth.length][];
+    for (int row = 0; row < truth.length; row++) {
+      int[] ranking = outputs[row].getRanking();
+      double[] confidences = outputs[row].getConfidences();
+      if (withTies && confidences != null && (ranking == null || follows(ranking, confidences))) {
+        order[row] = confidences;
+      } else {
+        order[row] = Arrays.stream(ranking).mapToDouble(rank -> -rank).toArray();
+      }
+    }
+    return new Scorer(truth, null, null, order);
+  }
+
+  private static boolean follows(int[] ranking, double[] confidences) {
+    double[] byRank = new double[ranking.length];
+    for (int label = 0; label < ranking.length; label++) {
+      byRank[ranking[label] - 1] = confidences[label];
+    }
+    for (int rank = 1; rank < byRank.length; rank++) {
+      if (byRank[rank] > byRank[rank - 1]) {
+        return false;
+      }
+    }
+    return true;
+  }
+
   /** Feeds a new measure every prediction, and returns its value. */
   public double score(Measure measure) {
     for (int row = 0; row < truth.length; row++) {
