@@ -28,7 +28,7 @@ _SIDEBAR = {
     "Start": "install upgrading migration glossary",
     "Guides": "guide/table guide/patients guide/boxes guide/extend guide/*",
     "Splitting": "methods splits chance* measures formats file-types outputs",
-    "Learning": "evaluation learners study",
+    "Learning": "evaluation learners rank study experiments fetch",
     "Java": "mulan weka meka java-*",
     "Reference": "api reference cli",
     "Results": "results/*",
