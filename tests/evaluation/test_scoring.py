@@ -144,7 +144,10 @@ def test_unmeasured_labels_are_not_trained_on():
         ("plain", set()),
         ("ties", {"one_error", "average_precision", "ranking_loss", "map"}),
         ("rows with no label", {"example_f1", "average_precision"}),
-        ("a label with no row", {"macro_f1", "macro_precision", "macro_recall", "macro_auc", "map"}),
+        (
+            "a label with no row",
+            {"macro_f1", "macro_precision", "macro_recall", "macro_auc", "map"},
+        ),
     ],
 )
 def test_meka_defines_only_the_documented_measures_otherwise(case, different):
