@@ -12,6 +12,7 @@ import pytest
 import mlstrat_weka as ms
 from mlstrat_weka.plugin import package
 from mlstrat_weka.splitting.assignment import read_part_column
+from mlstrat_weka.splitting.roles import Role, roles_of
 from tests.plugin.helpers import JAVA_OPTIONS, java_command, write_data
 
 COMPONENTS = ("mulan", "filter", "step", "meka")
@@ -203,6 +204,17 @@ def test_a_split_stored_with_ids_is_read_by_position_or_refused(ask_java, mlstra
     assert "would train on it" in ask_java("meka", "my data.arff", "unused", 3, *nested)
 
 
+def test_a_stored_holdout_keeps_its_roles_in_any_order(ask_java, mlstrat):
+    write_data("my data.arff", relation="toy: -C -4")
+    parts = ["--proportions", "test=0.3,train=0.7"]
+    assert mlstrat("split", "my data.arff", *parts, "--out", "turned")[0] == 0
+    is_tested = ms.load_split("turned", ms.load("my data.arff")).assignment == 0
+    stored = ["-assignment", Path("turned/assignment.csv").absolute()]
+
+    assert ask_java("meka", "my data.arff", "unused", 70, *stored) == is_tested.tolist()
+    assert "a hold-out by their names" in ask_java("meka", "my data.arff", "unused", 3, *stored)
+
+
 def test_a_column_that_the_command_added_is_a_fold_attribute(ask_java, mlstrat):
     Y = write_data("my data.arff", relation="toy: -C -4")
     parts = ["--proportions", "0.7,0.3", "--add-column", "part"]
@@ -218,7 +230,7 @@ NAMES = "train Training train2 train10 val valid dev Eval holdout test TEST_b te
 NAMES += " fold1 fold01 fold9 fold10 1a 2nd 0 1 2 10"
 
 
-def test_both_sides_number_the_parts_of_a_column_alike(ask_java):
+def test_both_sides_give_the_parts_of_a_column_the_same_numbers_and_roles(ask_java):
     random = np.random.default_rng(0)
     trios = [random.choice(NAMES.split(), 3, replace=False).tolist() for _ in range(60)]
     columns = [(trio, kind) for trio in trios for kind in ("string", f"{{{','.join(trio)}}}")]
@@ -231,9 +243,13 @@ def test_both_sides_number_the_parts_of_a_column_alike(ask_java):
     for cells, kind in columns:
         column = {f"part {kind}": np.resize(cells, 90)}
         write_data("parts.arff", relation="toy: -C -4", columns=column)
-        expected = read_part_column(ms.load("parts.arff"), "part")[0].tolist()
-        by_java = ask_java("filter", "parts.arff", "unused", 3, "-fold-attribute", "part")
-        assert by_java == expected, (cells, kind)
+        assignment, names = read_part_column(ms.load("parts.arff"), "part")
+        request = ["parts.arff", "unused", 3, "-fold-attribute", "part"]
+        assert ask_java("eachPart", *request) == assignment.tolist(), (cells, kind)
+
+        are_folds = set(roles_of(names, 3, are_equal=True)) == {Role.FOLD}
+        is_numbered = ask_java("filter", *request) == assignment.tolist()
+        assert is_numbered == are_folds, (cells, kind)
 
 
 def test_a_published_file_whose_xml_is_in_another_order(ask_java, by_cli, datasets):

@@ -107,6 +107,16 @@ public class Folds {
     Arrays.setAll(parts, row -> Integer.parseInt(numbered.get(row).toString(fold)) - 1);
   }
 
+  /** The filter again, asked for one part at a time. */
+  public void eachPart() throws Exception {
+    for (int part = 0; part < 3; part++) {
+      MultiLabelStratify filter = new MultiLabelStratify();
+      filter.setOptions(optionsWith("-N 3 -F " + (part + 1)));
+      filter.setInputFormat(data);
+      note(Filter.useFilter(data, filter), part);
+    }
+  }
+
   /** In a flow that was saved and opened again. */
   public void step() throws Exception {
     MultiLabelFoldMaker step = new MultiLabelFoldMaker();

@@ -1,6 +1,7 @@
 package mlstrat.internal;
 
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -8,7 +9,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
@@ -19,11 +19,13 @@ final class GivenParts {
 
   final int[] assignment;
   private final List<PartName> values;
-  private final int[] sizes;
   private final String source;
 
-  /** The parts come in the order of {@link PartName}. */
-  GivenParts(List<Object> cells, String source) {
+  /**
+   * The parts come in the order of {@link PartName}. A stored split's cells are numbers, and it may
+   * bring a name for each.
+   */
+  GivenParts(List<Object> cells, List<String> storedNames, String source) {
     this.source = source;
     Map<Object, PartName> spellings = new LinkedHashMap<>();
     for (int row = 0; row < cells.size(); row++) {
@@ -39,23 +41,35 @@ final class GivenParts {
     Map<String, Integer> positions = new HashMap<>();
     values.forEach(name -> positions.put(name.key, positions.size()));
     assignment = cells.stream().mapToInt(cell -> positions.get(spellings.get(cell).key)).toArray();
-    sizes = Parts.sizes(assignment);
+    if (storedNames.size() == values.size()) {
+      values.clear();
+      storedNames.forEach(name -> values.add(new PartName(name)));
+    }
   }
 
-  /** Throws unless these are the parts that were asked for, so that none is taken for another. */
-  void require(Parts parts, Consumer<String> warn) {
+  /**
+   * Throws unless these are the parts that were asked for, so that none is taken for another. A
+   * hold-out's training part is put first.
+   */
+  void fitTo(Parts parts) {
+    List<Role> roles = Role.ofAll(values);
+    if (parts.haveRoles && parts.areFolds() && !Role.areFolds(roles)) {
+      throw new IllegalArgumentException(whyNoFolds(roles));
+    }
     if (values.size() != parts.count()) {
+      String remedy = "Set the number of folds to match.";
+      if (!parts.areFolds()) {
+        remedy = "'mlstrat evaluate' takes a split of any number of parts.";
+      }
       throw new IllegalArgumentException(
           String.format(
-              "There are %d parts in %s, but the settings ask for %d. Set the number of folds to"
-                  + " match.",
-              values.size(), source, parts.count()));
+              "There are %d parts in %s, but the settings ask for %d. %s",
+              values.size(), source, parts.count(), remedy));
     }
-    String last = values.get(values.size() - 1).key;
-    if (parts.areFolds() && values.get(0).key.equals("fold0") && last.equals("test")) {
-      warn.accept(
-          "warning: The part 'test' in " + source + " counts as a fold, and so is trained on.");
+    if (parts.haveRoles && !parts.areFolds()) {
+      putTrainingFirst(roles);
     }
+    int[] sizes = Parts.sizes(assignment);
     for (int part = 0; !parts.areFolds() && part < sizes.length; part++) {
       double given = 100.0 * sizes[part] / assignment.length;
       double asked = 100 * parts.proportion(part);
@@ -66,6 +80,29 @@ final class GivenParts {
                     + " it is the part that you mean, set the percentage to match.",
                 part + 1, values.get(part), source, given, asked));
       }
+    }
+  }
+
+  private String whyNoFolds(List<Role> roles) {
+    String parts = "The parts in " + source + " are " + values;
+    if (roles.contains(Role.TEST) && !roles.contains(Role.TRAIN) && roles.size() > 2) {
+      return parts
+          + ". The test part is reserved, and cross-validation here would train on it. Remove its"
+          + " rows first, or use the files that 'mlstrat split --train-test' writes.";
+    }
+    return parts
+        + ". They are a hold-out by their names, so they cannot be tested in turn. Use a percentage"
+        + " split for two parts, and 'mlstrat evaluate' for more.";
+  }
+
+  private void putTrainingFirst(List<Role> roles) {
+    if (roles.equals(List.of(Role.TRAIN, Role.TRAIN))) {
+      throw new IllegalArgumentException(
+          "Both parts in " + source + " are named for training, so neither can be tested on.");
+    }
+    if (Role.areTestThenTrain(roles.get(0), roles.get(1))) {
+      Collections.reverse(values);
+      Arrays.setAll(assignment, row -> 1 - assignment[row]);
     }
   }
 
@@ -84,6 +121,7 @@ final class GivenParts {
   }
 
   String report() {
+    int[] sizes = Parts.sizes(assignment);
     return IntStream.range(0, sizes.length)
         .mapToObj(part -> "Part " + (part + 1) + " is '" + values.get(part) + "': " + sizes[part])
         .collect(

@@ -7,6 +7,8 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
 /**
@@ -15,18 +17,33 @@ import java.util.stream.Collectors;
  */
 final class Json {
   private static final int DEEPEST = 100;
+  private static final Pattern ESCAPE =
+      Pattern.compile("\\\\(?:u(?!00[0-7])(\\p{XDigit}{4})|.)");
 
   private Json() {}
 
   /** Maps and lists of texts. Numbers, true and false stay as they are written. */
   static Object parse(String json) throws IOException {
-    StreamTokenizer tokens = new StreamTokenizer(new StringReader(json));
+    StreamTokenizer tokens = new StreamTokenizer(new StringReader(withLetters(json)));
     tokens.resetSyntax();
     tokens.wordChars('!', '~');
     "{}[]:,".chars().forEach(tokens::ordinaryChar);
     tokens.whitespaceChars(0, ' ');
     tokens.quoteChar('"');
     return value(tokens, 0);
+  }
+
+  /** Python writes a letter beyond ASCII as its code, which the tokenizer would not read. */
+  private static String withLetters(String json) {
+    return ESCAPE
+        .matcher(json)
+        .replaceAll(
+            escape -> {
+              if (escape.group(1) == null) {
+                return Matcher.quoteReplacement(escape.group());
+              }
+              return Character.toString((char) Integer.parseInt(escape.group(1), 16));
+            });
   }
 
   private static Object value(StreamTokenizer tokens, int depth) throws IOException {

@@ -2,6 +2,7 @@ package mlstrat.internal;
 
 import java.math.BigDecimal;
 import java.util.Arrays;
+import java.util.stream.Collectors;
 
 /** How to divide the rows. */
 public final class Parts {
@@ -10,26 +11,30 @@ public final class Parts {
   /** Null for equal folds. */
   private final double[] proportions;
 
-  private Parts(int count, double[] proportions) {
+  /** Whether the caller trains on some of the parts and tests on others. */
+  final boolean haveRoles;
+
+  private Parts(int count, double[] proportions, boolean haveRoles) {
     this.count = count;
     this.proportions = proportions;
+    this.haveRoles = haveRoles;
   }
 
-  /** Equal parts. */
+  /** Equal parts, each of which is tested on in turn. */
   public static Parts folds(int count) {
     if (count < 2) {
       throw new IllegalArgumentException(
           "The number of folds must be at least 2, not " + count + ".");
     }
-    return new Parts(count, null);
+    return new Parts(count, null, true);
   }
 
   /** Parts of any proportions, which Python checks. */
   public static Parts proportions(double... proportions) {
-    return new Parts(proportions.length, proportions);
+    return new Parts(proportions.length, proportions, false);
   }
 
-  /** The given percentage of the rows, then the rest. */
+  /** The given percentage of the rows to train on, then the rest to test on. */
   public static Parts percentage(double percentage) {
     if (!(percentage > 0 && percentage < 100)) {
       throw new IllegalArgumentException(
@@ -37,7 +42,13 @@ public final class Parts {
     }
     // In decimal, so that 70 gives the same 0.7 and 0.3 that a Python user would type.
     BigDecimal share = BigDecimal.valueOf(percentage).movePointLeft(2);
-    return proportions(share.doubleValue(), BigDecimal.ONE.subtract(share).doubleValue());
+    double[] shares = {share.doubleValue(), BigDecimal.ONE.subtract(share).doubleValue()};
+    return new Parts(shares.length, shares, true);
+  }
+
+  /** The same parts, for a caller that only hands one of them out. */
+  public Parts withoutRoles() {
+    return new Parts(count, proportions, false);
   }
 
   /** The number of parts. */
@@ -53,8 +64,12 @@ public final class Parts {
     return proportions[part];
   }
 
-  String json() {
-    return areFolds() ? Integer.toString(count) : Arrays.toString(proportions);
+  /** The number of folds, or a list of the proportions. */
+  public Object forPython() {
+    if (areFolds()) {
+      return count;
+    }
+    return Arrays.stream(proportions).boxed().collect(Collectors.toList());
   }
 
   /** The number of rows in each part. */

@@ -17,13 +17,7 @@ final class Reply {
 
   Reply(List<String> lines, int rows, Parts parts, WorkerProcess worker)
       throws InterruptedException {
-    String[] greeting = lines.get(0).split(" ");
-    if (greeting.length != 3 || !greeting[0].equals(GREETING)) {
-      throw worker.junk(excerpt(lines.get(0)) + " in place of an answer");
-    }
-    if (!greeting[1].equals(PROTOCOL)) {
-      throw mismatch(worker.python, greeting[2], greeting[1]);
-    }
+    requireGreeting(lines.get(0), worker);
     for (String line : lines.subList(1, lines.size())) {
       String text = line.substring(line.indexOf(' ') + 1);
       if (line.startsWith("refused: ")) {
@@ -47,9 +41,24 @@ final class Reply {
   /** Whether a reply goes on after these lines. It ends at its answer, or at what is no reply. */
   static boolean continues(List<String> lines) {
     String last = lines.get(lines.size() - 1);
-    return lines.size() == 1
-        ? last.matches(GREETING + " " + PROTOCOL + " \\S+")
-        : last.startsWith("warning: ") || last.startsWith("report: ");
+    if (lines.size() == 1) {
+      return isGreeting(last);
+    }
+    return last.startsWith("warning: ") || last.startsWith("report: ");
+  }
+
+  static boolean isGreeting(String line) {
+    return line.matches(GREETING + " " + PROTOCOL + " \\S+");
+  }
+
+  static void requireGreeting(String line, WorkerProcess worker) throws InterruptedException {
+    String[] greeting = line.split(" ");
+    if (greeting.length != 3 || !greeting[0].equals(GREETING)) {
+      throw worker.junk(excerpt(line) + " in place of an answer");
+    }
+    if (!greeting[1].equals(PROTOCOL)) {
+      throw mismatch(worker.python, greeting[2], greeting[1]);
+    }
   }
 
   static SplitException mismatch(Python python, String version, String protocol) {
@@ -75,7 +84,7 @@ final class Reply {
         && Arrays.stream(assignment).distinct().count() == parts.count();
   }
 
-  private static String excerpt(String text) {
+  static String excerpt(String text) {
     return Json.quote(text.substring(0, Math.min(text.length(), 100)));
   }
 }

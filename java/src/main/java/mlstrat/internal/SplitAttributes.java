@@ -27,8 +27,10 @@ public final class SplitAttributes implements Serializable {
   public boolean keep;
 
   /** Throws unless the data has each attribute, and not as a label. */
-  void check(Instances header, int[] labels) {
-    for (String name : Stream.concat(notFeatures(), balanced()).collect(Collectors.toList())) {
+  void check(Instances header, int[] labels, List<String> notFeatures) {
+    List<String> names = new ArrayList<>(notFeatures);
+    balanced().forEach(names::add);
+    for (String name : names) {
       int index = find(header, name).index();
       if (Arrays.stream(labels).anyMatch(label -> label == index)) {
         throw new IllegalArgumentException(
@@ -57,10 +59,9 @@ public final class SplitAttributes implements Serializable {
     return constraints;
   }
 
-  /** The data without what a learner must not see. It is a copy only if something is removed. */
-  public Instances forLearning(Instances data) {
-    List<String> removed = keep ? List.of() : notFeatures().collect(Collectors.toList());
-    if (removed.isEmpty()) {
+  /** The data without these attributes, unless they are kept. If none goes, it is no copy. */
+  Instances without(List<String> removed, Instances data) {
+    if (keep || removed.isEmpty()) {
       return data;
     }
     Instances rest = new Instances(data);

@@ -3,8 +3,11 @@ package mlstrat.internal;
 import java.beans.BeanInfo;
 import java.beans.IntrospectionException;
 import java.beans.Introspector;
+import java.beans.MethodDescriptor;
 import java.beans.SimpleBeanInfo;
+import java.util.Arrays;
 import mlstrat.SplitOptions;
+import weka.core.OptionMetadata;
 
 /**
  * Shows the {@link SplitOptions} in a component's dialog. Before Java 21, properties inherited from
@@ -18,6 +21,23 @@ public abstract class SplitOptionsInfo extends SimpleBeanInfo {
         Introspector.getBeanInfo(SplitOptions.class), Introspector.getBeanInfo(LabelTips.class)
       };
     } catch (IntrospectionException e) {
+      throw new IllegalStateException(e);
+    }
+  }
+
+  /**
+   * Leaves out the setters whose {@code OptionMetadata} puts them first in the dialog. Weka would
+   * print their help twice, once from there and once from their tip texts.
+   */
+  @Override
+  public MethodDescriptor[] getMethodDescriptors() {
+    try {
+      Class<?> component = Class.forName(getClass().getName().replaceFirst("BeanInfo$", ""));
+      return Arrays.stream(component.getMethods())
+          .filter(method -> !method.isAnnotationPresent(OptionMetadata.class))
+          .map(MethodDescriptor::new)
+          .toArray(MethodDescriptor[]::new);
+    } catch (ClassNotFoundException e) {
       throw new IllegalStateException(e);
     }
   }

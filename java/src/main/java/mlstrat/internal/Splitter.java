@@ -12,6 +12,7 @@ import java.util.Map;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import weka.core.Attribute;
 import weka.core.DenseInstance;
 import weka.core.Instances;
@@ -54,12 +55,13 @@ public final class Splitter implements Serializable {
   public Split split(
       Instances data, int[] labels, Parts parts, Consumer<String> warn, BooleanSupplier cancelled)
       throws InterruptedException {
-    attributes.check(data, labels);
+    List<String> notFeatures = notFeatures(data);
+    attributes.check(data, labels, notFeatures);
     int[] assignment;
     String report;
     if (isGiven()) {
-      GivenParts given = readGiven(data, labels, parts, warn);
-      given.require(parts, warn);
+      GivenParts given = readGiven(data, labels, warn);
+      given.fitTo(parts);
       if (!attributes.group.isEmpty()) {
         given.requireWhole(SplitAttributes.cells(data, attributes.group));
       }
@@ -71,15 +73,14 @@ public final class Splitter implements Serializable {
       assignment = reply.assignment;
       report = String.join("\n", reply.report);
     }
-    Instances rest = attributes.forLearning(data);
-    String named = attributes.notFeatures().collect(Collectors.joining(", "));
+    Instances rest = attributes.without(notFeatures, data);
+    String named = String.join(", ", notFeatures);
     if (rest != data) {
       report += "\nRemoved, so that no learner trains on it: " + named + ".";
     } else if (!named.isEmpty()) {
       warn.accept("warning: Kept in the data, so a learner will train on it: " + named + ".");
     }
-    if (rest.attribute(FoldAttribute.NAME) != null
-        && attributes.notFeatures().noneMatch(FoldAttribute.NAME::equals)) {
+    if (rest.attribute(FoldAttribute.NAME) != null && !notFeatures.contains(FoldAttribute.NAME)) {
       warn.accept(
           "warning: A learner will train on the attribute 'fold'. If it holds folds, remove it or"
               + " name it as foldAttribute (-fold-attribute).");
@@ -87,21 +88,39 @@ public final class Splitter implements Serializable {
     return new Split(rest, assignment, parts, report);
   }
 
+  /** The data without what a learner must not see. It is a copy only if something is removed. */
+  public Instances forLearning(Instances data) {
+    return attributes.without(notFeatures(data), data);
+  }
+
+  private List<String> notFeatures(Instances header) {
+    Stream<String> names = attributes.notFeatures();
+    if (!assignmentFile.getPath().isEmpty()) {
+      names = Stream.concat(names, new StoredSplit(assignmentFile).keysIn(header).stream());
+    }
+    return names.distinct().collect(Collectors.toList());
+  }
+
   private boolean isGiven() {
     return !attributes.fold.isEmpty() || !assignmentFile.getPath().isEmpty();
   }
 
-  private GivenParts readGiven(Instances data, int[] labels, Parts parts, Consumer<String> warn) {
+  private GivenParts readGiven(Instances data, int[] labels, Consumer<String> warn) {
     if (attributes.fold.isEmpty()) {
-      List<Object> cells = StoredSplit.read(assignmentFile, data, labels, parts, warn);
-      return new GivenParts(cells, assignmentFile.getPath());
+      StoredSplit stored = new StoredSplit(assignmentFile);
+      List<Object> cells = stored.parts(data, labels, warn);
+      GivenParts given = new GivenParts(cells, stored.partNames(), assignmentFile.getPath());
+      for (String group : stored.groupsIn(data)) {
+        given.requireWhole(SplitAttributes.cells(data, group));
+      }
+      return given;
     }
     if (!assignmentFile.getPath().isEmpty()) {
       throw new IllegalArgumentException(
           "Set foldAttribute (-fold-attribute) or assignmentFile (-assignment), not both.");
     }
-    return new GivenParts(
-        SplitAttributes.cells(data, attributes.fold), "the attribute '" + attributes.fold + "'");
+    List<Object> cells = SplitAttributes.cells(data, attributes.fold);
+    return new GivenParts(cells, List.of(), "the attribute '" + attributes.fold + "'");
   }
 
   private Reply ask(
@@ -131,14 +150,14 @@ public final class Splitter implements Serializable {
             Reply.PROTOCOL,
             Json.of(all),
             seed,
-            parts.json(),
+            Json.of(parts.forPython()),
             data.size(),
             LabelColumn.toJson(data, labels, missingAsNegative || missingAsUnknown));
     Reply reply =
         Workers.use(
             Python.find(python),
             worker -> {
-              List<String> lines = worker.exchange(request, timeLimit, cancelled);
+              List<String> lines = worker.exchange(request, Reply::continues, timeLimit, cancelled);
               return new Reply(lines, data.size(), parts, worker);
             });
     if (reply.refusal != null) {

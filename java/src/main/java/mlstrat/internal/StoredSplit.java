@@ -11,6 +11,7 @@ import java.nio.ByteOrder;
 import java.nio.file.Files;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
@@ -31,19 +32,48 @@ final class StoredSplit {
       " It has ids, but Java matches rows by position. 'mlstrat split --extend' stores the same"
           + " parts for the rows in their present order.";
 
-  private StoredSplit() {}
+  private final File file;
+  private final Map<?, ?> report;
+
+  /** Reads the report beside the assignment, if there is one. */
+  StoredSplit(File file) {
+    this.file = file;
+    try {
+      report = readReport(file.getAbsoluteFile().getParentFile());
+    } catch (IOException e) {
+      throw new IllegalArgumentException("Cannot read the report beside " + file + ": " + e, e);
+    }
+  }
+
+  /** Empty if the parts have none. */
+  List<String> partNames() {
+    return texts(report.get("names"));
+  }
+
+  /** The attributes of this data by which the split was grouped. */
+  List<String> groupsIn(Instances header) {
+    List<String> names = texts(report.get("group_columns"));
+    // Earlier releases stored only this.
+    if (names.isEmpty() && report.get("groups_column") instanceof String) {
+      names.addAll(List.of(((String) report.get("groups_column")).split(",")));
+    }
+    names.removeIf(name -> header.attribute(name) == null);
+    return names;
+  }
+
+  /** Those and the attribute of its ids. A learner would recall rows by them. */
+  List<String> keysIn(Instances header) {
+    List<String> names = groupsIn(header);
+    Object id = report.get("id_column");
+    if (id instanceof String && header.attribute((String) id) != null) {
+      names.add((String) id);
+    }
+    return names;
+  }
 
   /** Each row's part. A split of other data is refused, as far as its report can tell. */
-  static List<Object> read(
-      File file, Instances data, int[] labels, Parts asked, Consumer<String> warn) {
+  List<Object> parts(Instances data, int[] labels, Consumer<String> warn) {
     try {
-      Map<?, ?> report = readReport(file.getAbsoluteFile().getParentFile());
-      if (asked.areFolds() && "true".equals(report.get("held_out"))) {
-        throw new IllegalArgumentException(
-            file
-                + " has a test part beside its folds, and cross-validation here would train on"
-                + " it. Use the files that 'mlstrat split --train-test' writes.");
-      }
       String hint = report.get("ids_digest") instanceof String ? BY_POSITION : "";
       List<Object> parts = readParts(file, data.size(), hint);
       if (report.isEmpty()
@@ -59,10 +89,6 @@ final class StoredSplit {
                 + " was made for other data: these labels, or the order of their rows, differ"
                 + " from those in the report.json beside it."
                 + hint);
-      }
-      Object id = report.get("id_column");
-      if (id instanceof String && data.attribute((String) id) != null) {
-        warn.accept("warning: A learner will train on the ids in '" + id + "'. Remove them.");
       }
       return parts;
     } catch (IOException e) {
@@ -92,6 +118,18 @@ final class StoredSplit {
           file + " is from a later version of mlstrat-weka. Upgrade the plugin to read it.");
     }
     return report;
+  }
+
+  private static List<String> texts(Object json) {
+    List<String> texts = new ArrayList<>();
+    if (json instanceof List) {
+      for (Object item : (List<?>) json) {
+        if (item instanceof String) {
+          texts.add((String) item);
+        }
+      }
+    }
+    return texts;
   }
 
   private static Map<?, ?> members(Object json) {

@@ -12,12 +12,14 @@ import java.io.OutputStream;
 import java.io.Reader;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeoutException;
 import java.util.function.BooleanSupplier;
+import java.util.function.Predicate;
 import mlstrat.SplitException;
 
 /** A running Python worker. Closing it ends the process and its children. */
@@ -27,7 +29,7 @@ final class WorkerProcess {
   private static final int LAST_WORDS_MILLISECONDS = 5000;
 
   /** Not {@code -m}, under which the worker of 0.1.0 would wait for ever for its input to end. */
-  private static final String PROGRAM = "from mlstrat_weka.worker import serve; serve()";
+  private static final String SPLITTER = "from mlstrat_weka.worker import serve; serve()";
 
   final Python python;
   private final Process process;
@@ -37,9 +39,15 @@ final class WorkerProcess {
   private final BufferedReader output;
   private boolean endedByItself;
 
+  /** The worker that splits. */
   WorkerProcess(Python python) {
+    this(python, SPLITTER, Map.of());
+  }
+
+  WorkerProcess(Python python, String program, Map<String, String> environment) {
     this.python = python;
-    ProcessBuilder builder = new ProcessBuilder(python.command, "-c", PROGRAM);
+    ProcessBuilder builder = new ProcessBuilder(python.command, "-c", program);
+    builder.environment().putAll(environment);
     builder.environment().put("PYTHONIOENCODING", "utf-8");
     // Otherwise a random.py among the user's files would be imported in place of the real one.
     builder.environment().put("PYTHONSAFEPATH", "1");
@@ -53,12 +61,16 @@ final class WorkerProcess {
     errorReader = inBackground(this::drainErrors);
   }
 
-  /** Sends the request and returns the lines of the reply, of which there is at least one. */
-  List<String> exchange(String request, int timeLimit, BooleanSupplier cancelled)
+  /**
+   * Sends the request and returns the lines of the reply, of which there is at least one. After
+   * each line, {@code continues} sees all lines so far, and says whether more will come.
+   */
+  List<String> exchange(
+      String request, Predicate<List<String>> continues, int timeLimit, BooleanSupplier cancelled)
       throws InterruptedException {
     errors.setLength(0);
     inBackground(() -> send(request));
-    Future<List<String>> reply = inBackground(this::readReply);
+    Future<List<String>> reply = inBackground(() -> readReply(continues));
     long start = System.nanoTime();
     while (!Thread.interrupted() && !cancelled.getAsBoolean()) {
       // Asked first, so that a worker which has ended still has time for its output to be read.
@@ -104,6 +116,9 @@ final class WorkerProcess {
     if (errorOutput().contains("cannot import name 'serve'")) {
       return Reply.mismatch(python, "0.1.0", "1");
     }
+    if (errorOutput().contains("No module named 'mlstrat_weka.plugin.tab'")) {
+      return failure("has an mlstrat-weka that is older than this tab", "Upgrade it.");
+    }
     if (errorOutput().contains("No module named 'mlstrat_weka'")) {
       return failure("does not have the package mlstrat-weka", Python.REMEDY);
     }
@@ -136,9 +151,10 @@ final class WorkerProcess {
     return null;
   }
 
-  private List<String> readReply() throws IOException {
+  private List<String> readReply(Predicate<List<String>> continues) throws IOException {
     List<String> lines = new ArrayList<>();
-    while (lines.isEmpty() || Reply.continues(lines)) {
+    boolean goesOn = true;
+    while (goesOn) {
       String line = output.readLine();
       if (line == null) {
         throw new EOFException();
@@ -146,6 +162,7 @@ final class WorkerProcess {
       // With empty lines, a busy worker finds out whether this JVM is still there.
       if (!line.isEmpty()) {
         lines.add(line);
+        goesOn = continues.test(lines);
       }
     }
     return lines;

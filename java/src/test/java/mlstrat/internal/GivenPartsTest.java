@@ -4,6 +4,7 @@ import static mlstrat.Fixtures.assertFails;
 import static mlstrat.Fixtures.ids;
 import static mlstrat.Fixtures.withAttribute;
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertNull;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import java.nio.file.Files;
@@ -61,7 +62,7 @@ class GivenPartsTest {
     data = withAttribute("part " + type, id -> values.split(" ")[2 - id % 3]);
     splitter.attributes.fold = "part";
     for (int part = 0; part < 3; part++) {
-      assertEquals(2 - part, ids(split(Parts.folds(3)).inPart(part)).get(0));
+      assertEquals(2 - part, ids(split(Parts.folds(3).withoutRoles()).inPart(part)).get(0));
     }
     assertEquals(List.of(), warnings);
   }
@@ -76,12 +77,44 @@ class GivenPartsTest {
     assertRefused(Parts.folds(2), "Row 8 has no part");
   }
 
-  @Test
-  void testPartThatWouldBeTrainedOnIsPointedOut() throws Exception {
-    data = withAttribute("part string", id -> List.of("test", "fold0", "fold1").get(id % 3));
+  private void nameParts(String names) {
+    String[] each = names.split(" ");
+    data = withAttribute("part string", id -> each[id % each.length]);
     splitter.attributes.fold = "part";
-    split(Parts.folds(3));
-    assertTrue(warnings.toString().contains("'test' in the attribute 'part' counts as a fold"));
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "test fold0 fold1, is reserved",
+    "1 2 Testing, is reserved",
+    "train val test, a hold-out",
+    "Training other, a hold-out",
+    "a dev, a hold-out"
+  })
+  void partsWithOtherRolesAreNoFolds(String names, String message) {
+    nameParts(names);
+    assertRefused(Parts.folds(names.split(" ").length), "the attribute 'part'", message);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"test1 test2", "device1 device2", "fold1 val", "Denmark Spain Devon Valais"})
+  void namesThatOnlyLookLikeRolesAreFolds(String names) throws Exception {
+    nameParts(names);
+    int count = names.split(" ").length;
+    assertEquals(60 / count, split(Parts.folds(count)).inPart(0).size());
+  }
+
+  @ParameterizedTest
+  @CsvSource({"test train", "val work", "test val", "other train"})
+  void holdOutTestsOnThePartThatIsNamedForIt(String names) throws Exception {
+    nameParts(names);
+    assertEquals(List.of(0, 2), ids(split(Parts.percentage(50)).inPart(1)).subList(0, 2));
+  }
+
+  @Test
+  void partNamedForTrainingIsNeverTestedOn() {
+    nameParts("train1 train2");
+    assertRefused(Parts.percentage(50), "neither can be tested on");
   }
 
   @Test
@@ -134,7 +167,7 @@ class GivenPartsTest {
         "'format_version': 1, 'labels_digest': '0', 'sizes': {'counts': true}} | for other data",
         "'format_version': 1, 'names': ['\\'counts\\': true}', '\\\\']} | for other data",
         "'format_version': 1, 'ids_digest': '0'} | Java matches rows by position",
-        "'format_version': 1, 'held_out': true} | test part beside its folds",
+        "'format_version': 1, 'options': {'counts': true}, 'names': ['0', '1', 'test']} | reserved",
         "'format_version': 2} | later version",
         "'format_version': 1, 'labels_di | is damaged: line 2",
         "'format_version' 1} | is damaged"
@@ -142,6 +175,16 @@ class GivenPartsTest {
   void reportIsReadByItsStructure(String members, String message) throws Exception {
     report(members);
     assertRefused(Parts.folds(3), folder.toString(), message);
+  }
+
+  @Test
+  void storedGroupsStayWholeAndAreNoFeature() throws Exception {
+    report("'format_version': 1, 'options': {'counts': true}, 'group_columns': ['H\\u00f6he']}");
+    data = withAttribute("Höhe numeric", id -> id % 3);
+    assertNull(split(Parts.folds(3)).inPart(0).attribute("Höhe"));
+    assertNull(splitter.forLearning(new Instances(data, 0)).attribute("Höhe"));
+    data = withAttribute("Höhe numeric", id -> id / 2);
+    assertRefused(Parts.folds(3), "Rows 1 and 2 are in one group");
   }
 
   @Test

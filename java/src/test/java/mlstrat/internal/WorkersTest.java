@@ -8,6 +8,7 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -69,6 +70,19 @@ class WorkersTest {
 
   private int started() throws Exception {
     return Fixtures.pids(folder).size();
+  }
+
+  @Test
+  void eachLineIsSeenOnceThoughEmptyOnesComeBetween() throws Exception {
+    String program = "print('one'); print(); print(); print('two')";
+    WorkerProcess worker = new WorkerProcess(Python.find(""), program, Map.of());
+    List<Integer> sizes = new ArrayList<>();
+    try {
+      worker.exchange("", lines -> sizes.add(lines.size()) && lines.size() < 2, 0, () -> false);
+    } finally {
+      worker.close();
+    }
+    assertEquals(List.of(1, 2), sizes);
   }
 
   @Test

@@ -14,11 +14,13 @@ import mlstrat.internal.Flag;
 import mlstrat.internal.Flags;
 import mlstrat.internal.Parts;
 import mlstrat.internal.Split;
+import weka.core.OptionMetadata;
 
 /** Cross-validation for the MEKA Experimenter, on folds that are stratified over all labels. */
 public class StratifiedCrossValidation extends AbstractStratifiedEvaluator
     implements ThreadLimiter {
   private static final long serialVersionUID = 1L;
+  private static final String FOLDS_TIP = "The number of folds.";
   private static final Flags FLAGS = new Flags(new StratifiedCrossValidation());
 
   private int numFolds = 10;
@@ -81,13 +83,14 @@ public class StratifiedCrossValidation extends AbstractStratifiedEvaluator
     return numFolds;
   }
 
+  @OptionMetadata(displayName = "numFolds", description = FOLDS_TIP, displayOrder = 1)
   public void setNumFolds(int value) {
     numFolds = value;
   }
 
   /** Help for the dialog. */
   public String numFoldsTipText() {
-    return "The number of folds.";
+    return FOLDS_TIP;
   }
 
   @Override

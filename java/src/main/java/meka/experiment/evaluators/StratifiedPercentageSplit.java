@@ -8,10 +8,12 @@ import mlstrat.internal.Flag;
 import mlstrat.internal.Flags;
 import mlstrat.internal.Parts;
 import mlstrat.internal.Split;
+import weka.core.OptionMetadata;
 
 /** A train and test split for the MEKA Experimenter that is stratified over all labels. */
 public class StratifiedPercentageSplit extends AbstractStratifiedEvaluator {
   private static final long serialVersionUID = 1L;
+  private static final String PERCENTAGE_TIP = "The percentage of rows to train on.";
   private static final Flags FLAGS = new Flags(new StratifiedPercentageSplit());
   private static final int TEST_PART = 1;
 
@@ -48,12 +50,13 @@ public class StratifiedPercentageSplit extends AbstractStratifiedEvaluator {
     return trainPercentage;
   }
 
+  @OptionMetadata(displayName = "trainPercentage", description = PERCENTAGE_TIP, displayOrder = 1)
   public void setTrainPercentage(double value) {
     trainPercentage = value;
   }
 
   /** Help for the dialog. */
   public String trainPercentageTipText() {
-    return "The percentage of rows to train on.";
+    return PERCENTAGE_TIP;
   }
 }

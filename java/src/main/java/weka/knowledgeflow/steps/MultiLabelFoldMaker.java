@@ -15,6 +15,7 @@ import mlstrat.internal.Parts;
 import mlstrat.internal.Split;
 import mlstrat.internal.Splitter;
 import weka.core.Instances;
+import weka.core.OptionMetadata;
 import weka.core.SerializedObject;
 import weka.core.WekaException;
 import weka.gui.FilePropertyMetadata;
@@ -33,6 +34,7 @@ import weka.knowledgeflow.StepManager;
     iconPath = "weka/gui/knowledgeflow/icons/CrossValidationFoldMaker.gif")
 public class MultiLabelFoldMaker extends BaseStep implements SplitOptions, LabelTips {
   private static final long serialVersionUID = 1L;
+  private static final String FOLDS_TIP = "The number of folds.";
   private static final List<String> INPUTS = List.of(CON_DATASET, CON_TRAININGSET, CON_TESTSET);
   private static final List<String> OUTPUTS = List.of(CON_TRAININGSET, CON_TESTSET);
 
@@ -55,10 +57,8 @@ public class MultiLabelFoldMaker extends BaseStep implements SplitOptions, Label
       int[] labels =
           LabelFinder.inWeka(data, environmentSubstitute(labelIndices), substitute(labelsXml));
       new MekaRelation(data).question(labels, manager::logWarning);
-      // A copy, so that the saved flow keeps its variables.
-      Splitter now = (Splitter) new SerializedObject(splitter).getObject();
+      Splitter now = splitterWithFile();
       now.seed = number("seed", seed);
-      now.assignmentFile = substitute(splitter.assignmentFile);
       Split split = now.split(data, labels, folds, manager::logWarning, this::isStopRequested);
       manager.logBasic(split.report);
       for (int fold = 0; fold < folds.count() && !isStopRequested(); fold++) {
@@ -71,6 +71,17 @@ public class MultiLabelFoldMaker extends BaseStep implements SplitOptions, Label
       manager.interrupted();
     } catch (Exception e) {
       throw new WekaException(e.getMessage(), e);
+    }
+  }
+
+  /** A copy, so that the saved flow keeps its variables. */
+  private Splitter splitterWithFile() throws WekaException {
+    try {
+      Splitter copy = (Splitter) new SerializedObject(splitter).getObject();
+      copy.assignmentFile = substitute(splitter.assignmentFile);
+      return copy;
+    } catch (Exception e) {
+      throw new WekaException(e);
     }
   }
 
@@ -109,7 +120,7 @@ public class MultiLabelFoldMaker extends BaseStep implements SplitOptions, Label
     for (String input : OUTPUTS.contains(connection) ? INPUTS : List.<String>of()) {
       Instances header = getStepManager().getIncomingStructureForConnectionType(input);
       if (header != null) {
-        return splitter.attributes.forLearning(header);
+        return splitterWithFile().forLearning(header);
       }
     }
     return null;
@@ -134,13 +145,14 @@ public class MultiLabelFoldMaker extends BaseStep implements SplitOptions, Label
     return numFolds;
   }
 
+  @OptionMetadata(displayName = "numFolds", description = FOLDS_TIP, displayOrder = 3)
   public void setNumFolds(String value) {
     numFolds = value;
   }
 
   /** Help for the dialog. */
   public String numFoldsTipText() {
-    return "The number of folds.";
+    return FOLDS_TIP;
   }
 
   public String getSeed() {
@@ -155,6 +167,7 @@ public class MultiLabelFoldMaker extends BaseStep implements SplitOptions, Label
     return labelIndices;
   }
 
+  @OptionMetadata(displayName = "labelIndices", description = INDICES_TIP, displayOrder = 1)
   public void setLabelIndices(String value) {
     labelIndices = value;
   }
@@ -164,6 +177,7 @@ public class MultiLabelFoldMaker extends BaseStep implements SplitOptions, Label
     return labelsXml;
   }
 
+  @OptionMetadata(displayName = "labelsXml", description = XML_TIP, displayOrder = 2)
   public void setLabelsXml(File value) {
     labelsXml = value;
   }

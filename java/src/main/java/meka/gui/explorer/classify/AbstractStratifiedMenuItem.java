@@ -113,7 +113,7 @@ abstract class AbstractStratifiedMenuItem<E extends AbstractStratifiedEvaluator>
     tab.log(split.report);
     Result result = test(classifier, split, chosen);
     result.setInfo("Split", Utils.toCommandLine(chosen).replaceFirst("[a-z.]+", ""));
-    Instances header = chosen.splitter().attributes.forLearning(new Instances(data, 0));
+    Instances header = chosen.splitter().forLearning(new Instances(data, 0));
     String name = classifier.getClass().getName().replace("meka.classifiers.", "");
     tab.addResultToHistory(result, new Object[] {classifier, header}, name + " (stratified)");
   }

@@ -19,6 +19,7 @@ import weka.core.Capabilities;
 import weka.core.Instance;
 import weka.core.Instances;
 import weka.core.Option;
+import weka.core.OptionMetadata;
 import weka.core.Utils;
 import weka.core.WeightedAttributesHandler;
 import weka.core.WeightedInstancesHandler;
@@ -39,6 +40,11 @@ public class MultiLabelStratify extends Filter
         WeightedAttributesHandler,
         WeightedInstancesHandler {
   private static final long serialVersionUID = 1L;
+  private static final String INVERT_TIP = "Whether to output all the other rows instead.";
+  private static final String FOLDS_TIP = "The number of folds.";
+  private static final String FOLD_TIP = "The fold to output, from 1.";
+  private static final String PERCENTAGE_TIP =
+      "The percentage of rows to output in place of a fold, or 0 to use folds.";
   private static final Flags FLAGS = new Flags(new MultiLabelStratify());
 
   private Splitter splitter = new Splitter();
@@ -149,12 +155,18 @@ public class MultiLabelStratify extends Filter
 
   /** For rows that are not split, so their fold is missing. */
   private Instances withOutputAttributes(Instances rows) {
-    Instances rest = splitter.attributes.forLearning(rows);
+    Instances rest = splitter.forLearning(rows);
     return addFoldAttribute ? FoldAttribute.added(rest, parts().count(), null) : rest;
   }
 
   private Parts parts() {
-    return percentage == 0 ? Parts.folds(numFolds) : Parts.percentage(percentage);
+    Parts parts = percentage == 0 ? Parts.folds(numFolds) : Parts.percentage(percentage);
+    // One part on its own mixes no roles. A fold's complement does, and so may numbered rows.
+    boolean outputsOnePart = percentage != 0 || !invertSelection;
+    if (outputsOnePart && !addFoldAttribute && !orderByPart) {
+      return parts.withoutRoles();
+    }
+    return parts;
   }
 
   @Override
@@ -184,13 +196,14 @@ public class MultiLabelStratify extends Filter
     return numFolds;
   }
 
+  @OptionMetadata(displayName = "numFolds", description = FOLDS_TIP, displayOrder = 3)
   public void setNumFolds(int value) {
     numFolds = value;
   }
 
   /** Help for the dialog. */
   public String numFoldsTipText() {
-    return "The number of folds.";
+    return FOLDS_TIP;
   }
 
   @Flag(value = "F", always = true)
@@ -198,13 +211,14 @@ public class MultiLabelStratify extends Filter
     return fold;
   }
 
+  @OptionMetadata(displayName = "fold", description = FOLD_TIP, displayOrder = 4)
   public void setFold(int value) {
     fold = value;
   }
 
   /** Help for the dialog. */
   public String foldTipText() {
-    return "The fold to output, from 1.";
+    return FOLD_TIP;
   }
 
   @Flag("P")
@@ -212,13 +226,14 @@ public class MultiLabelStratify extends Filter
     return percentage;
   }
 
+  @OptionMetadata(displayName = "percentage", description = PERCENTAGE_TIP, displayOrder = 5)
   public void setPercentage(double value) {
     percentage = value;
   }
 
   /** Help for the dialog. */
   public String percentageTipText() {
-    return "The percentage of rows to output in place of a fold, or 0 to use folds.";
+    return PERCENTAGE_TIP;
   }
 
   @Flag("V")
@@ -226,13 +241,14 @@ public class MultiLabelStratify extends Filter
     return invertSelection;
   }
 
+  @OptionMetadata(displayName = "invertSelection", description = INVERT_TIP, displayOrder = 6)
   public void setInvertSelection(boolean value) {
     invertSelection = value;
   }
 
   /** Help for the dialog. */
   public String invertSelectionTipText() {
-    return "Whether to output all the other rows instead.";
+    return INVERT_TIP;
   }
 
   @Flag("A")
@@ -270,6 +286,7 @@ public class MultiLabelStratify extends Filter
     return labelIndices;
   }
 
+  @OptionMetadata(displayName = "labelIndices", description = INDICES_TIP, displayOrder = 1)
   public void setLabelIndices(String value) {
     labelIndices = value;
   }
@@ -280,6 +297,7 @@ public class MultiLabelStratify extends Filter
   }
 
   /** Sets the XML file. A folder means none, since the file chooser cannot be emptied. */
+  @OptionMetadata(displayName = "labelsXml", description = XML_TIP, displayOrder = 2)
   public void setLabelsXml(File value) {
     labelsXml = value.isDirectory() ? new File("") : value;
   }

@@ -1,0 +1,6 @@
+package meka.experiment.evaluators;
+
+import mlstrat.internal.SplitOptionsInfo;
+
+/** Adds the shared options to the dialog. */
+public final class StratifiedPercentageSplitBeanInfo extends SplitOptionsInfo {}
