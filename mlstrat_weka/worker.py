@@ -40,22 +40,35 @@ from mlstrat_weka.splitting.request import Request
 from mlstrat_weka.splitting.splitter import Splitter
 
 PROTOCOL = 2
+GREETING = f"mlstrat-worker {PROTOCOL} {__version__}"
 _SECONDS_BETWEEN_BEATS = 0.5
+_writing = threading.Lock()
 
 
 def serve() -> None:
     """Answer each line of standard input."""
-    with os.fdopen(os.dup(1), "w", encoding="utf-8", errors="backslashreplace") as replies:
-        # A library that prints would otherwise corrupt a reply.
-        os.dup2(2, 1)
+    with stream_to_java() as replies:
         for request in sys.stdin:
-            with _ending_with_java(replies):
+            with ending_with_java(replies):
                 lines = list(reply_to(json.loads(request)))
-            print(*lines, sep="\n", file=replies, flush=True)
+            write_line(replies, "\n".join(lines))
+
+
+def stream_to_java() -> TextIO:
+    """Standard output, for replies alone. A library that prints would otherwise corrupt one."""
+    replies = os.fdopen(os.dup(1), "w", encoding="utf-8", errors="backslashreplace")
+    os.dup2(2, 1)
+    return replies
+
+
+def write_line(replies: TextIO, line: str) -> None:
+    """Whole, though another thread writes empty lines meanwhile."""
+    with _writing:
+        print(line, file=replies, flush=True)
 
 
 @contextmanager
-def _ending_with_java(replies: TextIO) -> Iterator[None]:
+def ending_with_java(replies: TextIO) -> Iterator[None]:
     """End this process in mid-search if the JVM is killed, which makes writing to it fail.
 
     A thread that waited for the input to end would be simpler, but on Windows it deadlocks with
@@ -66,7 +79,7 @@ def _ending_with_java(replies: TextIO) -> Iterator[None]:
     def beat() -> None:
         try:
             while not done.wait(_SECONDS_BETWEEN_BEATS):
-                print(file=replies, flush=True)
+                write_line(replies, "")
         except OSError:
             if sys.platform == "win32":  # There, _exit can hang in a native library's clean-up.
                 os.kill(os.getpid(), signal.SIGTERM)
@@ -83,7 +96,7 @@ def _ending_with_java(replies: TextIO) -> Iterator[None]:
 
 def reply_to(request: dict[str, Any]) -> Iterator[str]:
     """The lines of the reply."""
-    yield f"mlstrat-worker {PROTOCOL} {__version__}"
+    yield GREETING
     try:
         if request["protocol"] != PROTOCOL:
             raise InputError(f"the request has protocol {request['protocol']}, not {PROTOCOL}")
@@ -92,9 +105,9 @@ def reply_to(request: dict[str, Any]) -> Iterator[str]:
             asked = Request.of(request["parts"], **request["options"])
             split = Splitter.of(_labels(request), asked).split(request["seed"])
     except InputError as error:
-        yield f"refused: {_one_line(error)}"
+        yield f"refused: {one_line(error)}"
         return
-    yield from (f"warning: {_one_line(warning.message)}" for warning in caught)
+    yield from (f"warning: {one_line(warning.message)}" for warning in caught)
     yield from (f"report: {line}" for line in str(split).splitlines())
     yield "parts: " + " ".join(map(str, split.assignment.tolist()))
 
@@ -111,5 +124,5 @@ def _labels(request: dict[str, Any]) -> Labels:
     )
 
 
-def _one_line(message: object) -> str:
+def one_line(message: object) -> str:
     return " ".join(str(message).splitlines())

@@ -10,10 +10,11 @@ import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from mlstrat_weka.bridge.jars import classpath
 from mlstrat_weka.bridge.jvm import check_heap
-from mlstrat_weka.data.files import InputFile
+from mlstrat_weka.data.files import InputFile, plain_name
 from mlstrat_weka.errors import InputError, InputWarning, JavaError, warn
 from mlstrat_weka.formats.arff.header import read_header
 from mlstrat_weka.formats.mulan_xml import find_label_file
@@ -32,19 +33,25 @@ def run(args: argparse.Namespace) -> None:
         raise InputError(f"{args.file} is not a file")
     if sys.platform == "linux" and not os.environ.get("DISPLAY"):
         raise JavaError("Weka's GUI needs a display, and DISPLAY is not set")
-    command = [
-        _java(),
-        *([f"-Xmx{args.heap}"] if args.heap else []),
+    command = [_java()]
+    if args.heap:
+        command.append(f"-Xmx{args.heap}")
+    jars = [str(jar) for jar in classpath()]
+    # Java ignores CLASSPATH beside -cp, and it may hold the user's own learners.
+    if own_classes := os.environ.get("CLASSPATH"):
+        jars.append(own_classes)
+    command += [
         # weka.jar's manifest asks for this, but only `java -jar` reads the manifest.
         "--add-opens=java.base/java.lang=ALL-UNNAMED",
         # Looking for a native ARPACK, which Weka does not bring, would print warnings.
         "-Dcom.github.fommil.netlib.ARPACK=com.github.fommil.netlib.F2jARPACK",
-        *("-cp", os.pathsep.join(map(str, classpath()))),
+        "-cp",
+        os.pathsep.join(jars),
         "mlstrat.internal.WekaLauncher",
-        *(str(path.absolute()) for path in _data_and_labels(args.file)),
     ]
     environment = {**os.environ, "MLSTRAT_PYTHON": sys.executable}
-    with _unwinding_on_signals():
+    with _unwinding_on_signals(), TemporaryDirectory(prefix="mlstrat-") as scratch:
+        command += [str(path.absolute()) for path in _data_and_labels(args.file, Path(scratch))]
         status = subprocess.run(command, env=environment, check=False).returncode
     if status:
         raise JavaError(f"Weka ended with exit code {status}. It needs Java 11 or later")
@@ -66,7 +73,7 @@ def _unwinding_on_signals() -> Iterator[None]:
             signal.signal(number, signal.SIG_DFL)
 
 
-def _data_and_labels(path: Path | None) -> list[Path]:
+def _data_and_labels(path: Path | None, scratch: Path) -> list[Path]:
     """The file, and the XML file from which ``mlstrat split`` would take its labels."""
     if path is None:
         return []
@@ -80,7 +87,14 @@ def _data_and_labels(path: Path | None) -> list[Path]:
         # The Explorer may still open the file, and it is a place to mend it.
         warn(f"set labelsXml in the filter yourself, since {error}", InputWarning)
         return [path]
-    return [path, label_file.path] if label_file else [path]
+    if label_file is None:
+        return [path]
+    if label_file.path.suffix.lower() == ".xml":
+        return [path, label_file.path]
+    # The filter reads no compressed XML.
+    unpacked = scratch / plain_name(label_file.path).name
+    unpacked.write_bytes(label_file.content)
+    return [path, unpacked]
 
 
 def _java() -> str:

@@ -48,5 +48,5 @@ def run(args: argparse.Namespace) -> None:
             hint = "Restart MEKA. See the Explorer's Classify menu, or the expert set-up"
         else:
             folder = install.install_into_weka(args.weka_home)
-            hint = "Restart Weka. The filter is unsupervised > instance > MultiLabelStratify"
+            hint = "Restart Weka. See the Multi-label tab, or the filter MultiLabelStratify"
         print(f"Installed into {folder}\nIt calls {sys.executable}\n{hint}")

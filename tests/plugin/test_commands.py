@@ -1,5 +1,6 @@
 """install-plugin, classpath and gui."""
 
+import bz2
 import os
 import subprocess
 import sys
@@ -97,11 +98,14 @@ def test_every_bundled_jar_has_a_notice():
 def gui(mlstrat, monkeypatch):
     """Runs the command up to the start of Java, and returns Java's arguments and the warnings."""
     monkeypatch.setenv("DISPLAY", "unused")
+    monkeypatch.delenv("CLASSPATH", raising=False)
     started = []
 
     def start(command, env, check):
         assert env["MLSTRAT_PYTHON"] == sys.executable
         started[:] = command
+        if command[-1].endswith(".xml"):
+            Path("handed over").write_bytes(Path(command[-1]).read_bytes())
         return subprocess.CompletedProcess(command, 0)
 
     monkeypatch.setattr(subprocess, "run", start)
@@ -122,6 +126,22 @@ def test_gui_opens_a_file_with_the_xml_that_split_would_take(gui, mlstrat):
     command, warning = gui("my data-train.arff")
     assert command[-1] == arff
     assert "set labelsXml" in warning
+
+
+def test_gui_unpacks_a_compressed_xml_file_while_weka_runs(gui):
+    write_data("my data.arff")
+    xml = Path("my data.labels").read_bytes()
+    Path("my data.xml.bz2").write_bytes(bz2.compress(xml))
+
+    command, _ = gui("my data.arff")
+
+    assert Path("handed over").read_bytes() == xml
+    assert not Path(command[-1]).exists()
+
+
+def test_gui_keeps_the_classes_on_classpath(gui, monkeypatch):
+    monkeypatch.setenv("CLASSPATH", "mine.jar")
+    assert gui()[0][-2].endswith(f"{os.pathsep}mine.jar")
 
 
 def test_gui_looks_in_java_home_and_then_on_path(gui, monkeypatch, tmp_path):

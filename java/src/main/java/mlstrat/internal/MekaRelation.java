@@ -86,6 +86,11 @@ public final class MekaRelation {
     }
   }
 
+  /** The relation name without MEKA's options and the names of Weka's filters. */
+  public String title() {
+    return header.relationName().split(":|\\s-[Cc]\\s|-?weka\\.filters\\.", 2)[0].strip();
+  }
+
   /** Whether the labels are counted from the end. */
   public boolean labelsAreLast() {
     return count < 0 && !wasMoved();

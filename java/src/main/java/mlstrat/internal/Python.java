@@ -21,7 +21,7 @@ final class Python {
 
   static final String REMEDY =
       "Install mlstrat-weka into Python 3.11 or later and run 'mlstrat install-plugin' there, or"
-          + " name that Python in the python option or in "
+          + " name that Python in the environment variable "
           + VARIABLE
           + ".";
 

@@ -1,6 +1,8 @@
 package mlstrat.internal;
 
 import java.io.File;
+import mlstrat.internal.tab.MultiLabelPanel;
+import mlstrat.internal.tab.OpenedFile;
 import weka.core.PluginManager;
 import weka.core.Utils;
 import weka.filters.unsupervised.instance.MultiLabelStratify;
@@ -22,14 +24,20 @@ public final class WekaLauncher extends ExplorerDefaults {
     if (arguments.length == 0) {
       GUIChooser.main(arguments);
     } else {
+      OpenedFile.setFirst(new File(arguments[0]));
       Explorer.main(new String[] {arguments[0]});
     }
   }
 
-  /** Lists the step, as an installed package would, and has the Explorer start with the filter. */
+  /** Adds the step and the tab, as a package would, and has the Explorer start with the filter. */
   public static void prepare(File labelsXml) {
     String step = MultiLabelFoldMaker.class.getName();
     PluginManager.addPlugin(Step.class.getName(), step, step);
+    String tabs = String.join(",", getTabs());
+    String tab = MultiLabelPanel.class.getName();
+    if (!tabs.contains(tab)) {
+      PROPERTIES.setProperty("Tabs", tabs + "," + tab);
+    }
     MultiLabelStratify filter = new MultiLabelStratify();
     filter.setLabelsXml(labelsXml);
     PROPERTIES.setProperty("Filter", Utils.toCommandLine(filter));

@@ -1,0 +1,2 @@
+/** The Explorer's Multi-label tab. It gathers the settings, and Python does the work. */
+package mlstrat.internal.tab;

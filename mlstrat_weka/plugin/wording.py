@@ -1,0 +1,46 @@
+"""Rewords the library's messages for the Multi-label tab, which has controls in place of flags."""
+
+import re
+from pathlib import Path
+
+from mlstrat_weka.data.files import InputFile
+from mlstrat_weka.formats.arff.header import read_header
+
+_KEYWORD = r"(?: \([^()]*=[^()]*\))?"  # As in "--ignore (ignore= in Python)".
+_REWORDINGS = {
+    rf"Leave (it|them) out with --ignore{_KEYWORD}(, or drop it from X)?": (
+        r"Remove \1 in the Preprocess tab"
+    ),
+    r'pass missing="negative" \(--missing negative\)': "set Missing labels to negative",
+    r'missing="unknown" \(--missing unknown\)': "set it to unknown",
+    rf"load the data with --missing negative{_KEYWORD}": "set Missing labels to negative",
+    r"Raise it with --heap (\w+).*": (
+        r"Start Weka with more memory, as with 'mlstrat gui --heap \1' or Java's -Xmx\1"
+    ),
+    r"Pass --force to replace.*": "Choose another folder",
+    r"more effort \(--effort\), ": "",
+    r"Choose another --out": "Choose another folder",
+    rf"Choose one with --labels{_KEYWORD}": "Choose one under Labels",
+}
+# Any other sentence with a flag advises what the tab cannot do.
+_ADVICE_WITH_A_FLAG = re.compile(r"(?:^|(?<=\.) )[A-Z](?:(?!\. ).)*?[ (]--[a-z].*?(?:\.(?= |$)|$)")
+
+
+def for_the_tab(message: str, data: str | None) -> str:
+    """``data`` is the file in which the tab handed its rows over. The user has never seen it."""
+    if data is not None and data in message:
+        message = re.sub(
+            rf"{re.escape(data)}, line (\d+)", lambda line: _instance(data, int(line[1])), message
+        )
+        message = message.replace(data, "the data")
+    for pattern, wording in _REWORDINGS.items():
+        message, count = re.subn(pattern, wording, message)
+        if count and "--" in wording:
+            return message
+    return _ADVICE_WITH_A_FLAG.sub("", message)
+
+
+def _instance(data: str, line: int) -> str:
+    """Numbered as in Weka's viewer."""
+    header_lines = read_header(InputFile.at(Path(data))).n_lines
+    return f"instance {line - header_lines}"
