@@ -36,6 +36,9 @@ public final class MultiLabelPanel extends JPanel
     implements Explorer.ExplorerPanel, Explorer.LogHandler {
   private static final long serialVersionUID = 1L;
   private static final int INDENT = 12;
+  private static final String SUPERVISED_FILTER =
+      "a supervised filter has seen the test rows, so scores may be too good. Undo it, and write"
+          + " top_features= or filter= in the learner's line, which use only the training rows.";
 
   private final LearnerChooser learner = new LearnerChooser();
   private final TestOptions options = new TestOptions();
@@ -245,6 +248,9 @@ public final class MultiLabelPanel extends JPanel
             + line("Instances", rows.numInstances())
             + line("Labels", labels)
             + line("Test mode", options.describe());
+    if (rows.relationName().contains("weka.filters.supervised.")) {
+      heading += warning(SUPERVISED_FILTER);
+    }
     String result = results.add(title, heading);
     log.logMessage("Started " + title);
     launch(
@@ -268,10 +274,14 @@ public final class MultiLabelPanel extends JPanel
     if (kind.equals("status")) {
       invokeLater(() -> log.statusMessage(said));
     } else if (kind.equals("warning")) {
-      text.append(line("Warning", said.replaceAll("(.{70,}?) ", "$1\n" + " ".repeat(INDENT))));
+      text.append(warning(said));
     } else {
       text.append(said).append('\n');
     }
+  }
+
+  private static String warning(String text) {
+    return line("Warning", text.replaceAll("(.{70,}?) ", "$1\n" + " ".repeat(INDENT)));
   }
 
   private static String line(String title, Object value) {
