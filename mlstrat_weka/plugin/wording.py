@@ -18,12 +18,12 @@ _REWORDINGS = {
         r"Start Weka with more memory, as with 'mlstrat gui --heap \1' or Java's -Xmx\1"
     ),
     r"Pass --force to replace.*": "Choose another folder",
+    r"--group-duplicates keeps them": "A group attribute can keep them",
     r"more effort \(--effort\), ": "",
     r"Choose another --out": "Choose another folder",
     rf"Choose one with --labels{_KEYWORD}": "Choose one under Labels",
 }
-# Any other sentence with a flag advises what the tab cannot do.
-_ADVICE_WITH_A_FLAG = re.compile(r"(?:^|(?<=\.) )[A-Z](?:(?!\. ).)*?[ (]--[a-z].*?(?:\.(?= |$)|$)")
+_FLAG = re.compile(r"(?:^|(?<!mlstrat gui) |\()--[a-z]")
 
 
 def for_the_tab(message: str, data: str | None) -> str:
@@ -34,10 +34,14 @@ def for_the_tab(message: str, data: str | None) -> str:
         )
         message = message.replace(data, "the data")
     for pattern, wording in _REWORDINGS.items():
-        message, count = re.subn(pattern, wording, message)
-        if count and "--" in wording:
-            return message
-    return _ADVICE_WITH_A_FLAG.sub("", message)
+        message = re.sub(pattern, wording, message)
+    sentences = re.split(r"(?<=\.) ", message)
+    return " ".join(sentence for sentence in sentences if not _is_advice_with_a_flag(sentence))
+
+
+def _is_advice_with_a_flag(sentence: str) -> bool:
+    """The tab cannot follow it. A message's cause, which starts in lower case, always stays."""
+    return not sentence[:1].islower() and _FLAG.search(sentence) is not None
 
 
 def _instance(data: str, line: int) -> str:

@@ -122,6 +122,11 @@ def test_a_text_feature_is_to_be_removed_in_the_preprocess_tab():
         ("It is 0.5 off. Pass counts=True (--counts). Rows: 3.", "It is 0.5 off. Rows: 3."),
         ("Base: meta.Bagging -W J48 -- -U", "Base: meta.Bagging -W J48 -- -U"),
         ("What may help: more effort (--effort), fewer parts.", "What may help: fewer parts."),
+        ("it is full. --force replaces it", "it is full."),
+        (
+            'Raise it with --heap 2g, or heap="2g"',
+            "Start Weka with more memory, as with 'mlstrat gui --heap 2g' or Java's -Xmx2g",
+        ),
         ("The label a--b is rare.", "The label a--b is rare."),
     ],
 )
