@@ -32,16 +32,16 @@ def classpath() -> list[Path]:
 
 def is_shipped(class_name: str) -> bool:
     """Whether our jars have this class. Like Weka, it takes the end of a name for the whole."""
-    if class_name in _shipped_classes():
+    if class_name in shipped_classes():
         return True
     ending = "." + class_name.removeprefix("meka.").removeprefix(".")
     return any(
-        name.endswith(ending) and name.startswith(("weka.", "meka.")) for name in _shipped_classes()
+        name.endswith(ending) and name.startswith(("weka.", "meka.")) for name in shipped_classes()
     )
 
 
 @cache
-def _shipped_classes() -> set[str]:
+def shipped_classes() -> set[str]:
     names = set()
     for jar in classpath():
         with zipfile.ZipFile(jar) as archive:

@@ -19,6 +19,13 @@ from mlstrat_weka.bridge.meka_learners import (
 )
 from mlstrat_weka.bridge.mulan_learners import CLASSIFIER_OPTIONS, LEARNER_OPTION, LEARNERS
 from mlstrat_weka.bridge.objects import CLASSIFIER, Serialized, new_classifier
+from mlstrat_weka.bridge.own_learners import (
+    MULAN_LEARNER,
+    build_own,
+    is_on_users_classpath,
+    properties_of,
+)
+from mlstrat_weka.bridge.preprocessing import PREPROCESSING, with_preprocessing
 from mlstrat_weka.errors import InputError
 from mlstrat_weka.pickling import State, Stored
 
@@ -28,12 +35,20 @@ _QUOTED = r"""'[^']*'|"[^"]*\""""
 # Within quotes a bar may be part of a base's own option, unless it parts numbers or follows name=.
 _INNER_CHOICES = re.compile(r"((?<==)[\w.]+(?:\|[\w.]+)+|(?<= )[\d.e-]+(?:\|[\d.e-]+)+)")
 _PCUT = "pcut"
+_AS_BEFORE_VERSION_2: dict[object, tuple[str, dict[str, object]]] = {
+    "AdaBoostMH": ("IncludeLabels", {"base": "AdaBoostM1"}),
+    "BPMLL": ("BPMLL", {"centre": False}),
+    "MLPP": ("MLPP", {"standardize": False}),
+}
+_COMMON_OPTIONS = {"threshold": 0.5, **PREPROCESSING}
+# A class in a package. meka.XYZ is a mistyped name of one of MEKA's learners.
+_IN_A_PACKAGE = re.compile(r"(?!meka\.\w+$)[a-z]\w*(\.[A-Za-z_][\w$]*)+")
 # A word that starts with a capital or has a dot before a letter, and is no flag or number.
 _CLASS_NAME = re.compile(r"(?<![\w$.-])(?:[A-Z][\w$]+(?![\w$.])|[\w$]*(?:\.[A-Za-z_][\w$]*)+)")
 
 
 class Learner(Stored):
-    """One of Mulan's or MEKA's learners.
+    """One of Mulan's or MEKA's learners, or a Java class of your own.
 
     ``Learner("RAkEL", "J48 -C 0.1", subset=4)`` and ``Learner("RAkEL subset=4 base='J48 -C 0.1'")``
     are the same. So are ``Learner("meka.RAkEL", "SMO", k=4)`` and
@@ -42,21 +57,27 @@ class Learner(Stored):
     Parameters
     ----------
     name : str, Learner or Java object, default "BR"
-        A name with any options, or an untrained ``MultiLabelLearner`` built with JPype.
+        A name with any options, or an untrained ``MultiLabelLearner`` built with JPype. The name
+        may be that of any ``MultiLabelLearner`` or MEKA classifier on the class path, as in
+        ``"my.Learner k=5"``. Its options are then its bean properties.
     base : str, Classifier or None, default None
         A Weka class with its options, or a python-weka-wrapper3 ``Classifier``. None leaves the
         learner's default.
     **options
         The learner's options, which override those in ``name``. Every learner that gives
         confidences takes ``threshold``, the least confidence of a predicted label. ``"pcut"`` sets
-        it so that the training rows get as many labels as they have.
+        it so that the training rows get as many labels as they have. Every learner also takes
+        ``filter``, a Weka filter for the features, and ``top_features``, the number of features to
+        keep, with ``select_by``. Both are fitted to the training rows alone.
 
     Raises
     ------
     InputError
         If the name is unknown, or an option of one of Mulan's learners is unknown or out of range.
-        MEKA checks its own options when the learner is trained.
+        The options of other learners are checked when they are trained.
     """
+
+    _version = 2
 
     def __init__(self, name: object = "BR", base: object = None, **options: object) -> None:
         if base is not None:
@@ -67,7 +88,7 @@ class Learner(Stored):
         elif isinstance(name, Learner):
             self._kind, written = name._kind, name._options
         else:
-            self._kind, written = Serialized.of(name, "mulan.classifier.MultiLabelLearner"), {}
+            self._kind, written = Serialized.of(name, MULAN_LEARNER), {}
         given = written | options
         self._options: dict[str, Any] = _with_defaults(self._kind, given)
         takes_base = "base" in self._options or DEFAULT_BASES.get(self.name) is not None
@@ -101,6 +122,10 @@ class Learner(Stored):
         return self._wants_base
 
     @property
+    def has_filter(self) -> bool:
+        return "filter" in self._options
+
+    @property
     def has_outside_code(self) -> bool:
         # Whether it may run code that we do not ship, which can change while the description stays
         # the same. A Java object may hold anything, and a doubtful word counts as a class.
@@ -125,26 +150,54 @@ class Learner(Stored):
 
     @classmethod
     def _upgraded(cls, state: State, version: int) -> State:
-        return state | {"_options": _with_defaults(state["_kind"], state["_options"])}
+        # A stored learner stays the one that its results came from.
+        kind, added = _AS_BEFORE_VERSION_2.get(state["_kind"], (state["_kind"], {}))
+        return state | {"_kind": kind, "_options": _with_defaults(kind, state["_options"] | added)}
 
     def build(self, seed: int, n_labels: int) -> Any:
         # A new, untrained mulan.classifier.MultiLabelLearner.
         options, seed = dict(self._options), int(seed) % _JAVA_INTS
-        threshold = options.pop("threshold", _PCUT if NEEDS_PCUT.search(self.description) else None)
-        if own := _defaults(self._kind).get("threshold"):
-            options["threshold"], threshold = (
-                (own, _PCUT) if threshold == _PCUT else (threshold, None)
-            )
         with java("mlstrat.bridge.Transcript")(), java_errors(f"cannot make {self}", InputError):
+            common = _take_common_options(self._kind, options)
             if isinstance(self._kind, Serialized):
                 built = self._kind.copy()
             elif self._kind in MEKA_LEARNERS:
                 built = build_meka(self._kind, options, seed, n_labels)
-            else:
+            elif self._kind in LEARNERS:
                 built = _build_mulan(self._kind, options, seed, n_labels)
-        if threshold == _PCUT:
+            else:
+                built = build_own(
+                    self._kind, options, seed, lambda text: Learner(text).build(seed, n_labels)
+                )
+            built = with_preprocessing(built, common)
+        threshold = common.get("threshold")
+        if threshold == _PCUT or (threshold is None and NEEDS_PCUT.search(self.description)):
             return java("mlstrat.bridge.ProportionCut")(built)
-        return built if threshold is None else java("mlstrat.bridge.Thresholded")(built, threshold)
+        if threshold is None:
+            return built
+        return java("mlstrat.bridge.Thresholded")(built, threshold)
+
+
+def is_class_name(name: object) -> bool:
+    """Whether a learner's name is that of a Java class, and not one from our tables."""
+    if not isinstance(name, str) or name in LEARNERS or name in MEKA_LEARNERS:
+        return False
+    return "#" not in name  # A Java object's name ends with a digest.
+
+
+def _take_common_options(kind: str | Serialized, options: dict[str, Any]) -> dict[str, Any]:
+    """Remove and return those that a wrapper applies. A learner keeps its own of such a name."""
+    defaults = _defaults(kind)
+    own = properties_of(str(kind)) if is_class_name(kind) else list(defaults)
+    common = {}
+    if options.get("threshold") == _PCUT:
+        common["threshold"] = options.pop("threshold")
+        if "threshold" in defaults:
+            options["threshold"] = defaults["threshold"]
+    for name in _COMMON_OPTIONS:
+        if name in options and name not in own:
+            common[name] = options.pop(name)
+    return common
 
 
 def alternatives(text: str) -> list[tuple[dict[str, str], str]]:
@@ -234,14 +287,22 @@ def _kind(name: str) -> str:
     def plain(text: str) -> str:  # ML-kNN, BP-MLL and AdaBoost.MH are written in many ways.
         return re.sub(r"[-._]|classifiers\.multilabel|\b(meta|incremental)\b", "", text.lower())
 
+    # The user's class rank.SVM must not be taken for our RankSVM.
+    if name in LEARNERS or name in MEKA_LEARNERS or is_on_users_classpath(name):
+        return name
     for known in (*LEARNERS, *MEKA_LEARNERS):
         if plain(known) == plain(name):
             return known
     for pattern, reason in LEFT_OUT.items():
         if re.fullmatch(f"meka({pattern})", plain(name), re.IGNORECASE):
             raise InputError(f"{name} is not offered: {reason}")
+    if _IN_A_PACKAGE.fullmatch(name):  # Only Java can tell whether a Weka package has it.
+        return name
     listed = MEKA_LEARNERS if plain(name).startswith("meka") else [*LEARNERS, "meka.NAME"]
-    raise InputError(f"unknown learner {name!r}. The learners are: {', '.join(listed)}")
+    raise InputError(
+        f"unknown learner {name!r}. The learners are: {', '.join(listed)}, and any class on "
+        "CLASSPATH by its full name"
+    )
 
 
 def _defaults(kind: str | Serialized) -> dict[str, Any]:
@@ -254,17 +315,20 @@ def _with_defaults(kind: str | Serialized, given: dict[str, Any]) -> dict[str, A
     options = {}
     for name, value in (first_choices | dict(sorted(given.items()))).items():
         title = f"{_title(kind)}'s {name}"
-        if name in defaults or name == "threshold":
-            options[name] = _checked(title, name, value, defaults.get(name, 0.5))
+        if name in defaults or name in _COMMON_OPTIONS:
+            options[name] = _checked(title, name, value, (_COMMON_OPTIONS | defaults)[name])
         elif isinstance(kind, Serialized):
-            raise InputError(f"a learner object takes no options but threshold, and got {name}")
+            common = ", ".join(_COMMON_OPTIONS)
+            raise InputError(f"a learner object takes no options but {common}, and got {name}")
         elif kind in LEARNERS:
-            known = ", ".join(defaults | {"threshold": None})
+            known = ", ".join(defaults | _COMMON_OPTIONS)
             raise InputError(f"{kind} has no option {name!r}. Its options: {known}")
-        elif name in ("base", "W"):
+        elif name == "base" or (name == "W" and kind in MEKA_LEARNERS):
             options["base"] = _checked(title, "base", value, None)
-        else:  # MEKA checks its own options, when the learner is built.
+        elif kind in MEKA_LEARNERS:  # MEKA checks its own options, when the learner is built.
             options[name] = {"true": True, "false": False}.get(str(value).lower(), str(value))
+        else:
+            options[name] = str(value)
     return options
 
 
@@ -281,6 +345,10 @@ def _checked(title: str, name: str, value: object, default: object) -> object:
         if text:
             return text
         expected = "a Weka class with its options"
+    elif name == "filter":
+        if isinstance(value, str) and text:
+            return text
+        expected = "a Weka filter with its options, as text"
     elif isinstance(default, dict):
         if text.lower() in default:
             return text.lower()
@@ -300,6 +368,9 @@ def _checked(title: str, name: str, value: object, default: object) -> object:
         most = {"threshold": 1, "percent": 100}.get(name, math.inf)
         if re.fullmatch(r"[0-9]*\.?[0-9]+(e[-+]?[0-9]{1,2})?", text) and float(text) <= most:
             return float(text)
-        expected = "a number from 0" + (f" to {most}" if most < math.inf else "")
-        expected += ", or pcut" * (name == "threshold")
+        expected = "a number from 0"
+        if most < math.inf:
+            expected += f" to {most}"
+        if name == "threshold":
+            expected += ", or pcut"
     raise InputError(f"{title} must be {expected}, not {value!r}")

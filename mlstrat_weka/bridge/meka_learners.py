@@ -36,7 +36,7 @@ NEEDS_PCUT = re.compile(r"^(?=meka\.).*?\b(RAkEL|FW|RandomSubspaceML|RT|RTUpdate
 LEFT_OUT = {
     "EM|CM": "it needs unlabelled rows beside the training rows",
     "Maniac|MLCBMaD|MultiSearch": "it needs a library that does not come with this package",
-    "FilteredClassifier": "it takes the first feature for a class. Use Weka's own as the base",
+    "FilteredClassifier": "it takes the first feature for a class. Use the option filter",
     r"\w*ARAM\w*": "most neurofuzzy learners crash on ordinary data, and their scores pass 1",
 }
 """Why MEKA's other learners are not offered, by a pattern of their names."""

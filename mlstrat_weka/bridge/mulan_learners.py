@@ -6,7 +6,7 @@ from typing import Any
 from mlstrat_weka.bridge.fast_learners import FAST_LEARNERS, binary_relevance
 from mlstrat_weka.bridge.jvm import java
 from mlstrat_weka.bridge.measures import MEASURES
-from mlstrat_weka.bridge.objects import LOGISTIC, TREE
+from mlstrat_weka.bridge.objects import LOGISTIC, TREE, new_filter
 from mlstrat_weka.bridge.recipe import BASE, Recipe, constant, new
 from mlstrat_weka.bridge.scoring import new_measure
 from mlstrat_weka.errors import InputError
@@ -41,22 +41,46 @@ def _perceptrons(o: SimpleNamespace) -> Any:
     loss = java(f"mulan.evaluation.loss.{o.loss}")()
     rule = constant("classifier.neural.MMPUpdateRuleType", o.update)
     learner = new("neural.MMPLearner", loss, rule, o.seed, TrainingEpochs=o.epochs)
+    return _standardized(learner, o)
+
+
+def _standardized(learner: Any, o: SimpleNamespace) -> Any:
     return java("mlstrat.bridge.Standardized")(learner) if o.standardize else learner
+
+
+def _network(o: SimpleNamespace) -> Any:
+    network = new(
+        "neural.BPMLL",
+        o.seed,
+        HiddenLayers=[o.hidden] if o.hidden else None,
+        TrainingEpochs=o.epochs,
+        LearningRate=o.rate,
+        WeightsDecayRegularization=o.decay,
+        NormalizeAttributes=not o.centre,
+    )
+    if not o.centre:
+        return network
+    # Mulan's own scaling turns each 0 of sparse data into -0.8, which saturates the hidden units.
+    return java("mlstrat.bridge.Filtered")(network, new_filter(_CENTRING))
+
+
+def _at_nodes(learner: Any) -> Any:
+    return java("mlstrat.bridge.MayLackRows")(learner)
 
 
 def _homer(o: SimpleNamespace) -> Any:
     method = constant("classifier.meta.HierarchyBuilder$Method", o.method)
-    return new("meta.HOMER", binary_relevance(o.base, fast=False), o.clusters, method)
+    return new("meta.HOMER", _at_nodes(binary_relevance(o.base, fast=False)), o.clusters, method)
 
 
-def _multiclass(o: SimpleNamespace, transformation: str, *arguments: Any) -> Any:
-    made = java(f"mulan.transformations.multiclass.{transformation}")(*arguments)
+def _multiclass(o: SimpleNamespace, transformation: str) -> Any:
+    made = java(f"mulan.transformations.multiclass.{transformation}")()
     return new("transformation.MultiClassLearner", o.base, made)
 
 
-def _select(o: SimpleNamespace, frequency: str) -> Any:
-    selection = constant("transformations.multiclass.SelectionType", frequency)
-    return _multiclass(o, "SelectBasedOnFrequency", selection)
+def _select(o: SimpleNamespace, commonest: bool) -> Any:
+    selection = java("mlstrat.bridge.SelectByFrequency")(commonest)
+    return new("transformation.MultiClassLearner", o.base, selection)
 
 
 def _copy_weight(o: SimpleNamespace) -> Any:
@@ -83,6 +107,10 @@ def _reconstructed(name: str, *further: str, **options: float) -> Recipe:
     return Recipe(lambda o: java(f"mlstrat.learners.{name}")(*map(vars(o).get, order)), options)
 
 
+_CENTRING = "MultiFilter " + " ".join(
+    f"-F weka.filters.unsupervised.attribute.{name}"
+    for name in ("NominalToBinary", "Normalize", "Center")
+)
 _PRUNED_THRESHOLD = 0.21
 _STRATEGY = {"a": "A", "b": "B"}
 _RARE_SETS = {"split": "NO_INFORMATION_LOSS", "drop": "INFORMATION_LOSS"}
@@ -121,26 +149,21 @@ LEARNERS = {
     ),
     "CLR": Recipe(lambda o: new("transformation.CalibratedLabelRanking", o.base), BASE),
     "RPC": Recipe(_pairwise, BASE),
-    "MLPP": Recipe(_pairwise, {"base": "weka.classifiers.functions.VotedPerceptron"}),
+    "MLPP": Recipe(
+        lambda o: _standardized(_pairwise(o), o),
+        {"base": "weka.classifiers.functions.VotedPerceptron", "standardize": True},
+    ),
     "IBLRML": Recipe(
         lambda o: java("mlstrat.bridge.InstanceBasedLogistic")(o.k, o.features),
         {"k": 10, "features": False},
     ),
     "BPMLL": Recipe(
-        lambda o: new(
-            "neural.BPMLL",
-            o.seed,
-            HiddenLayers=[o.hidden] if o.hidden else None,
-            TrainingEpochs=o.epochs,
-            LearningRate=o.rate,
-            WeightsDecayRegularization=o.decay,
-        ),
-        {"hidden": 0, "epochs": 100, "rate": 0.05, "decay": 1e-5},
+        _network, {"hidden": 0, "epochs": 100, "rate": 0.05, "decay": 1e-5, "centre": True}
     ),
     "MMP": Recipe(
         _perceptrons, {"epochs": 1, "update": _UPDATES, "loss": _LOSSES, "standardize": True}
     ),
-    "AdaBoostMH": Recipe(lambda o: new("transformation.AdaBoostMH")),
+    "AdaBoostMH": _reconstructed("AdaBoostMH", rounds=200),
     "MLC45": _reconstructed("MLC45", leaf=2, confidence=0.25),
     "AdaBoostMR": _reconstructed("AdaBoostMR", rounds=200),
     "RankSVM": _reconstructed("RankSVM", "seed", cost=1.0, tolerance=1e-3),
@@ -152,9 +175,9 @@ LEARNERS = {
         lambda o: new("transformation.MultiLabelStacking", o.base, o.meta),
         {**BASE, "meta": LOGISTIC},
     ),
-    # Balanced clustering can hang, and LibLINEAR fails at a node that has no rows.
-    "HOMER": Recipe(_homer, {"base": TREE, "clusters": 3, "method": _CLUSTERINGS}),
-    "HMC": Recipe(lambda o: new("meta.HMC", o.over), {"over": "BR"}),
+    # Balanced clustering can hang.
+    "HOMER": Recipe(_homer, {**BASE, "clusters": 3, "method": _CLUSTERINGS}),
+    "HMC": Recipe(lambda o: new("meta.HMC", _at_nodes(o.over)), {"over": "BR"}),
     "OneThreshold": Recipe(lambda o: _tuned("OneThreshold", o), _TUNING),
     "SCut": Recipe(lambda o: _tuned("SCut", o), _TUNING),
     "RCut": Recipe(
@@ -171,8 +194,8 @@ LEARNERS = {
     ),
     "Copy": Recipe(lambda o: _multiclass(o, "Copy"), BASE),
     "CopyWeight": Recipe(_copy_weight, {"base": TREE}),
-    "SelectMax": Recipe(lambda o: _select(o, "MAX"), BASE),
-    "SelectMin": Recipe(lambda o: _select(o, "MIN"), BASE),
+    "SelectMax": Recipe(lambda o: _select(o, commonest=True), BASE),
+    "SelectMin": Recipe(lambda o: _select(o, commonest=False), BASE),
     "SelectRandom": Recipe(lambda o: _multiclass(o, "SelectRandom"), BASE),
     "Ignore": Recipe(lambda o: _multiclass(o, "Ignore"), BASE),
 }

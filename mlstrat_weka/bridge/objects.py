@@ -1,4 +1,4 @@
-"""Java objects that a user chose: Weka classifiers by command line, and anything as bytes."""
+"""Java objects that a user chose: classifiers and filters by command line, or as bytes."""
 
 import hashlib
 import threading
@@ -15,6 +15,7 @@ from mlstrat_weka.errors import InputError
 from mlstrat_weka.pickling import Stored
 
 CLASSIFIER = "weka.classifiers.Classifier"
+FILTER = "weka.filters.Filter"
 LIBLINEAR = "weka.classifiers.functions.LibLINEAR"
 # LibLINEAR's own defaults give confidences of 0 or 1, which make MAP depend on the row order.
 LOGISTIC = f"{LIBLINEAR} -S 0 -C 1 -B 1 -P"
@@ -25,6 +26,13 @@ _PACKAGES = [f"weka.classifiers.{family}" for family in _FAMILIES]
 _MEKA_PACKAGES = [
     f"meka.classifiers.multilabel{family}"
     for family in ("", ".meta", ".incremental", ".incremental.meta")
+]
+_FILTER_PACKAGES = [
+    "weka.filters",
+    "weka.filters.unsupervised.attribute",
+    "weka.filters.unsupervised.instance",
+    "weka.filters.supervised.attribute",
+    "weka.filters.supervised.instance",
 ]
 _loading = threading.Lock()
 
@@ -83,17 +91,28 @@ def new_classifier(source: str | Serialized) -> Any:
     return _parsed(source).copy_without_packages()
 
 
+def new_filter(command_line: str) -> Any:
+    """A Weka filter, from its class name and options."""
+    load_weka_packages()
+    return _made(command_line, FILTER, "filter", _FILTER_PACKAGES)
+
+
 @cache
 def _parsed(command_line: str) -> Serialized:
     if command_line not in (LOGISTIC, TREE):
         load_weka_packages()
-    with java_errors(f"cannot make the Weka classifier {command_line!r}", InputError):
+    packages = _MEKA_PACKAGES if command_line.startswith("meka.") else _PACKAGES + _MEKA_PACKAGES
+    return Serialized.of(_made(command_line, CLASSIFIER, "classifier", packages), CLASSIFIER)
+
+
+def _made(command_line: str, interface: str, kind: str, packages: Sequence[str]) -> Any:
+    with java_errors(f"cannot make the Weka {kind} {command_line!r}", InputError):
         name, *options = java("weka.core.Utils").splitOptions(command_line)
-        classifier = _find_class(name).getConstructor().newInstance()
-        if not isinstance(classifier, java(CLASSIFIER)):
-            raise InputError(f"{name} is not a Weka classifier")
-        set_options(classifier, options)
-    return Serialized.of(classifier, CLASSIFIER)
+        made = _find_class(name, kind, packages).getConstructor().newInstance()
+        if not isinstance(made, java(interface)):
+            raise InputError(f"{name} is not a Weka {kind}")
+        set_options(made, options)
+    return made
 
 
 def set_options(classifier: Any, options: Sequence[str]) -> None:
@@ -104,15 +123,14 @@ def set_options(classifier: Any, options: Sequence[str]) -> None:
     java("weka.core.Utils").checkForRemainingOptions(unread)
 
 
-def _find_class(name: str) -> Any:
+def _find_class(name: str, kind: str, packages: Sequence[str]) -> Any:
     """Weka's own search takes a second, and cannot tell Logistic from SimpleLogistic."""
     short = name.removeprefix("meka.")
-    packages = _PACKAGES + _MEKA_PACKAGES if short == name else _MEKA_PACKAGES
     for full_name in (name, *(f"{package}.{short}" for package in packages)):
         with suppress(java("java.lang.ClassNotFoundException")):
             return java("weka.core.WekaPackageClassLoaderManager").forName(full_name)
     raise InputError(
-        f"Weka has no classifier {name!r}. Give its full class name, and install its package or "
+        f"Weka has no {kind} {name!r}. Give its full class name, and install its package or "
         "put its jar on CLASSPATH"
     )
 

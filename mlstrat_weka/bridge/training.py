@@ -1,6 +1,7 @@
 """Trains a learner in this process's JVM, and has it predict."""
 
 import threading
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
@@ -15,12 +16,17 @@ from mlstrat_weka.bridge.jvm import java, java_errors
 from mlstrat_weka.bridge.learners import Learner
 from mlstrat_weka.bridge.measures import OUTPUTS, Predictions
 from mlstrat_weka.bridge.meka_learners import MEKA_LEARNERS
-from mlstrat_weka.bridge.objects import TREE, load_weka_packages
+from mlstrat_weka.bridge.objects import load_weka_packages
 from mlstrat_weka.data.table import Table
 from mlstrat_weka.errors import InputError, JavaError
 
 Stop = threading.Event | None
 """Setting it gives up on a step, as Ctrl-C does on the main thread."""
+
+_FOR_TEXT = (
+    "Leave them out with --ignore (ignore= in Python), or turn them into words with the learner's "
+    "option filter=StringToWordVector"
+)
 
 
 @dataclass(frozen=True)
@@ -59,6 +65,8 @@ def deserialize(name: str, content: bytes, trusted: bool) -> Trained:
         with java_errors("the model was not loaded", InputError):
             return Trained(name, _wait(java("mlstrat.bridge.Trained").load(content, trusted), None))
     except InputError as error:
+        if trusted and "ClassNotFoundException" in str(error):
+            raise InputError(f"{error}. Put the jar with that class on CLASSPATH") from error
         if trusted or "holds the Java class" not in str(error):
             raise
         raise InputError(
@@ -67,9 +75,13 @@ def deserialize(name: str, content: bytes, trusted: bool) -> Trained:
         ) from error
 
 
-def as_text(trained: Trained) -> str:
-    if (text := trained.jobject.text()) is None:
-        raise InputError(f"a model of {trained.name} has no readable form. MLC45 and MMAC have one")
+def as_text(trained: Trained, label_names: list[str]) -> str:
+    with java_errors(f"{trained.name} cannot be printed"):
+        text = trained.jobject.text(label_names)
+    if text is None:
+        raise InputError(
+            f"a model of {trained.name} has no readable form. BR, CC, LP, MLC45 and MMAC have one"
+        )
     return str(text)
 
 
@@ -86,8 +98,7 @@ def refuse_text(table: Table, user: str) -> None:
     """Weka holds a text as a position in the header, and many learners swap a row's header."""
     if texts := _text_features(table):
         raise InputError(
-            f"{user} cannot use text, and these features are text: {first_few(texts)}. Leave them "
-            "out with --ignore (ignore= in Python), or use Mulan's BR over a FilteredClassifier"
+            f"{user} cannot use text, and these features are text: {first_few(texts)}. {_FOR_TEXT}"
         )
 
 
@@ -99,14 +110,27 @@ def _suited(learner: Learner, table: Table) -> Learner:
     """The learner as it must be set for this table. Mulan would take most misfits silently."""
     if len(table.attributes) == len(table.label_columns):
         raise InputError("the data has only labels, and no feature to learn from")
-    if learner.name == "HMC" and not table.label_parents:
-        raise InputError("HMC needs a hierarchy of labels, from nested labels in Mulan's XML file")
-    if learner.name in MEKA_LEARNERS:
+    if learner.name == "HMC":
+        _check_hierarchy(table)
+    if learner.name in MEKA_LEARNERS and not learner.has_filter:
         refuse_text(table, "MEKA's learners")
     if learner.name == "BR" and has_unmeasured(table):
         return Learner(learner, fast=False)  # The fast one shares its rows among the labels.
     refuse_unmeasured(learner, table)
     return learner
+
+
+def _check_hierarchy(table: Table) -> None:
+    if not table.label_parents:
+        raise InputError("HMC needs a hierarchy of labels, from nested labels in Mulan's XML file")
+    names = (table.attributes[column].name for column in table.label_columns)
+    parents = {name: table.label_parents.get(name) for name in names}
+    children = Counter(parents.values())
+    if alone := [name for name, parent in parents.items() if children[parent] == 1]:
+        raise InputError(
+            "HMC learns the children of each parent together, and these labels have no sibling: "
+            f"{first_few(alone)}. Move them in the XML file, or choose another learner"
+        )
 
 
 def _wait(future: Any, stop: Stop) -> Any:
@@ -132,9 +156,7 @@ def _explained(learner: str, table: Table) -> Iterator[None]:
             texts = _text_features(table)
             raise InputError(
                 f"{learner} cannot learn from text, and these features are text: "
-                f"{first_few(texts)}. Leave them out with --ignore (ignore= in Python), or filter "
-                'them with a base such as "FilteredClassifier -F '
-                f'weka.filters.unsupervised.attribute.StringToWordVector -W {TREE}"'
+                f"{first_few(texts)}. {_FOR_TEXT}"
             ) from failure
         if "does not implement the WeightedInstancesHandler" in str(failure):
             raise InputError(

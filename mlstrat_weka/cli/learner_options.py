@@ -8,10 +8,12 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
+from mlstrat_weka.bridge.learners import Learner, is_class_name
 from mlstrat_weka.bridge.meka_learners import MEKA_LEARNERS
 from mlstrat_weka.bridge.mulan_learners import LEARNERS
+from mlstrat_weka.bridge.own_learners import takes_base
 from mlstrat_weka.errors import InputError
-from mlstrat_weka.evaluation.learning.tuning import java_learner
+from mlstrat_weka.evaluation.learning.tuning import Tuned, java_learner
 from mlstrat_weka.study.sets import check_names
 
 _IN_PYTHON = re.compile(r"[\w.]+:[\w.]+")
@@ -22,7 +24,8 @@ _NAMED = re.compile(r"([^\s=]+)=(.*)", re.DOTALL)
 def add_learner_options(parser: argparse._ActionsContainer, several: bool = True) -> None:
     explanation = (
         "a name with options, such as 'RAkEL subset=4' or 'meka.RAkEL -k 4', or with values to "
-        "tune, as in 'MLkNN k=5|10|15 tune_by=micro_f1 tune_folds=3'. MODULE:NAME is a "
+        "tune, as in 'MLkNN k=5|10|15 tune_by=micro_f1 tune_folds=3'. The name may be "
+        "a Java class on CLASSPATH, as in 'my.Learner k=5'. MODULE:NAME is a "
         "scikit-learn estimator, its class, or a function that makes it."
     )
     if several:
@@ -52,7 +55,7 @@ def learners_from(texts: Sequence[str] | None, base: str | None) -> list[Any]:
     for text in texts or ["BR"]:
         if _IN_PYTHON.fullmatch(text):
             learners.append(_imported(text))
-        elif base is not None and java_learner(text).wants_base:
+        elif base is not None and _wants_base(java_learner(text)):
             learners.append(java_learner(text, base))
             is_base_used = True
         else:
@@ -80,6 +83,17 @@ def named_learners_from(texts: Sequence[str] | None, base: str | None) -> dict[s
     return dict(zip(names, learners, strict=True))
 
 
+def import_from_working_folder() -> None:
+    """Python does this for a script, but not for an installed command."""
+    sys.path.insert(0, str(Path.cwd()))
+
+
+def _wants_base(learner: Learner | Tuned) -> bool:
+    if is_class_name(learner.name):  # Only this case needs Java.
+        return learner.base is None and takes_base(learner.name)
+    return learner.wants_base
+
+
 def _name_and_text(text: str) -> tuple[str, str]:
     if named := _NAMED.fullmatch(text):
         return named[1], named[2]
@@ -87,7 +101,7 @@ def _name_and_text(text: str) -> tuple[str, str]:
 
 
 def _imported(text: str) -> object:
-    sys.path.insert(0, str(Path.cwd()))
+    import_from_working_folder()
     try:
         found = pkgutil.resolve_name(text)
         if isinstance(found, type) or not hasattr(found, "fit"):

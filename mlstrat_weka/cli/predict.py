@@ -7,6 +7,7 @@ import pandas as pd
 
 from mlstrat_weka.bridge.jvm import start_jvm
 from mlstrat_weka.cli import data_options
+from mlstrat_weka.cli.learner_options import import_from_working_folder
 from mlstrat_weka.evaluation.models.estimators import load_model
 from mlstrat_weka.storage.output import new_file, require_free
 
@@ -23,7 +24,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--trust",
         action="store_true",
-        help="accept any Java class in the model, which can then run any code",
+        help="accept any class in the model, which can then run any code",
     )
     parser.add_argument("--heap", metavar="SIZE", help="Java's memory limit, such as 8g")
     parser.add_argument("--out", type=Path, required=True, metavar="CSV", help="the predictions")
@@ -33,8 +34,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> None:
     inputs = [args.model, *args.files]
     require_free([args.out], force=args.force, inputs=inputs)
+    if args.trust:
+        import_from_working_folder()  # Where train found the module of an estimator.
     model = load_model(args.model, trust=args.trust)
-    start_jvm(args.heap)
+    if args.heap:
+        start_jvm(args.heap)
     predictions = model.predictions(args.files, **data_options.layout_from(args))
     with new_file(args.out, force=args.force, inputs=inputs) as path:
         write_predictions(predictions, path)

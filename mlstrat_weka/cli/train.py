@@ -8,8 +8,6 @@ from mlstrat_weka.bridge.jvm import start_jvm
 from mlstrat_weka.cli import data_options, split_options
 from mlstrat_weka.cli.learner_options import add_learner_options, learners_from
 from mlstrat_weka.errors import EvaluationWarning, InputError, warn
-from mlstrat_weka.evaluation.learning.choice import as_learner
-from mlstrat_weka.evaluation.learning.sklearn_learner import SklearnLearner
 from mlstrat_weka.evaluation.models.estimators import MulanClassifier, load_model
 from mlstrat_weka.evaluation.report import chosen_values
 from mlstrat_weka.storage.output import require_free
@@ -29,19 +27,17 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    learner, *others = learners_from(args.learner, args.base)
+    if args.heap:
+        start_jvm(args.heap)  # Reading the learner may need Java, whose heap is then fixed.
+    given, *others = learners_from(args.learner, args.base)
     if others:
         raise InputError("a model has one learner. To compare several, use mlstrat evaluate")
-    learner, seed_offset = as_learner(learner)
-    if isinstance(learner, SklearnLearner):
-        raise InputError(f"a model file holds a learner of Mulan or MEKA, and not {learner}")
     data = data_options.load_from(args)
     inputs = data.protected_paths()
     require_free([args.out], force=args.force, inputs=inputs)
     groups = split_options.groups_from(args, data)
-    start_jvm(args.heap)
-    model = MulanClassifier(learner, random_state=args.seed + seed_offset)
-    model.fit(data, groups=groups, ids=args.ids)
+    model = MulanClassifier(given, random_state=args.seed).fit(data, groups=groups, ids=args.ids)
+    learner = model.java_learner()
     model.save(args.out, force=args.force)
     features = getattr(model, "feature_names_in_", [f"x{n}" for n in range(model.n_features_in_)])
     print(f"Trained {learner} on {data.labels.n_rows:,} rows, and wrote {args.out}.")
@@ -54,4 +50,4 @@ def run(args: argparse.Namespace) -> None:
     try:
         load_model(args.out).predictions(data.take([0]))
     except InputError:
-        warn("predict will need --trust for this model's Java classes", EvaluationWarning)
+        warn("predict will need --trust for this model's classes", EvaluationWarning)

@@ -1,5 +1,7 @@
 import pickle
 
+import numpy as np
+import pandas as pd
 import pytest
 
 import mlstrat_weka as ms
@@ -7,7 +9,7 @@ from mlstrat_weka.bridge.jvm import java, wrapper
 from mlstrat_weka.bridge.learners import alternatives
 from mlstrat_weka.bridge.meka_learners import DEFAULT_BASES, MEKA_LEARNERS
 from mlstrat_weka.bridge.mulan_learners import LEARNERS
-from tests.evaluation.samples import learnable
+from tests.evaluation.samples import learnable, write_hierarchy
 
 TREE = "weka.classifiers.trees.J48"
 
@@ -216,3 +218,63 @@ def test_a_wrapper_classifier_and_a_built_learner_score_as_their_names_do():
     assert str(tree) == untrained
     assert ms.Learner(built) == ms.Learner(built)
     assert learners["wrapped"] != ms.Learner("CC", java(TREE)())
+
+
+@pytest.mark.parametrize("name", ["BR", "CC", "LP", "meka.BR"])
+def test_a_models_text_shows_its_base_models(name):
+    X = pd.DataFrame({"age": np.arange(40.0), "size": np.arange(40.0) % 2})
+    Y = pd.DataFrame({"old": X["age"] > 29, "big": X["size"] > 0})
+    text = ms.MulanClassifier(name, "J48").fit(X, Y).as_text()
+    assert "age <= 29" in text
+    assert "old" in text or name == "meka.BR"
+    assert "size <= 0" in text
+
+
+def test_a_models_text_shows_the_default_bases_weights():
+    for name in ("BR fast=false", "CC", "LP"):
+        assert "x5" in ms.MulanClassifier(name).fit(learnable()).as_text()
+
+
+def test_hmc_passes_over_a_parent_that_no_training_row_has(tmp_path):
+    arff, xml = write_hierarchy(tmp_path, [(x, 0, int(x > 9), 0, 0) for x in range(20)])
+    with pytest.raises(ms.InputError, match=r"no sibling: lion, cat"):
+        ms.MulanClassifier("HMC").fit(ms.load(arff, xml))
+    xml.write_text(
+        xml.read_text().replace('><label name="lion"/></label>', '/><label name="lion"/>')
+    )
+    data = ms.load(arff, xml)
+    predicted = ms.MulanClassifier("HMC").fit(data).predict(data)
+    assert predicted[::19].tolist() == [[0, 0, 0, 0], [0, 1, 0, 0]]
+
+
+@pytest.mark.parametrize(("name", "order"), [("SelectMax", [2, 1, 3]), ("SelectMin", [2, 3, 1])])
+def test_a_selection_keeps_only_a_label_that_the_row_has(name, order):
+    Y = [[1, 0, 0]] * 2 + [[0, 1, 1]] * 5 + [[0, 1, 0]] + [[0, 0, 0]] * 9
+    X = np.zeros((len(Y), 1))
+    ranking = ms.MulanClassifier(name, "ZeroR").fit(X, Y).predictions(X)["ranking"]
+    assert ranking.iloc[0].tolist() == order
+
+
+def test_mmp_learns_which_labels_are_common():
+    random = np.random.default_rng(0)
+    X, Y = random.normal(size=(300, 30)), random.random((300, 4)) < [0.02, 0.98, 0.02, 0.02]
+    ranks = ms.MulanClassifier("MMP").fit(X, Y).predictions(X)["ranking"].to_numpy()
+    assert (ranks[:, 1] == 1).mean() > 0.9
+
+
+def test_bp_mll_learns_from_sparse_words():
+    random = np.random.default_rng(0)
+    X = (random.random((150, 300)) < 0.01).astype(float)
+    X[:, :3] = Y = np.eye(3)[np.arange(150) % 3]
+    model = ms.MulanClassifier("BPMLL hidden=10 epochs=20").fit(X[:120], Y[:120])
+    assert (model.predict(X[120:]) == Y[120:]).mean() > 0.9
+
+
+@pytest.mark.parametrize(
+    ("name", "today"),
+    [("AdaBoostMH", "IncludeLabels base=AdaBoostM1"), ("BPMLL", "BPMLL centre=false")],
+)
+def test_a_learner_from_an_earlier_pickle_stays_what_it_was(name, today):
+    stored = object.__new__(ms.Learner)
+    stored.__setstate__({"_kind": name, "_options": {}, "_wants_base": False, "_version": 1})
+    assert stored == ms.Learner(today)

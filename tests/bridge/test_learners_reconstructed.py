@@ -1,4 +1,4 @@
-"""The four learners that Mulan lacks. Java's own tests check ML-C4.5 and AdaBoost.MR in detail."""
+"""The learners that Mulan lacks. Java's own tests check ML-C4.5 and the boosters in detail."""
 
 from itertools import combinations, product
 
@@ -107,11 +107,18 @@ def test_mmac_cuts_numbers_into_bins_and_gives_a_rare_value_its_own():
 
 
 def test_the_rankers_rank_emotions(datasets):
-    result = ms.cross_validate(load_set("emotions"), ["Rank-SVM", "AdaBoost.MR"], 3)
+    result = ms.cross_validate(
+        load_set("emotions"), ["Rank-SVM", "AdaBoost.MR", "AdaBoost.MH rounds=40"], 3
+    )
     assert (result.scores["ranking_loss"].groupby("learner").mean() <= 0.22).all()
 
 
 @pytest.mark.filterwarnings("ignore::UserWarning")
 def test_the_tree_and_the_rules_classify_medical(datasets):
     result = ms.cross_validate(load_set("medical"), ["ML-C4.5", "MMAC"], 3)
-    assert (result.scores["micro_f1"].groupby("learner").mean() >= 0.55).all()
+    means = result.scores["micro_f1"].groupby("learner").mean()
+    assert (means["MLC45"] > 0.7, means["MMAC"] > 0.55) == (True, True)
+
+
+def test_the_tree_is_pruned_on_yeast(datasets):
+    assert ms.cross_validate(load_set("yeast"), "MLC45", 2).scores["hamming_loss"].mean() <= 0.25

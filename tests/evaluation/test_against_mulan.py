@@ -11,9 +11,10 @@ from tests.evaluation.samples import write_awkward_arff, write_hierarchy
 from tests.plain_mulan import PlainMulan
 from tests.real_data import load_set
 
-RANKERS = ("MMP", "Copy", "CopyWeight", "SelectMax", "SelectMin", "Ignore")
+RANKERS = ("MMP", "Copy", "CopyWeight", "Ignore")
 # SelectRandom has no seed, HMC needs a hierarchy, and plain Mulan cannot run the others.
 APART = ("SelectRandom", "HMC", "IBLRML", "RPC", "MLPP", "MLC45", "AdaBoostMR", "RankSVM", "MMAC")
+APART += ("AdaBoostMH", "SelectMax", "SelectMin")  # Mulan's own are faulty.
 REPEATABLE = [name for name in LEARNERS if name not in APART] + [
     "OneThreshold over=MLkNN measure=micro_f1 folds=2",
     "BR base=J48",
@@ -21,7 +22,8 @@ REPEATABLE = [name for name in LEARNERS if name not in APART] + [
     "RAkEL models=5 subset=2 threshold=0.7",
     "ECC models=2 vote=bipartitions replacement=False",
     "BRkNN k=5 extension=b",
-    "BPMLL hidden=4 epochs=5 rate=0.1",
+    "BPMLL hidden=4 epochs=5 rate=0.1 centre=False",
+    "IncludeLabels base=AdaBoostM1",
     "MMP update=max loss=one_error standardize=False",
 ]
 

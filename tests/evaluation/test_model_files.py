@@ -98,8 +98,8 @@ def test_a_newer_or_damaged_file_says_so_and_none_is_overwritten(saved):
     whole = saved.read_bytes()
     with pytest.raises(ms.InputError, match="was not loaded"):
         ms.load_model(rewritten(saved, "learner.ser", lambda content: content[:-99])).predict(DATA)
-    with pytest.raises(ms.InputError, match=r"format version 2.*upgrade"):
-        ms.load_model(rewritten(saved, "model.json", lambda _: '{"format_version": 2}'))
+    with pytest.raises(ms.InputError, match=r"format version 3.*upgrade"):
+        ms.load_model(rewritten(saved, "model.json", lambda _: '{"format_version": 3}'))
     for content in (whole[:-50], b"", b"a,b\n"):
         saved.write_bytes(content)
         with pytest.raises(ms.InputError, match="not a model"):

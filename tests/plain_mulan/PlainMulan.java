@@ -20,6 +20,9 @@ import weka.classifiers.trees.J48;
 import weka.core.Instances;
 import weka.core.Utils;
 import weka.filters.Filter;
+import weka.filters.unsupervised.attribute.AddExpression;
+import weka.filters.unsupervised.attribute.Center;
+import weka.filters.unsupervised.attribute.Normalize;
 import weka.filters.unsupervised.attribute.Standardize;
 
 /**
@@ -51,8 +54,7 @@ public class PlainMulan {
           for (int row = 0; row < foldOfRow.length; row++) {
             (foldOfRow[row] == fold ? test : train).add(data.getDataSet().instance(row));
           }
-          if (name.equals("MMP")) {
-            Standardize filter = new Standardize();
+          for (Filter filter : filters(name, data.getFeatureIndices().length)) {
             filter.setInputFormat(train);
             train = Filter.useFilter(train, filter);
             test = Filter.useFilter(test, filter);
@@ -74,6 +76,15 @@ public class PlainMulan {
     LibLINEAR classifier = new LibLINEAR();
     classifier.setOptions(Utils.splitOptions("-S 0 -C 1 -B 1 -P"));
     return classifier;
+  }
+
+  static List<Filter> filters(String name, int features) {
+    if (name.equals("MMP")) {
+      AddExpression constant = new AddExpression();
+      constant.setExpression("sqrt(" + features + ")");
+      return List.of(new Standardize(), constant);
+    }
+    return name.equals("BPMLL") ? List.of(new Normalize(), new Center()) : List.of();
   }
 
   static <T extends LabelPowerset> T seeded(T learner) {
@@ -122,8 +133,10 @@ public class PlainMulan {
       case "BRkNN k=5 extension=b":
         return new BRkNN(5, BRkNN.ExtensionType.EXTB);
       case "BPMLL":
-        return new BPMLL(0);
-      case "BPMLL hidden=4 epochs=5 rate=0.1":
+        BPMLL centred = new BPMLL(0);
+        centred.setNormalizeAttributes(false);
+        return centred;
+      case "BPMLL hidden=4 epochs=5 rate=0.1 centre=False":
         BPMLL network = new BPMLL(0);
         network.setHiddenLayers(new int[] {4});
         network.setTrainingEpochs(5);
@@ -134,14 +147,14 @@ public class PlainMulan {
             new mulan.evaluation.loss.RankingLoss(), MMPUpdateRuleType.UniformUpdate, 0);
       case "MMP update=max loss=one_error standardize=False":
         return new MMPLearner(new mulan.evaluation.loss.OneError(), MMPUpdateRuleType.MaxUpdate, 0);
-      case "AdaBoostMH":
+      case "IncludeLabels base=AdaBoostM1":
         return new AdaBoostMH();
       case "IncludeLabels":
         return new IncludeLabelsClassifier(new J48());
       case "Stacking":
         return new MultiLabelStacking(base, logistic());
       case "HOMER":
-        return new HOMER(new BinaryRelevance(new J48()), 3, HierarchyBuilder.Method.Clustering);
+        return new HOMER(new BinaryRelevance(base), 3, HierarchyBuilder.Method.Clustering);
       case "HMC":
         return new HMC(new BinaryRelevance(base));
       case "OneThreshold":
@@ -158,10 +171,6 @@ public class PlainMulan {
         return new MultiClassLearner(base, new Copy());
       case "CopyWeight":
         return new MultiClassLearner(new J48(), new CopyWeight());
-      case "SelectMax":
-        return new MultiClassLearner(base, new SelectBasedOnFrequency(SelectionType.MAX));
-      case "SelectMin":
-        return new MultiClassLearner(base, new SelectBasedOnFrequency(SelectionType.MIN));
       case "Ignore":
         return new MultiClassLearner(base, new Ignore());
       default:

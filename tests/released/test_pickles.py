@@ -139,7 +139,9 @@ def test_the_other_objects_equal_those_made_now(stored, tmp_path):
     elif name == "Learner with an object":
         assert len(ms.cross_validate(ms.load(X, Y), thing, 2).scores) == 2
     elif name.startswith("Learner "):
-        now = ms.Learner(name.removeprefix("Learner "))
+        # A stored HOMER keeps the default base that it had.
+        text = name.replace("HOMER", "HOMER base=weka.classifiers.trees.J48")
+        now = ms.Learner(text.removeprefix("Learner "))
         assert (thing, repr(thing)) == (now, repr(now))
     elif name == "describe()":
         assert (thing, repr(thing)) == (ms.describe(Y), repr(ms.describe(Y)))

@@ -61,23 +61,30 @@ class SklearnLearner:
         self, features: Any, table: Table, rows: Rows, groups: Rows | None, seed: int
     ) -> tuple[Callable[[Rows], Predictions], dict[str, str]]:
         """What predicts some rows of the table, and the values that a search chose."""
+        fitted, chosen = self.fitted(features, table, rows, groups, seed)
+        return lambda test: fitted.predict(features[test], len(table.label_columns)), chosen
+
+    def fitted(
+        self, features: Any, table: Table, rows: Rows, groups: Rows | None, seed: int
+    ) -> tuple["SklearnLearner", dict[str, str]]:
+        """A trained copy, and the values that a search chose."""
         from mlstrat_weka.evaluation.learning.searches import give_groups, last_step, seeded
 
         with self._explained():
             estimator = seeded(self.estimator, seed)
             keywords = {} if groups is None else give_groups(estimator, groups[rows], seed)
             estimator.fit(features[rows], truth_in(table, rows).astype(np.int64), **keywords)
+        best = getattr(last_step(estimator)[1], "best_params_", {})
+        chosen = {name: " ".join(str(value).split()) for name, value in best.items()}
+        return SklearnLearner(estimator), chosen
 
-        def predict(test: Rows) -> Predictions:
-            with self._explained():
-                predictions = _predict(estimator, features[test])
-            for output, values in predictions.items():
-                if values.shape != (len(test), len(table.label_columns)) or np.isnan(values).any():
-                    raise InputError(f"the {output} of {self} lack a number for some row or label")
-            return predictions
-
-        chosen = getattr(last_step(estimator)[1], "best_params_", {})
-        return predict, {name: " ".join(str(value).split()) for name, value in chosen.items()}
+    def predict(self, features: Any, n_labels: int) -> Predictions:
+        with self._explained():
+            predictions = _predict(self.estimator, features)
+        for output, values in predictions.items():
+            if values.shape != (features.shape[0], n_labels) or np.isnan(values).any():
+                raise InputError(f"the {output} of {self} lack a number for some row or label")
+        return predictions
 
     @contextmanager
     def _explained(self) -> Iterator[None]:

@@ -14,15 +14,15 @@ from sklearn.metrics import accuracy_score
 from sklearn.utils.validation import check_is_fitted
 
 from mlstrat_weka.bridge.instances import check_mulan_labels
-from mlstrat_weka.bridge.learners import Learner
 from mlstrat_weka.bridge.measures import Output, Predictions
-from mlstrat_weka.bridge.training import as_text, deserialize
+from mlstrat_weka.bridge.own_learners import is_on_users_classpath
 from mlstrat_weka.data.dataset import Dataset
 from mlstrat_weka.data.row_index import shared_index
 from mlstrat_weka.errors import InputError
 from mlstrat_weka.evaluation.header import feature_columns
+from mlstrat_weka.evaluation.learning.choice import AnyLearner, as_learner
 from mlstrat_weka.evaluation.learning.table_rows import TableRows
-from mlstrat_weka.evaluation.learning.tuning import Tuned, java_learner
+from mlstrat_weka.evaluation.learning.tuning import java_learner
 from mlstrat_weka.evaluation.models.label_values import as_classes, cells_in, values_in
 from mlstrat_weka.evaluation.models.model import Model, fit_model, read_model
 from mlstrat_weka.evaluation.models.new_rows import read_rows
@@ -183,9 +183,13 @@ class JavaClassifier(Stored, ClassifierMixin, BaseEstimator):  # type: ignore[mi
         return pd.concat(frames, axis=1).rename_axis("row")
 
     def as_text(self) -> str:
-        """The trained model for people to read: the tree of MLC45, or the rules of MMAC."""
+        """The trained model for people to read.
+
+        That is the base models of BR, CC and LP, the tree of MLC45, the rules of MMAC, or what your
+        own class's ``toString`` gives.
+        """
         check_is_fitted(self)
-        return as_text(deserialize(self._model.learner, self._model.content, self._model.trusted))
+        return self._model.as_text()
 
     def save(self, path: str | os.PathLike[str], *, force: bool = False) -> None:
         """Write the model file that ``load_model`` and ``mlstrat predict`` read.
@@ -201,14 +205,21 @@ class JavaClassifier(Stored, ClassifierMixin, BaseEstimator):  # type: ignore[mi
         with new_file(Path(path), force=force, inputs=[]) as unfinished:
             unfinished.write_bytes(self._model.to_bytes())
 
-    def java_learner(self) -> Learner | Tuned:
+    def java_learner(self) -> AnyLearner:
+        if hasattr(self.learner, "fit"):
+            if self._options or self.base is not None or self.threshold is not None:
+                raise InputError("an estimator takes no options here. Set its own parameters")
+            return as_learner(self.learner)[0]
         threshold = {} if self.threshold is None else {"threshold": self.threshold}
         return java_learner(self._named(), self.base, **self._options, **threshold)
 
     def java_seed(self) -> int:
         if not isinstance(self.random_state, int | np.integer | None):
             raise InputError(f"random_state must be a whole number, not {self.random_state!r}")
-        return int(self.random_state or 0)
+        seed = int(self.random_state or 0)
+        if isinstance(self.learner, JavaClassifier):
+            seed += self.learner.java_seed()
+        return seed
 
     def _named(self) -> object:
         return self.learner
@@ -226,8 +237,10 @@ class JavaClassifier(Stored, ClassifierMixin, BaseEstimator):  # type: ignore[mi
 
     def _output(self, X: Any, output: Output) -> NDArray[Any]:
         if output not in (predictions := self._outputs(X)):
-            hint = ". RCut over it chooses the best-ranked labels" * (output == "bipartition")
-            raise InputError(f"{self._model.learner.split()[0]} gives no {output}{hint}")
+            problem = f"{self._model.learner.split()[0]} gives no {output}"
+            if output == "bipartition":
+                problem += ". RCut over it chooses the best-ranked labels"
+            raise InputError(problem)
         return predictions[output]
 
     def _outputs(self, X: Any) -> Predictions:
@@ -262,9 +275,9 @@ class MulanClassifier(JavaClassifier):
 
     Parameters
     ----------
-    learner : str, Learner or Java object, default "BR"
+    learner : str, Learner, Java object or estimator, default "BR"
         A name with any options, such as ``"MLkNN k=10"``. With ``"MLkNN k=5|10"``, ``fit``
-        tunes the option.
+        tunes the option. Give a scikit-learn estimator to save it as a model file.
     base : str or None, default None
         A Weka classifier with its options, such as ``"J48 -C 0.1"``. None leaves the learner's
         default.
@@ -319,7 +332,10 @@ class MekaClassifier(JavaClassifier):
     def _named(self) -> object:
         if not isinstance(self.learner, str):
             return self.learner
-        return f"meka.{self.learner.strip().removeprefix('meka.')}"
+        text = self.learner.strip()
+        if is_on_users_classpath(text.partition(" ")[0]):
+            return text
+        return f"meka.{text.removeprefix('meka.')}"
 
 
 def load_model(
@@ -332,8 +348,8 @@ def load_model(
     path : str or path
         The file.
     trust : bool, default False
-        Accept any Java class in it, as a base classifier from a Weka package needs. A file can then
-        run any code, like a pickle.
+        Accept any class in it, as your own learner or a base from a Weka package needs. A file can
+        then run any code, like a pickle.
     """
     model = read_model(Path(path), trust)
     kind = MekaClassifier if model.learner.startswith("meka.") else MulanClassifier

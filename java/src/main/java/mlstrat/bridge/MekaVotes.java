@@ -37,8 +37,8 @@ final class MekaVotes {
     return learner instanceof RandomSubspaceML ? sum : sum / members.length;
   }
 
-  /** MEKA has no getters for these. Its version is pinned. */
-  private static Object field(Class<?> type, String name, Object owner)
+  /** For what MEKA and Mulan have no getters. Their versions are pinned. */
+  static Object field(Class<?> type, String name, Object owner)
       throws ReflectiveOperationException {
     Field field = type.getDeclaredField(name);
     field.setAccessible(true);

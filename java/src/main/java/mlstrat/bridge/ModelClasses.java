@@ -32,6 +32,7 @@ final class ModelClasses implements ObjectInputFilter {
               + "|weka\\.core\\.(matrix|neighboursearch|stemmers|tokenizers)\\..+"
               + "|weka\\.core\\.(\\w*(Instances?|Distance|Locator|AttributeInfo|AttributeMetaInfo)"
               + "|Attribute|AttributeStats|Range|SingleIndex|SelectedTag|Tag|Queue|FastVector"
+              + "|DictionaryBuilder"
               + "|Capabilities|ProtectedProperties|stopwords\\.(Null|Rainbow|AbstractStopwords))"
               + "(\\$.+)?");
 

@@ -58,14 +58,9 @@ public final class Trained {
         });
   }
 
-  /** The model as its learner prints it, or null if that is only its class and address. */
-  public String text() {
-    MultiLabelLearner inner = learner;
-    while (inner instanceof Wrapper) {
-      inner = ((Wrapper) inner).getBaseLearner();
-    }
-    String text = inner.toString();
-    return text.startsWith(inner.getClass().getName() + "@") ? null : text;
+  /** The model for people to read, or null if it has no such form. */
+  public String text(String[] labels) throws ReflectiveOperationException {
+    return ModelText.of(learner, labels);
   }
 
   private static MultiLabelLearner readAnything(byte[] content) throws Exception {

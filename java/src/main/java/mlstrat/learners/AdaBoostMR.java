@@ -1,6 +1,7 @@
 package mlstrat.learners;
 
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import weka.core.Instance;
 
@@ -42,8 +43,8 @@ public final class AdaBoostMR extends Ranker {
     PairWeights weights = new PairWeights(examples);
     while (stumps.size() < rounds) {
       stopIfInterrupted();
-      Stump stump = new Stump(columns, weights.pulls());
-      double edge = Math.min(stump.edge, GREATEST_EDGE);
+      Stump stump = new Stump(columns, weights.pulls(), new SignVotes());
+      double edge = Math.min(stump.merit, GREATEST_EDGE);
       double alpha = StrictMath.log((1 + edge) / (1 - edge)) / 2;
       stumps.add(stump);
       alphas.add(alpha);
@@ -67,5 +68,26 @@ public final class AdaBoostMR extends Ranker {
   @Override
   public String globalInfo() {
     return "Boosts decision stumps so that a row's labels rank above its other labels.";
+  }
+
+  /**
+   * Votes 1 or -1. The merit is the edge: the weight of the pairs that the votes order rightly,
+   * less that of those ordered wrongly.
+   */
+  private static final class SignVotes implements Stump.Voting {
+    @Override
+    public double merit(double[] pulls) {
+      double edge = 0;
+      for (double pull : pulls) {
+        edge += Math.abs(pull);
+      }
+      return edge;
+    }
+
+    @Override
+    public double[] votes(double[] pulls) {
+      // A sum found by subtraction may be a rounding error where it should be 0.
+      return Arrays.stream(pulls).map(p -> Math.abs(p) < 1e-14 ? 0 : Math.signum(p)).toArray();
+    }
   }
 }

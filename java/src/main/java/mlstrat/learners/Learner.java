@@ -5,7 +5,7 @@ import mulan.classifier.MultiLabelLearnerBase;
 import mulan.data.MultiLabelInstances;
 import weka.core.TechnicalInformation;
 
-/** What the four learners share. */
+/** What the learners of this package share. */
 abstract class Learner extends MultiLabelLearnerBase {
   private static final long serialVersionUID = 1L;
 

@@ -16,7 +16,7 @@ import weka.core.Instance;
  *
  * <p>A label's confidence is its share of the leaf's rows, and the leaf's set has the labels of at
  * least half. A row whose tested value is missing goes down every branch in proportion. Pruning
- * replaces subtrees by C4.5's pessimistic estimate, where a row is wrong unless its set is right.
+ * replaces subtrees by C4.5's pessimistic estimate of the errors, label by label.
  */
 @SuppressWarnings("checkstyle:AbbreviationAsWordInName")
 public final class MLC45 extends Learner {
@@ -25,6 +25,9 @@ public final class MLC45 extends Learner {
   private final int leastRows;
   private final double confidence;
   private Node root;
+
+  /** Each label's share of all training rows. */
+  private transient double[] overall;
 
   /** Uses C4.5's defaults: 2 rows and a confidence of 0.25. */
   public MLC45() {
@@ -46,7 +49,9 @@ public final class MLC45 extends Learner {
 
   @Override
   void learn(Examples examples) throws InterruptedException {
-    root = grow(examples, examples.counts(), examples.columns());
+    double[][] counts = examples.counts();
+    overall = new Node(Vectors.sum(counts, numLabels + 1)).shares;
+    root = grow(examples, counts, examples.columns());
   }
 
   /** The counts are null for the rows that do not reach this node. */
@@ -60,9 +65,8 @@ public final class MLC45 extends Learner {
       boolean isRight = Arrays.equals(examples.labels[row], node.labelset());
       node.wrong += isRight ? 0 : TreeSplit.weight(counts[row]);
     }
-    node.expectedWrong = node.wrong;
     if (confidence > 0) {
-      node.expectedWrong += Stats.addErrs(node.weight, node.wrong, (float) confidence);
+      node.expectedErrors = expectedErrors(node);
     }
 
     List<Column> columns = new ArrayList<>();
@@ -96,13 +100,31 @@ public final class MLC45 extends Learner {
       child.condition = condition;
       node.children.add(child);
     }
-    double ofSubtree = node.children.stream().mapToDouble(child -> child.expectedWrong).sum();
-    if (confidence > 0 && node.expectedWrong <= ofSubtree) {
+    double ofSubtree = node.children.stream().mapToDouble(child -> child.expectedErrors).sum();
+    if (confidence > 0 && node.expectedErrors <= ofSubtree) {
       node.children.clear();
     } else {
-      node.expectedWrong = ofSubtree;
+      node.expectedErrors = ofSubtree;
     }
     return node;
+  }
+
+  /**
+   * The leaf's errors, and C4.5's allowance for further ones, summed over the labels.
+   *
+   * <p>The allowance is about one error even where none was seen. Charged in full for each of many
+   * rare labels, it would prune the whole tree. So it is scaled by the label's variance among all
+   * training rows, and is whole for a label that half of them have.
+   */
+  private double expectedErrors(Node leaf) {
+    double expected = 0;
+    for (int label = 0; label < numLabels; label++) {
+      double share = leaf.shares[label];
+      double errors = leaf.weight * Math.max(0, Math.min(share, 1 - share));
+      double allowance = Stats.addErrs(leaf.weight, errors, (float) confidence);
+      expected += errors + 4 * overall[label] * (1 - overall[label]) * allowance;
+    }
+    return expected;
   }
 
   @Override
@@ -151,7 +173,7 @@ public final class MLC45 extends Learner {
     Condition condition;
 
     double wrong;
-    transient double expectedWrong;
+    transient double expectedErrors;
 
     Node(double[] counts) {
       weight = TreeSplit.weight(counts);

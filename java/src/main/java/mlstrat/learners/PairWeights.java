@@ -24,7 +24,7 @@ final class PairWeights {
     normalize();
   }
 
-  /** See {@link Stump#Stump}. */
+  /** Half the weight of a row's pairs that hold a label, negative where the row lacks it. */
   double[][] pulls() {
     double[][] pulls = new double[labels.length][labels[0].length];
     for (int row = 0; row < labels.length; row++) {

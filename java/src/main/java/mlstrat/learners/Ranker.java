@@ -64,12 +64,13 @@ abstract class Ranker extends Learner {
     double[] inputs = withIntercept(scores);
     double threshold =
         IntStream.range(0, inputs.length).mapToDouble(i -> inputs[i] * thresholdWeights[i]).sum();
-    // The logistic function would round far scores to 0 or 1, and so lose their order.
     return new MultiLabelOutput(
-        Arrays.stream(scores)
-            .map(score -> 0.5 + 0.5 * (score - threshold) / (1 + Math.abs(score - threshold)))
-            .toArray(),
-        0.5);
+        Arrays.stream(scores).map(score -> confidence(score - threshold)).toArray(), 0.5);
+  }
+
+  /** The logistic function would round far scores to 0 or 1, and so lose their order. */
+  static double confidence(double aboveThreshold) {
+    return 0.5 + 0.5 * aboveThreshold / (1 + Math.abs(aboveThreshold));
   }
 
   private static double[] withIntercept(double[] scores) {

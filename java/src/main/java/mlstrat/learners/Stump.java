@@ -9,59 +9,63 @@ import weka.core.Instance;
 final class Stump implements Serializable {
   private static final long serialVersionUID = 1L;
 
+  /** What a booster makes of one side of a test, from the sum of the vectors of its rows. */
+  interface Voting {
+    double merit(double[] sum);
+
+    double[] votes(double[] sum);
+  }
+
   /** Null where no feature varies. All rows then get the same votes. */
   private Condition condition;
 
   private double[][] votes;
 
-  /** The weight of the pairs that the votes order rightly, less that of those ordered wrongly. */
-  transient double edge;
+  /** The sum over the three sides. */
+  transient double merit;
 
-  /**
-   * Finds the stump with the greatest edge. A pull is half the weight of a row's pairs that hold a
-   * label, and is negative where the row lacks the label.
-   */
-  Stump(List<Column> columns, double[][] pulls) {
-    double[] total = Vectors.sum(pulls, pulls[0].length);
-    votes = new double[][] {total};
-    edge = Arrays.stream(total).map(Math::abs).sum();
+  /** The sums of the sides of the best test so far. */
+  private transient double[][] sides;
+
+  /** Finds the stump with the greatest merit, given a vector for each row. */
+  Stump(List<Column> columns, double[][] vectors, Voting voting) {
+    double[] total = Vectors.sum(vectors, vectors[0].length);
+    sides = new double[][] {total};
+    merit = voting.merit(total);
     for (Column column : columns) {
-      consider(column, pulls, total);
+      consider(column, vectors, total, voting);
     }
-    for (double[] sums : votes) {
-      // A sum found by subtraction may be a rounding error where it should be 0.
-      Arrays.setAll(sums, l -> Math.abs(sums[l]) < 1e-14 ? 0 : Math.signum(sums[l]));
-    }
+    votes = Arrays.stream(sides).map(voting::votes).toArray(double[][]::new);
   }
 
-  private void consider(Column column, double[][] pulls, double[] total) {
-    double[] known = column.known(pulls, total);
+  private void consider(Column column, double[][] vectors, double[] total, Voting voting) {
+    double[] known = column.known(vectors, total);
     double[] missing = Vectors.add(total.clone(), -1, known);
-    double ofMissing = Arrays.stream(missing).map(Math::abs).sum();
+    double ofMissing = voting.merit(missing);
     double[] below = new double[total.length];
+    double[] failing = new double[total.length];
     boolean isNominal = column.attribute.isNominal();
     column.forEachValue(
-        pulls,
+        vectors,
         known,
         (value, sum, cut) -> {
           double[] passing = isNominal ? sum : Vectors.add(below, 1, sum);
-          double found = ofMissing;
-          for (int label = 0; label < known.length; label++) {
-            found += Math.abs(passing[label]) + Math.abs(known[label] - passing[label]);
+          for (int place = 0; place < failing.length; place++) {
+            failing[place] = known[place] - passing[place];
           }
-          if (found > edge + 1e-12) {
-            edge = found;
+          double found = ofMissing + voting.merit(passing) + voting.merit(failing);
+          if (found > merit + 1e-12) {
+            merit = found;
             condition =
                 isNominal
                     ? Condition.is(column.attribute, value)
                     : Condition.between(column.attribute, Double.NaN, cut);
-            double[] failing = Vectors.add(known.clone(), -1, passing);
-            votes = new double[][] {passing.clone(), failing, missing};
+            sides = new double[][] {passing.clone(), failing.clone(), missing};
           }
         });
   }
 
-  /** For each label 1 or -1, or 0 where the training rows gave no reason for either. */
+  /** A vote for each label. It is 0 where the training rows gave no reason for any other. */
   double[] votes(Instance row) {
     if (condition == null || condition.holds(row)) {
       return votes[0];

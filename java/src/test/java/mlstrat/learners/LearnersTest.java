@@ -18,7 +18,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 import weka.core.Instance;
 import weka.core.SparseInstance;
 
-/** What all four promise. */
+/** What all five promise. */
 @ParameterizedClass
 @MethodSource("learners")
 class LearnersTest {
@@ -31,7 +31,7 @@ class LearnersTest {
   }
 
   static List<MultiLabelLearner> learners() {
-    return List.of(new MLC45(), new AdaBoostMR(30), new RankSVM(), new MMAC());
+    return List.of(new MLC45(), new AdaBoostMH(30), new AdaBoostMR(30), new RankSVM(), new MMAC());
   }
 
   private double[][] confidences(MultiLabelLearner trained) throws Exception {
