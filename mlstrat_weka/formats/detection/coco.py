@@ -188,6 +188,9 @@ def read_coco_folder(folder: Path, files: Sequence[PurePosixPath], encoding: str
             by_part[part] = folder / file, document
     if not by_part:
         return None
+    for file in candidates:
+        if PART_NAME.fullmatch(file.parts[0]) and file.parts[0] not in by_part:
+            raise InputError(f"{folder / file} is not a COCO file, as those of the other parts are")
     not_annotated = [
         str(file)
         for file in files

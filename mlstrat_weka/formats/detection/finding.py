@@ -51,10 +51,10 @@ def files_under(top: Path) -> list[PurePosixPath]:
             continue
         seen.add(real)
         for entry in _entries(folder):
-            if not entry.is_dir():
-                names.append(prefix + entry.name)
-            elif not entry.is_symlink():
+            if entry.is_dir(follow_symlinks=False):
                 folders.append(f"{prefix}{entry.name}/")
+            elif not (entry.is_symlink() and Path(entry.path).is_dir()):
+                names.append(prefix + entry.name)
             elif not _leads_back(top, prefix, Path(entry.path).resolve()):
                 links.append(f"{prefix}{entry.name}/")
     return [PurePosixPath(name) for name in sorted(names)]

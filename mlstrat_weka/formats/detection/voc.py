@@ -3,8 +3,8 @@
 import re
 from collections.abc import Collection, Sequence
 from contextlib import suppress
-from itertools import combinations
-from pathlib import Path, PurePosixPath
+from itertools import chain, combinations
+from pathlib import Path, PurePosixPath, PureWindowsPath
 from typing import NamedTuple
 
 from defusedxml import ElementTree
@@ -56,11 +56,7 @@ class VocSet(ImageSet):
         self, path: Path, annotations: str, files: Sequence[PurePosixPath], encoding: str
     ) -> None:
         """``annotations`` is the folder of the XML files, and ``files`` all those in ``path``."""
-        xml_files = {
-            _stem(file, annotations): file
-            for file in files
-            if has(file, ".xml") and file.is_relative_to(annotations)
-        }
+        xml_files = _xml_files(path, annotations, files)
         self._stems = sorted(xml_files)
         self._encoding = encoding
         read = [_read_xml(path / xml_files[stem], encoding) for stem in self._stems]
@@ -80,27 +76,27 @@ class VocSet(ImageSet):
 
     def own_parts(self) -> OwnParts | None:
         lists = _lists_in(self.paths[0])
-        held = {name: _parts_held(name, self.labels.names) for name in lists}
-        names = in_usual_order(name for name in lists if held[name] == (name,) or name == "dev")
-        if not names and self._folder_parts:
-            return listed_parts(self._folder_parts)
-        if not names and not any(held.values()):
-            folds = [name for name in lists if name.startswith("fold")]
-            return listed_parts({name: self._rows_listed(lists[name]) for name in folds or lists})
+        trained_on = [name for name in lists if _is_trained_on(name, self.labels.names)]
+        names = in_usual_order(name for name in lists if PART_NAME.fullmatch(name) or name == "dev")
+        if not trained_on:
+            names = [name for name in lists if name.startswith("fold")] + names
+        if not (names or trained_on):
+            if self._folder_parts:
+                return listed_parts(self._folder_parts)
+            names = list(lists)
+        parts = {name: self._rows_listed(lists[name]) for name in names}
+        for twin, name in combinations(names, 2):
+            if twin[:3].lower() == name[:3].lower() == "val" and parts.get(twin) == parts[name]:
+                del parts[twin]  # One part under two names, such as val and validation.
+        if not trained_on:
+            return listed_parts(parts)
 
         # Trainers also learn from trainval and the lists by class. So what those have beyond the
         # parts that they stand for is training data, even if it is in the test part too.
-        parts = {name: self._rows_listed(lists[name]) for name in names}
-        for twin, name in combinations(names, 2):
-            if twin[:3].lower() == name[:3].lower() and parts.get(twin) == parts[name]:
-                del parts[twin]  # One part under two names, such as val and validation.
-        untested = {row for name in parts if "test" not in name.lower() for row in parts[name]}
-        further: dict[int, None] = {}
-        for name, file in lists.items():
-            if name not in names and "train" in (part.lower() for part in held[name] or ()):
-                further |= {row: None for row in self._rows_listed(file) if row not in untested}
-        training = next((name for name in parts if name.lower().startswith("train")), "train")
-        training_rows = parts.pop(training, []) + list(further)
+        known = {row for name in parts if "test" not in name.lower() for row in parts[name]}
+        listed = {row for name in trained_on for row in self._rows_listed(lists[name])}
+        training = min(trained_on, key=lambda name: (name not in parts, len(name)))
+        training_rows = parts.pop(training, []) + sorted(listed - known)
         return listed_parts({training: training_rows} | parts)
 
     def copy(self) -> Copy:
@@ -138,8 +134,7 @@ class VocSet(ImageSet):
             if PART_NAME.fullmatch(name):
                 stems = [stem for _, stem in filled_lines(file, self._encoding)]
                 # A list that names annotated images in another way is faulty, not withheld.
-                words = {word for stem in stems for word in (stem, *re.split(r"[\s./\\]", stem))}
-                if known.isdisjoint(words | {PurePosixPath(stem).stem for stem in stems}):
+                if known.isdisjoint(chain.from_iterable(map(_possible_names, stems))):
                     withheld.update(stems)
         return withheld
 
@@ -189,6 +184,24 @@ def annotation_folder(files: Sequence[PurePosixPath], is_yolo: bool) -> str | No
     return None
 
 
+def _xml_files(
+    path: Path, annotations: str, files: Sequence[PurePosixPath]
+) -> dict[str, PurePosixPath]:
+    """By the name that lists give to each image."""
+    found = {}
+    for file in files:
+        if not has(file, ".xml"):
+            continue
+        if file.is_relative_to(annotations):
+            found[str(file.relative_to(annotations).with_suffix(""))] = file
+        elif PART_NAME.fullmatch(file.parts[0]):
+            raise InputError(
+                f"{path} has XML files both in {annotations} and in {file.parts[0]}. Move them "
+                "all to one of the two places, or give just the folder to read"
+            )
+    return found
+
+
 def _lists_in(folder: Path) -> dict[str, Path]:
     return {file.stem: file for file in sorted((folder / _LISTS).glob("[!.]*.txt"))}
 
@@ -201,8 +214,15 @@ def _parts_held(name: str, classes: Collection[str]) -> tuple[str, ...] | None:
     return parts_in_list(name)
 
 
-def _stem(file: PurePosixPath, folder: str) -> str:
-    return str(file.relative_to(folder).with_suffix(""))
+def _is_trained_on(name: str, classes: Collection[str]) -> bool:
+    parts = _parts_held(name, classes) or ()
+    return any(part.lower().startswith("train") for part in parts)
+
+
+def _possible_names(line: str) -> list[str]:
+    """What a list's line may call its image, if it has a folder, a suffix or a further cell."""
+    paths = [PureWindowsPath(line), PureWindowsPath(line.split()[0])]
+    return [name for path in paths for name in (path.name, path.stem)]
 
 
 def _without_kind(file: PurePosixPath) -> str:

@@ -71,6 +71,8 @@ class _YoloCopy(ListCopy):
         return f"{part}.txt"
 
     def earlier_lists(self, folder: Path) -> dict[str, tuple[str, ...]]:
+        if not self.roles:  # Folds have YAML files of their own, so no trainer mixes them up.
+            return {}
         lists = {}
         for file in folder.glob("*.txt"):
             parts = parts_in_list(file.stem)

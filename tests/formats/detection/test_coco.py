@@ -161,9 +161,12 @@ def test_a_file_whose_annotations_are_withheld_gives_no_rows(tmp_path, annotatio
     assert boxes_in(data) == BOXES
 
 
-def test_a_folder_with_two_files_for_a_part_is_refused(tmp_path):
-    for name in "instances", "keypoints":
-        write_coco(tmp_path / "train" / f"{name}.json")
+def test_a_folder_with_a_damaged_file_or_two_files_for_a_part_is_refused(tmp_path):
+    write_coco(tmp_path / "train" / "instances.json")
+    write(tmp_path / "valid" / "instances.json", "")
+    with pytest.raises(ms.InputError, match=r"valid.instances\.json is not a COCO file"):
+        ms.load(tmp_path)
+    write_coco(tmp_path / "train" / "keypoints.json")
     with pytest.raises(ms.InputError, match="more than one COCO file"):
         ms.load(tmp_path)
 

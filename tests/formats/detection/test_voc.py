@@ -97,6 +97,12 @@ def test_a_listed_part_with_no_xml_file_is_not_annotated(tmp_path):
         ms.check(ms.load(tmp_path))
 
 
+def test_a_part_beside_the_annotations_folder_is_not_passed_over(tmp_path):
+    write_voc(write_voc(tmp_path) / "test", list(BOXES)[:2])
+    with pytest.raises(ms.InputError, match="both in Annotations and in test"):
+        ms.load(tmp_path)
+
+
 def test_xml_is_read_in_the_encoding_that_it_declares_or_that_is_given(tmp_path):
     text = "<annotation><object><name>\u8682\u8681</name></object></annotation>"
     declared = f'<?xml version="1.0" encoding="gb2312"?>{text}'
