@@ -7,6 +7,7 @@ import pandas as pd
 import pytest
 
 import mlstrat_weka as ms
+from benchmarks.detection import with_rare_classes
 from tests.generated_labels import counts_per_part, long_tailed, misplaced
 from tests.methods.oracle import columns_to_share, least_misplaced, small_case
 from tests.real_data import load_set, patients
@@ -165,3 +166,11 @@ def test_one_group_of_two_rows_costs_next_to_nothing(datasets):
         labels = load_set(name).labels
         paired = ms.stratify(labels, groups=np.arange(len(labels)).clip(min=1))
         assert paired.quality.misplaced <= 1.1 * ms.stratify(labels).quality.misplaced
+
+
+@pytest.mark.parametrize("seed", [13, 15])
+def test_many_rare_classes_are_exact_in_boxes_and_in_images(seed):
+    boxes = with_rare_classes(seed)
+    assignment = ms.stratify(boxes, (80, 10, 10), counts=True, seed=seed).assignment
+    assert misplaced(boxes, assignment, TENTHS) == 0
+    assert misplaced((boxes > 0).astype(int), assignment, TENTHS) == 0

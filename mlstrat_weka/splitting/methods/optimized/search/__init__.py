@@ -5,6 +5,8 @@
 3. ``annealing`` also trades units of unlike sizes, and ``swaps`` then mends its result.
 4. The better of the two gets the rest of the budget.
 5. If the sizes are still off, ``enumeration`` looks for better ones, and the search starts there.
+
+Counts go through these steps together with their further columns, and alone if they stay inexact.
 """
 
 from collections.abc import Sequence
@@ -20,6 +22,9 @@ from mlstrat_weka.splitting.methods.optimized.search.swaps import Swaps
 from mlstrat_weka.splitting.methods.optimized.targets import with_labels_accepted
 
 _MOST_UNITS_TO_ENUMERATE, _MOST_UNITS_FOR_SIZES = 48, 500
+_TURNS, _EFFORT_OF_A_TURN = 4, 0.4
+_FURTHER_WEIGHT_IN_TURNS = 2
+"""An image often has several boxes of a class, which would outweigh its one mark as an image."""
 _SPARE_SIZE = 0.1
 """To differ from the earlier repeats, a part may miss its size by this much more of its share."""
 
@@ -34,8 +39,13 @@ def search(
     """
     columns = problem.columns
     if columns.are_counts and columns.n_labels < columns.n_asked:
-        # Counts are hard to balance, and would end up worse if the further columns joined at once.
         labels_alone = problem.only(np.arange(problem.units.n_labels) < columns.n_labels)
+        has_large_counts = (columns.resolutions[: columns.n_labels] > 1).any()
+        if len(first) > _MOST_UNITS_TO_ENUMERATE and not has_large_counts:
+            first = _with_all_columns_alike(problem, first, rng, effort, briefly)
+            if labels_alone.is_solved(first):
+                return first
+        # Counts come first, and those that are hard to balance do best with a search of their own.
         best = search(labels_alone, first, rng, effort, briefly=briefly)
         first = min(best, first, key=problem.score)
         if len(first) > _MOST_UNITS_TO_ENUMERATE and not labels_alone.is_solved(first):
@@ -46,6 +56,33 @@ def search(
         found = enumerated(sizes_alone, rng, effort)
         if found and problem.size_error(found[0]) < problem.size_error(best):
             best = _improved(problem, found[0], rng, effort, briefly)
+    return best
+
+
+def _with_all_columns_alike(
+    problem: Problem, first: Assignment, rng: Generator, effort: float, briefly: bool
+) -> Assignment:
+    """Search as if the further columns were labels, and then mend the labels at their cost.
+
+    Exact counts of boxes leave few swaps that could mend their images afterwards.
+    """
+    columns = problem.columns
+    weights = columns.weights.copy()
+    weights[columns.n_labels : columns.n_asked] *= _FURTHER_WEIGHT_IN_TURNS
+    alike = problem._replace(columns=columns._replace(n_labels=columns.n_asked, weights=weights))
+    latest = search(alike, first, rng, effort, briefly=briefly)
+    best = min(latest, first, key=problem.score)
+    # A turn at the labels leaves the further columns off. The next lets the labels slip again.
+    turns = [alike, problem] * _TURNS
+    if briefly:
+        turns = [problem]
+    for aim in turns:
+        if problem.is_solved(best):
+            break
+        swaps = Swaps(aim, latest, rng, effort * _EFFORT_OF_A_TURN)
+        swaps.run(briefly=briefly)
+        latest = swaps.best
+        best = min(latest, best, key=problem.score)
     return best
 
 
