@@ -8,9 +8,7 @@ from typing import Any, NamedTuple
 import pandas as pd
 
 LEFT_OUT = "left out"
-# The characters of small print that fit across the text of LaTeX's article, and the gap between
-# two columns. A table that is a little wider is shrunk.
-_PAGE_WIDTH = 92
+# Between two columns, in characters.
 _GAP = 2
 
 
@@ -43,10 +41,10 @@ class Grid:
     def n_lines(self) -> int:
         return 1 + sum(len(b.rows) + len(b.summary) + bool(b.heading) for b in self.blocks)
 
-    def panels(self) -> list["Grid"]:
+    def panels(self, page_width: int) -> list["Grid"]:
         """For a printed page: as few runs of the columns as fit it, to stand below each other.
 
-        Each has the first column too.
+        Each has the first column too. ``page_width`` is in characters.
         """
         widths = [len(heading) + _GAP for heading in self.header]
         for block in self.blocks:
@@ -54,11 +52,11 @@ class Grid:
                 for column, cell in enumerate(row):
                     widths[column] = max(widths[column], len(cell.text) + _GAP)
         first, *others = widths
-        if self.prose or sum(widths) <= _PAGE_WIDTH or len(others) < 2:
+        if self.prose or sum(widths) <= page_width or len(others) < 2:
             return [self]
         for n_panels in range(2, len(others) + 1):
             size = math.ceil(len(others) / n_panels)
-            if first + sum(max(others[place::size]) for place in range(size)) <= _PAGE_WIDTH:
+            if first + sum(max(others[place::size]) for place in range(size)) <= page_width:
                 break
         return [self._panel(start, start + size) for start in range(1, len(widths), size)]
 

@@ -13,12 +13,13 @@ from mlstrat_weka.study.records import Records, Tables, by_measure
 from mlstrat_weka.study.report.grid import Block, Cell, Grid, each
 from mlstrat_weka.study.thesis.protocol import BASELINE
 
-RATIOS = {"ld": "LD of the samples", "map_deviation": "MAP's deviation across folds"}
+RATIOS = {"ld": "LD of the samples", "map_deviation": "MAP's deviation"}
 NOTE = (
     "Each method's score minus that of random sampling, as a mean over the data sets, with its "
-    f"{CONFIDENCE:.0%} t interval. A multiple is a geometric mean. An interval covers both the "
-    "differences between the sets and each set's own uncertainty or, with a single set, only the "
-    "latter. Bold ones show a difference; they are not corrected for their number."
+    f"{CONFIDENCE:.0%} t interval. A multiple is a geometric mean, and MAP's deviation is that "
+    "across each method's own folds. An interval covers each set's own uncertainty and the "
+    "differences between the sets. Bold ones show a difference; they are not corrected for their "
+    "number."
 )
 
 
@@ -100,7 +101,7 @@ def verdict(record: dict[str, Any]) -> str:
 
 def _title(measure: str) -> str:
     if measure in RATIOS:
-        return f"{RATIOS[measure]}, as a multiple"
+        return f"{RATIOS[measure]} (multiple)"
     return measure_heading(measure).replace("Coverage", "Coverage per label")
 
 

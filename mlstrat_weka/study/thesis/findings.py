@@ -21,11 +21,8 @@ def findings(tables: Tables) -> Iterator[str]:
     others = {name: rows for name, rows in effects.items() if name not in ("map", *RATIOS)}
     if others:
         yield _on_other_measures(others, "other " if "map" in effects else "")
-    if "ld" in effects:
-        shown = _shown(
-            effects["ld"], f"than {BASELINE} sampling at keeping the labels' proportions"
-        )
-        yield f"Among the samples themselves, {shown}."
+    if "table-4.4" in tables:
+        yield _on_balance(tables["table-4.4"])
     if "folds" in tables:
         yield from _on_folds(tables["folds"], effects.get("map_deviation"))
 
@@ -46,6 +43,18 @@ def _on_other_measures(effects: dict[str, pd.DataFrame], other: str) -> str:
         return f"No method is shown to differ from {BASELINE} sampling in any {other}measure."
     clauses = [f"{clause} in {listed(own)}" for clause, own in titles.items()]
     return f"In the {other}measures, {'; '.join(clauses)}."
+
+
+def _on_balance(quality: pd.DataFrame) -> str:
+    """Says what was measured on these sets, which needs no interval."""
+    ld = quality.pivot(index="dataset", columns="method", values="ld")
+    methods = [name for name in quality["method"].unique() if (ld[name] < ld[BASELINE]).all()]
+    whose = listed(methods) if methods else "no method"
+    where = "this data set" if len(ld) == 1 else "every data set"
+    return (
+        f"The samples of {whose} kept the labels' proportions better than {BASELINE} samples on "
+        f"{where}."
+    )
 
 
 def _on_folds(folds: pd.DataFrame, deviations: pd.DataFrame | None) -> Iterator[str]:
