@@ -4,6 +4,7 @@ import os
 import re
 from collections.abc import Sequence
 from typing import Any
+from unicodedata import normalize
 
 import pandas as pd
 
@@ -131,7 +132,7 @@ def _numbers(heading: str, cells: "pd.Series[Any]", delimiter: str) -> "pd.Serie
     """The mean in each cell. A cell with none stays, and is refused if its measure is wanted."""
     if pd.api.types.is_numeric_dtype(cells):
         return cells
-    scores = [_SCORE.fullmatch(str(cell).strip()) for cell in cells]
+    scores = [_SCORE.fullmatch(normalize("NFKC", str(cell)).strip()) for cell in cells]
     means = typed_column(heading, [score[1] if score else "" for score in scores], delimiter, False)
     values = [
         mean if score or _is_empty(cell) else cell
