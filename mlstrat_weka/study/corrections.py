@@ -13,6 +13,7 @@ class Correction(NamedTuple):
 
 
 # A task is stored with the length of this list, so add to its end and never remove an entry.
+# A learner that gains an option has a new description, so its tasks run again in any case.
 CORRECTIONS = [
     Correction(r"^PS .* threshold=(?!0\.21$)", "PS ignored its threshold"),
     Correction(
@@ -21,7 +22,9 @@ CORRECTIONS = [
     ),
     Correction(r"\bAdaBoostMH\b", "AdaBoostMH was Mulan's, which often predicts a constant"),
     Correction(r"\bMLC45\b", "MLC45 pruned too little"),
-    Correction(r"\bHMC\b", "HMC failed on some hierarchies"),
+    Correction(r"(?<!meka\.)\b(HMC|HOMER)\b", "HMC and HOMER trained on nodes with no rows"),
+    Correction(r"\bMMP\b", "MMP had no bias"),
+    Correction(r"\bSelect(Max|Min)\b", "SelectMax and SelectMin could pick an absent label"),
 ]
 
 

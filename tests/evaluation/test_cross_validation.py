@@ -111,7 +111,7 @@ def test_every_average_over_labels_leaves_out_the_undefined_ones(awkward):
 
 
 def test_measures_that_a_learner_cannot_give_are_left_out_with_a_reason(data):
-    result = ms.cross_validate(data, "Copy", 2, measures="all")
+    result = ms.cross_validate(data, "MMP", 2, measures="all")
     ranking = [name for name, measure in MEASURES.items() if measure.needs == "ranking"]
     assert list(result.scores.columns[:-1]) == ranking
     assert result.left_out["micro_f1"] == "the learner gives no bipartition"

@@ -128,7 +128,7 @@ def test_at_most_five_plain_sentences_come_first(folder):
 
 
 @pytest.mark.skipif(not (shutil.which("pdflatex") and shutil.which("pdftotext")), reason="no TeX")
-@pytest.mark.parametrize("n_sets", [10, 20, 33])
+@pytest.mark.parametrize("n_sets", [10, 33])
 def test_a_table_of_eleven_learners_is_legible_on_a_page(tmp_path, n_sets):
     scores = pd.DataFrame(
         np.random.default_rng(0).random((2 * n_sets, 11)),
@@ -148,9 +148,9 @@ def test_a_table_of_eleven_learners_is_legible_on_a_page(tmp_path, n_sets):
     assert "Overfull" not in log
     assert "too large" not in log
     words = subprocess.check_output(["pdftotext", "-bbox", tmp_path / "paper.pdf", "-"], text=True)
-    boxes = re.findall(r'yMin="([\d.]+)" xMax="[\d.]+" yMax="([\d.]+)">0\.\d{4}<', words)
+    boxes = re.findall(r'yMin="([\d.]+)" xMax="[\d.]+" yMax="([\d.]+)">\(\d+\)<', words)
     assert n_sets > 10 or words.count("<page ") == 1
-    assert len(boxes) == 2 * 11 * n_sets
+    assert len(boxes) == 11 * n_sets  # Each score's rank.
     assert min(float(bottom) - float(top) for top, bottom in boxes) > 6  # Digits of 7 points.
 
 

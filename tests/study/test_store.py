@@ -108,7 +108,8 @@ def stored_by(release, learner, store):
         *(("0.2.0", f"meka.{name}") for name in ("RAkEL", "FW", "RandomSubspaceML", "RT")),
         ("0.2.0", "meka.BaggingML base=meka.RAkEL"),
         ("0.2.0", "SCut over=meka.RT"),
-        *(("0.2.0", name) for name in ("AdaBoostMH", "MLC45", "RCut over=MLC45")),
+        *(("0.2.0", name) for name in ("AdaBoostMH", "MLC45", "HMC", "HOMER", "SelectMin")),
+        *(("0.2.0", name) for name in ("MMP", "RCut over=MMP")),
     ],
 )
 def test_a_result_from_before_its_correction_runs_again_once(tmp_path, release, learner):
@@ -129,6 +130,7 @@ def test_a_result_from_before_its_correction_runs_again_once(tmp_path, release, 
         ("0.1.0", "PPT threshold=0.3"),
         ("0.1.0", "RAkEL"),
         ("0.2.0", "meka.RAkELd"),
+        ("0.2.0", "meka.HOMER"),
         ("0.2.0", "PS threshold=0.5"),
     ],
 )
