@@ -14,6 +14,7 @@ from mlstrat_weka.formats.arff.rows import RowReader
 from mlstrat_weka.formats.csv.reader import CsvSource
 
 _BLOCK_ROWS = 256
+_WIDE = 2000
 _Rows = NDArray[np.intp]
 
 
@@ -28,7 +29,8 @@ class Piece(NamedTuple):
 def scan(data: Dataset, wanted: set[str]) -> Iterator[Piece]:
     """Every cell of the ``wanted`` columns. The caller may remove columns from that set meanwhile.
 
-    Where the format has types, a column is removed from it as soon as it shows a fraction.
+    Where the format has types, a column is removed from it as soon as it shows a fraction. In very
+    wide data, so are the columns that are 0 in nearly every row.
     """
     source = data._source
     if isinstance(source, _Taken):
@@ -84,6 +86,14 @@ def _of_arff(source: ArffSource, wanted: set[str]) -> Iterator[Piece]:
     attributes = source.header.attributes
     # A bag of words has thousands of these, and they can name nothing.
     wanted -= {one.name for one in attributes if set(one.values) == {"0", "1"}}
+    if len(wanted) > _WIDE:
+        reader = RowReader(attributes, keep=_positions(source.names, wanted))
+        sparse = _SparseColumns(len(attributes))
+        for _, block, values in source._blocks(reader):
+            reader.forget_texts()
+            sparse.add(len(block.lines), block.columns, values)
+        numeric = {column for column, one in enumerate(attributes) if one.kind == "numeric"}
+        wanted -= {source.names[column] for column in numeric.intersection(sparse.dull())}
     if not wanted:
         return
     reader = RowReader(attributes, keep=_positions(source.names, wanted))
@@ -103,6 +113,10 @@ def _of_arff(source: ArffSource, wanted: set[str]) -> Iterator[Piece]:
 def _of_memory(data: Dataset, wanted: set[str]) -> Iterator[Piece]:
     table, numbers = data.table(), np.arange(data.labels.n_rows)
     names = [attribute.name for attribute in table.attributes]
+    if len(wanted) > _WIDE:
+        sparse = _SparseColumns(len(names))
+        sparse.add(len(numbers), table.indices, table.values)
+        wanted -= {names[one] for one in sparse.dull() if not table.attributes[one].values}
     # The table renames a feature that has a label's name, and takes vectors apart.
     in_table = wanted.intersection(names).difference(data.labels.names)
     for name in sorted(wanted - in_table):
@@ -111,6 +125,24 @@ def _of_memory(data: Dataset, wanted: set[str]) -> Iterator[Piece]:
     columns = _positions(names, in_table)
     for column, cells in _dense(len(numbers), rows, table.indices, table.values, columns):
         yield from _decoded(names[column], numbers, cells, table.attributes[column].values, wanted)
+
+
+class _SparseColumns:
+    """Spares us making thousands of columns dense, only to find them of no interest."""
+
+    def __init__(self, width: int) -> None:
+        self._n_rows = 0
+        self._n_filled = np.zeros(width, np.int64)
+        self._has_fractions = np.zeros(width, bool)
+
+    def add(self, n_rows: int, columns: NDArray[Any], values: NDArray[np.float64]) -> None:
+        self._n_rows += n_rows
+        self._n_filled += np.bincount(columns[values != 0], minlength=len(self._n_filled))
+        self._has_fractions[columns[values > np.floor(values)]] = True
+
+    def dull(self) -> list[int]:
+        is_rare = self._n_filled**2 < self._n_rows
+        return list(np.flatnonzero(is_rare | self._has_fractions).tolist())
 
 
 def _positions(names: Sequence[str], wanted: set[str]) -> list[int]:

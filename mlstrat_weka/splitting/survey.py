@@ -197,7 +197,7 @@ class _Tally:
 
     @property
     def is_decided(self) -> bool:
-        return self._is_unfit or self._has_plenty
+        return self._is_unfit or (self._has_plenty and not self._is_one_per_part)
 
     @property
     def is_complete(self) -> bool:

@@ -326,6 +326,28 @@ def test_python_checks_a_split_and_its_call_makes_a_clean_one():
     assert "'patient': " in str(ms.check(some, np.arange(99) % 2))
 
 
+@pytest.mark.parametrize("suffix", [None, "arff"])
+def test_groups_are_found_among_thousands_of_sparse_columns(suffix):
+    rows = np.arange(60)
+    X = np.zeros((60, 2100))
+    X[rows, rows], X[:, -1] = 0.5, rows // 2
+    data = ms.load(X, rows // 30)
+    if suffix:
+        header = "".join(f"@attribute x{column} numeric\n" for column in range(2100))
+        lines = "".join(f"{{{row} 0.5,2099 {row // 2},2100 {row // 30}}}\n" for row in rows)
+        Path("x.arff").write_text(f"@relation x\n{header}@attribute y {{0,1}}\n@data\n{lines}")
+        data = ms.load("x.arff", "y")
+    assert "'x2099': 30 of its 30 values" in ms.check(data, rows % 2).findings()["doubts"][0]
+
+
+def test_no_command_names_groups_that_it_would_refuse(verdict):
+    frame = table().astype({"patient": object})
+    frame.loc[0, "patient"], frame.loc[1, "part"] = None, "train"
+    frame.to_csv("x.csv", index=False)
+    report = verdict("x.csv", *LABELS, "--id", "image", "--assignment-column", "part")[1]
+    assert "groups=split.ties" in report.splitlines()[-1]
+
+
 def test_texts_given_as_duplicates_are_shown():
     split = ms.Split.from_assignment([0, 1, 0, 1], [0, 0, 1, 1], duplicates=["to be", "or"] * 2)
     assert (split.verdict, "'to be': row 0 = row 2" in str(split)) == ("doubt", True)

@@ -245,7 +245,8 @@ class Checker:
         for paths in pairs:
             files = list(map(shown_path, paths))
             pair = load(files, ignore=data.ignored_names() or None, **data.reading)
-            own = own_split(pair, None)
+            is_for_a_pair = not isinstance(self.request.parts, int) and len(paths) == 2
+            own = own_split(pair, self.request.parts if is_for_a_pair else None)
             sizes = np.bincount(own.assignment).tolist()
             flags = {"folds": max(2, round(sum(sizes[:2]) / sizes[1])), "train_test": True}
             if len(sizes) > 2:

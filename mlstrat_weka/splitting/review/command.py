@@ -41,11 +41,13 @@ def split_command(
     data: Dataset, resolved: Resolved, parts: Parts, remedy: Remedy, setting: Setting
 ) -> str | None:
     """It reads the same data in the same way. None if only Python can ask for this split."""
-    names = [source for one in resolved.group_columns if isinstance(source := one.source, str)]
+    names = [column.column_name for column in resolved.group_columns if column.column_name]
     is_nameless = any(column.source is None for column in resolved.group_columns)
     if not data.paths or not setting.is_in_columns or is_nameless or len(set(names)) < len(names):
         return None
     if not all(has_column(data, name) for name in (*names, *resolved.balance_columns)):
+        return None
+    if _has_gaps(remedy, names):
         return None
 
     flags: _Flags = dict(data.reading)
@@ -75,6 +77,14 @@ def shown_path(path: str | os.PathLike[str]) -> str:
     if path.is_relative_to(Path.cwd()):
         path = path.relative_to(Path.cwd())
     return f"./{path}" if str(path).startswith("-") else str(path)
+
+
+def _has_gaps(remedy: Remedy, names: list[str]) -> bool:
+    """Whether the one column of groups has empty cells, which ``--groups`` refuses."""
+    groups = [*names, *remedy.further_groups]
+    if len(groups) != 1 or remedy.ties is None:
+        return False
+    return any(one.source == groups[0] and one.codes.min() < 0 for one in remedy.ties.columns)
 
 
 def _parts_flags(parts: Parts, n_rows: int) -> _Flags:
