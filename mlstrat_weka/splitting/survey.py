@@ -28,12 +28,12 @@ _PLENTY, _LARGEST_AMOUNT, _CONSECUTIVE = 3, 999, 0.75
 
 @dataclass(frozen=True, eq=False)
 class Column:
-    """A column of text or whole numbers that has more values than the root of the rows."""
+    """A column of text or whole numbers that has many values, or none in two parts."""
 
     name: str
     codes: Codes
-    is_text: bool
     is_prose: bool
+    has_many_values: bool
 
     @property
     def n_values(self) -> int:
@@ -57,7 +57,7 @@ class Survey:
     @cached_property
     def columns(self) -> list[Column]:
         """Those with the most values come first."""
-        many = [one for one in self._tallies if one.has_many_values]
+        many = [one for one in self._tallies if one.has_many_values or one.is_coarse_key]
         many.sort(key=lambda one: (not one.n_texts, one.n_rows))
         chosen = {one.name: one for one in many[:_MOST_COLUMNS]}
         hashes = {name: np.zeros(self._data.labels.n_rows, np.int64) for name in chosen}
@@ -68,7 +68,7 @@ class Survey:
         for name, tally in chosen.items():
             if name in readable:
                 codes = _numbered(hashes.pop(name))
-                columns.append(Column(name, codes, tally.n_texts > 0, tally.is_prose))
+                columns.append(Column(name, codes, tally.is_prose, tally.has_many_values))
         return sorted(columns, key=lambda column: -column.n_values)
 
     @property
@@ -134,6 +134,10 @@ class Survey:
         if ids:
             yield ids, True
         others = [one for one in self.compared_columns if one.name not in ids]
+        # Such as the fold, where several folds have become the training part.
+        coarse = [one.name for one in others if not one.has_many_values]
+        if coarse:
+            yield [*ids, *coarse], False
         near = list(filter(self._is_nearly_an_id, others))
         names = [one.name for one in near if not one.is_prose]
         for name in names[:_MOST_NEAR_IDS]:
@@ -173,8 +177,8 @@ class _Tally:
         self._wholes: set[float] = set()
         self._n_fractions = 0
         self._is_unfit = self._has_plenty = False
-        self._value_by_part: dict[int, int] = {}
-        self._is_one_per_part = assignment is not None
+        self._part_of: dict[int, int] = {}
+        self._is_undivided = assignment is not None
 
     def add(self, piece: Piece) -> None:
         try:
@@ -188,16 +192,16 @@ class _Tally:
                 self._seen.add(hash(cell))
                 self._count(cell)
         self._is_unfit = self._n_fractions > self.n_texts
-        if self._is_one_per_part:
-            self._follow_parts(piece)
         if self._n_values > _PLENTY * math.sqrt(self._all_rows):
             self._has_plenty = True
+        if self._is_undivided:
+            self._follow_parts(piece)
         if self.is_decided:
             self._seen, self._wholes = set(), set()
 
     @property
     def is_decided(self) -> bool:
-        return self._is_unfit or (self._has_plenty and not self._is_one_per_part)
+        return self._is_unfit or (self._has_plenty and not self._is_undivided)
 
     @property
     def is_complete(self) -> bool:
@@ -220,10 +224,17 @@ class _Tally:
 
     @property
     def names_parts(self) -> bool:
-        values = list(self._value_by_part.values())
-        # In parts of one row, every column has one value for each.
-        are_large = self._all_rows >= 2 * len(values)
-        return self._is_one_per_part and are_large and len(set(values)) == len(values)
+        return self._is_key and len(self._part_of) == len(set(self._part_of.values()))
+
+    @property
+    def is_coarse_key(self) -> bool:
+        """Whether it has several values for some part and none in two, as hospitals may have."""
+        return self._is_key and not self.names_parts
+
+    @property
+    def _is_key(self) -> bool:
+        # Values that have one row each cannot but be undivided.
+        return self._is_undivided and self._all_rows >= 2 * len(self._part_of)
 
     @property
     def _n_values(self) -> int:
@@ -246,9 +257,13 @@ class _Tally:
         assert self._assignment is not None
         parts = self._assignment[piece.rows].tolist()
         for part, cell in set(zip(parts, piece.cells, strict=True)):
-            if self._value_by_part.setdefault(part, hash(cell)) != hash(cell):
-                self._is_one_per_part = False
-                return
+            if self._part_of.setdefault(hash(cell), part) != part:
+                self._is_undivided = False
+        # Beyond this it counts as a column of many values, and not as one of parts.
+        if self._has_plenty and len(self._part_of) > len(set(self._part_of.values())):
+            self._is_undivided = False
+        if not self._is_undivided:
+            self._part_of = {}
 
 
 def _hash_of(cell: Any) -> int:

@@ -314,6 +314,22 @@ def test_the_command_keeps_whole_what_nobody_named(verdict, follow):
     assert (found, n_divided(frame[["patient"]], follow(report))) == ("clean", 0)
 
 
+@runs_command
+def test_the_command_keeps_whole_the_few_sites_that_no_part_shares(verdict, follow):
+    frame = table()[["text", "a", "b"]].assign(site=np.arange(120) // 20)
+    frame.loc[:, "a"] = (frame["site"] < 3).astype(int)
+    frame.assign(part=frame["a"]).to_csv("x.csv", index=False)
+    found, report = verdict("x.csv", *LABELS, "--assignment-column", "part")
+    assert (found, n_divided(frame[["site"]], follow(report))) == ("clean", 0)
+
+
+def test_the_column_that_the_parts_were_made_from_hides_no_text():
+    frame = table()[["patient", "text", "a", "b"]].assign(fold=np.arange(120) // 30)
+    frame.loc[100, "text"] = frame.loc[0, "text"]
+    split = ms.check(ms.load(frame, ["a", "b"]), np.arange(120) // 90, groups="patient")
+    assert "equal but for 'fold'" in str(split)
+
+
 def test_python_checks_a_split_and_its_call_makes_a_clean_one():
     frame = table().drop(columns="part")
     data = ms.load(frame, ["a", "b"])

@@ -178,7 +178,7 @@ class Judgement:
         names = first_few([shorten(name) for name in self.evidence.hiding])
         found = self._divided("duplicates", self.evidence.hidden)
         return (
-            f"Some rows are equal but for {names}, in which rows differ as they do in an id.\n"
+            f"Some rows are equal but for {names}, which may only name them.\n"
             f"{found}\nIf they are copies of one thing, name that with --id or --ignore, and pass "
             f"--group-duplicates. {_OTHERWISE}"
         )
