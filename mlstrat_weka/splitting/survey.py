@@ -191,7 +191,8 @@ class _Tally:
             if hash(cell) not in self._seen and not is_missing(cell):
                 self._seen.add(hash(cell))
                 self._count(cell)
-        self._is_unfit = self._n_fractions > self.n_texts
+        # One stray cell does not make measurements of the patients' numbers.
+        self._is_unfit = self._n_fractions > self.n_texts + len(self._wholes) / 4
         if self._n_values > _PLENTY * math.sqrt(self._all_rows):
             self._has_plenty = True
         if self._is_undivided:

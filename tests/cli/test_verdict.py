@@ -356,6 +356,13 @@ def test_groups_are_found_among_thousands_of_sparse_columns(suffix):
     assert "'x2099': 30 of its 30 values" in ms.check(data, rows % 2).findings()["doubts"][0]
 
 
+def test_a_stray_cell_hides_no_column_of_groups(verdict):
+    frame = table().astype({"patient": object})
+    frame.loc[50, "patient"], frame.loc[1, "part"] = "inf", "train"
+    frame.to_csv("x.csv", index=False)
+    assert "'patient': 1 of" in verdict("x.csv", *LABELS, "--assignment-column", "part")[1]
+
+
 def test_no_command_names_groups_that_it_would_refuse(verdict):
     frame = table().astype({"patient": object})
     frame.loc[0, "patient"], frame.loc[1, "part"] = None, "train"
