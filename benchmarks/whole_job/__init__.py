@@ -1,0 +1,1 @@
+"""Each public function and command, beside what a user would write instead."""
