@@ -6,6 +6,7 @@ shows how the time grows. It needs a Unix, Java and the test extra.
 
 import argparse
 import re
+import sys
 import tempfile
 import warnings
 from pathlib import Path
@@ -26,6 +27,7 @@ def measured(suite, sizes, only):
         ratios = [round(ours.seconds / peer.seconds, 2) for ours, peer in costs]
         memory = round(large.peak / large_peer.peak, 2) if large.peak else ""
         growth = round(large.seconds / small.seconds, 1)
+        print(f"{name}: {ratios} of {peer_name}", file=sys.stderr, flush=True)
         yield name, peer_name, *ratios, round(large.seconds, 3), memory, growth
 
 

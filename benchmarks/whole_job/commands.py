@@ -55,7 +55,7 @@ def cost(process):
 
 
 def jobs(given):
-    """As in ``functions``. ``check`` reads what ``split`` wrote, and ``predict`` follows ``train``."""
+    """As in ``functions``. ``check`` needs ``split`` to have run, and ``predict`` ``train``."""
 
     def job(words, peer_name, *steps):
         command, *flags = words.split()

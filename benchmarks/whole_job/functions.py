@@ -23,7 +23,7 @@ from benchmarks.whole_job.inputs import Cost
 from mlstrat_weka.cli.main import main
 from mlstrat_weka.labels import as_labels
 
-_ROUNDS, _ENOUGH_SECONDS = 5, 1.5
+_ROUNDS, _ENOUGH_SECONDS = 5, 0.3
 
 
 def cost(work):

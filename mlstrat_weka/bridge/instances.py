@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from mlstrat_weka.labels import Labels
     from mlstrat_weka.splitting.split import Split
 
+_BLOCK_CELLS = 2**16
 _transferred: WeakKeyDictionary[Table, Any] = WeakKeyDictionary()
 _transferring = threading.Lock()
 
@@ -134,11 +135,17 @@ def _transfer(table: Table) -> Any:
         for column in table.label_columns:
             name = table.attributes[column].name
             twin.addLabel(name, table.label_parents.get(name))
-        twin.setRows(
-            java_array(table.indptr),
-            java_array(table.indices),
-            java_array(table.values),
-            java_array(table.weights),
-            java_array(table.sparse_rows),
-        )
+        # Java would hold a copy of the whole arrays beside its rows, and grow its heap for it.
+        n_rows = len(table.weights)
+        step = 1 + _BLOCK_CELLS * n_rows // (len(table.values) + 1)
+        for start in range(0, n_rows, step):
+            bounds = table.indptr[start : start + step + 1]
+            rows, cells = slice(start, start + step), slice(bounds[0], bounds[-1])
+            twin.addRows(
+                java_array(bounds - bounds[0]),
+                java_array(table.indices[cells]),
+                java_array(table.values[cells]),
+                java_array(table.weights[rows]),
+                java_array(table.sparse_rows[rows]),
+            )
     return twin

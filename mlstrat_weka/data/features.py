@@ -32,18 +32,20 @@ def table_of_features(
     name: str, features: Iterable[Feature], labels: Labels, sparse: bool = False
 ) -> Table:
     attributes = []
-    rows, cells = [np.empty(0, np.int32)], [np.empty(0)]
+    # Two buffers that grow take half the memory of a piece for each column, joined at the end.
+    rows, cells, ends = bytearray(), bytearray(), [0]
     for attribute, values in features:
         stored = np.flatnonzero(values != 0)
         attributes.append(attribute)
-        rows.append(stored.astype(np.int32))
-        cells.append(values[stored])
-    ends = np.cumsum(list(map(len, rows)), dtype=np.int64)
+        rows += stored.astype(np.int32).data
+        cells += values[stored].data
+        ends.append(ends[-1] + len(stored))
     shape = labels.n_rows, len(attributes)
     # Unlike csc_array, this class keeps 32 bits for an index where they are enough.
-    matrix = scipy.sparse.csc_matrix((np.concatenate(cells), np.concatenate(rows), ends), shape)
+    matrix = scipy.sparse.csc_matrix(
+        (np.frombuffer(cells, np.float64), np.frombuffer(rows, np.int32), ends), shape
+    ).tocsr()
     del rows, cells
-    matrix = matrix.tocsr()
     return _with_labels(name, attributes, matrix, labels, sparse)
 
 

@@ -202,6 +202,14 @@ def test_a_word_among_numbers_is_pointed_out(write):
         ms.load(write("x.csv", "n,a\n#DIV/0!,1\n2,0\n3,0\n"), "a").table()
 
 
+def test_a_word_does_not_turn_measurements_into_categories(write):
+    rows = [f"{number / 7:.3f},V{number}.1,{number % 2}" for number in range(40)]
+    path = write("x.csv", "\n".join(["dose,code,a", *rows, "n.d.,401.9,1"]))
+    with pytest.raises(ms.InputError, match=r"'dose' holds 'n\.d\.' among its measurements"):
+        ms.load(path, "a").table()
+    assert ms.load(path, "a", ignore="dose").features.shape == (41, 41)
+
+
 @given(
     cells=st.lists(st.text('a,"\n\r é', max_size=30).map("x{}x".format), min_size=1, max_size=6),
     block=st.integers(1, 40),

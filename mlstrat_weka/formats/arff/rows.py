@@ -9,12 +9,13 @@ from numpy.typing import NDArray
 
 from mlstrat_weka._text import shorten
 from mlstrat_weka.data.files import InputFile, lines_of
+from mlstrat_weka.data.numbers import Spans, numbers_in
 from mlstrat_weka.data.table import Attribute
 from mlstrat_weka.formats.arff.syntax import ArffSyntaxError, holds_tokens, number, unquote
 from mlstrat_weka.formats.arff.tokens import (
     Integers,
-    Spans,
     TokenLayout,
+    Tokens,
     split_plain_rows,
     split_rows,
 )
@@ -22,6 +23,8 @@ from mlstrat_weka.formats.arff.tokens import (
 Values = NDArray[np.float64]
 
 _KEPT_NUMBER, _OTHER_NUMBER, _OTHER_TEXT = range(3)
+_WORTH_ARROW = 200_000
+"""Python reads so many numbers in about the time that importing pyarrow takes."""
 _SCATTER = 0x9E3779B97F4A7C15  # Odd and large, so that keys of different types rarely meet.
 
 
@@ -51,6 +54,7 @@ class RowReader:
 
     def __init__(self, attributes: Sequence[Attribute], keep: Sequence[int]) -> None:
         self._attributes = attributes
+        self._n_kept_numbers = 0
         # Attributes of one type share a converter, so a block takes a few passes, not one a column.
         self._converters: list[Callable[[str], float]] = [number, number, lambda token: 0.0]
         self._texts: dict[int, _Positions] = {}
@@ -110,13 +114,24 @@ class RowReader:
         layout, tokens = split_rows(rows, len(self._attributes))
         return layout, self._values(tokens, layout.columns)
 
-    def _plain_values(self, tokens: Spans, columns: Integers) -> Values:
+    def _plain_values(self, tokens: Tokens, columns: Integers) -> Values:
         """Only tokens that NumPy cannot settle become strings."""
         types = self._types.take(columns)
         values = np.zeros(len(types))
+        is_kept = types == _KEPT_NUMBER
+        self._n_kept_numbers += int(np.count_nonzero(is_kept))
         settled = types == _OTHER_NUMBER
+        if self._n_kept_numbers > _WORTH_ARROW:
+            settled |= is_kept
         if settled.any():
             settled &= tokens.are_decimals()
+        decimals = np.flatnonzero(settled & is_kept)
+        if len(decimals):
+            found = numbers_in(Spans(tokens.data, tokens.starts[decimals], tokens.ends[decimals]))
+            if found is None:
+                settled[decimals] = False
+            else:
+                values[decimals] = found
         is_nominal = types > _OTHER_TEXT
         nominal = slice(None) if is_nominal.all() else np.flatnonzero(is_nominal)
         values[nominal], settled[nominal] = self._short_values.find(types[nominal], tokens[nominal])
@@ -173,7 +188,7 @@ class _ShortValues:
         self._positions = positions.astype(np.float64)
 
     def find(
-        self, types: NDArray[np.unsignedinteger], tokens: Spans
+        self, types: NDArray[np.unsignedinteger], tokens: Tokens
     ) -> tuple[Values, NDArray[np.bool_]]:
         """Each token's position among its type's values, and whether it has one."""
         if (codes := tokens.single_bytes()) is not None:

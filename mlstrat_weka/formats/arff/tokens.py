@@ -56,7 +56,7 @@ def split_rows(rows: Iterable[tuple[int, str]], width: int) -> tuple[TokenLayout
 
 
 @dataclass(frozen=True)
-class Spans:
+class Tokens:
     """Tokens as places in ASCII text, which NumPy can judge without making a string of each."""
 
     text: str
@@ -64,8 +64,8 @@ class Spans:
     starts: Integers
     ends: Integers
 
-    def __getitem__(self, chosen: Integers | slice) -> "Spans":
-        return Spans(self.text, self.data, self.starts[chosen], self.ends[chosen])
+    def __getitem__(self, chosen: Integers | slice) -> "Tokens":
+        return Tokens(self.text, self.data, self.starts[chosen], self.ends[chosen])
 
     def strings(self) -> list[str]:
         text = self.text
@@ -108,7 +108,7 @@ class Spans:
         return numbers.astype(np.int64)
 
 
-def split_plain_rows(text: str, first_line: int, width: int) -> tuple[TokenLayout, Spans] | None:
+def split_plain_rows(text: str, first_line: int, width: int) -> tuple[TokenLayout, Tokens] | None:
     """The same as ``split_rows`` for lines with no quote, comment, weight or fault; else None."""
     if not text.isascii() or "'" in text or '"' in text or "%" in text:
         return None
@@ -119,7 +119,7 @@ def split_plain_rows(text: str, first_line: int, width: int) -> tuple[TokenLayou
     opening, closing = codes == ord("{"), codes == ord("}")
     in_token = (codes > 32) & (codes != ord(",")) & ~(opening | closing)
     edges = np.flatnonzero(np.diff(in_token, prepend=False))
-    tokens = Spans(text, data, edges[::2], edges[1::2])
+    tokens = Tokens(text, data, edges[::2], edges[1::2])
     line_ends = np.flatnonzero(codes == ord("\n"))
 
     def tokens_before(places: Integers) -> Integers:

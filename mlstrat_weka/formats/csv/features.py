@@ -15,22 +15,26 @@ from mlstrat_weka.formats.csv.values import typed_column
 
 def feature_columns(
     blocks: Callable[[], Iterable[Block]],
+    n_rows: int,
     names: Mapping[int, str],
     delimiter: str,
     texts: Collection[str],
 ) -> Iterator[Any]:
     """The values in each of the named columns. Those named in ``texts`` are never numbers."""
     numeric = [column for column, name in names.items() if name not in texts]
-    pieces: list[tuple[list[int], NDArray[np.float64]]] = []
     cells_of: dict[int, list[str]] = {}
+    # Memory is taken only by what is written, so the columns of text cost nothing here.
+    matrix = np.empty((len(names), n_rows))
+    place_of = {column: place for place, column in enumerate(names)}
+    start = 0
     for block in blocks():
         numeric, numbers = _numbers(block, numeric)
-        if not pieces:
+        if start == 0:
             cells_of = {column: [] for column in sorted(names.keys() - numeric)}
         _add_cells(block, cells_of)
-        pieces.append((numeric, numbers))
-    numbers_of = dict(zip(numeric, _joined(pieces, numeric).T, strict=True))
-    del pieces
+        places = list(map(place_of.__getitem__, numeric))
+        matrix[places, start : start + len(block)] = numbers.T
+        start += len(block)
 
     # These columns looked like numbers at first, so their texts were not kept.
     late: dict[int, list[str]] = {column: [] for column in names.keys() - numeric - cells_of.keys()}
@@ -40,10 +44,10 @@ def feature_columns(
         cells_of |= late
 
     for column, name in names.items():
-        if column in numbers_of:
-            yield numbers_of[column]
-        else:
+        if column in cells_of:
             yield typed_column(name, cells_of.pop(column), delimiter, name in texts)
+        else:
+            yield matrix[place_of[column]]
 
 
 def row_keys(blocks: Iterable[Block], columns: list[int]) -> Iterator[list[bytes]]:
@@ -75,21 +79,6 @@ def _numbers(block: Block, columns: list[int]) -> tuple[list[int], NDArray[np.fl
     left, left_numbers = _numbers(block, columns[:middle])
     right, right_numbers = _numbers(block, columns[middle:])
     return left + right, np.hstack([left_numbers, right_numbers])
-
-
-def _joined(
-    pieces: list[tuple[list[int], NDArray[np.float64]]], columns: list[int]
-) -> NDArray[np.float64]:
-    """The blocks' numbers below each other, in the columns that they all have."""
-    n_rows = sum(len(numbers) for _, numbers in pieces)
-    joined = np.empty((n_rows, len(columns)), order="F")
-    start = 0
-    for its_columns, numbers in pieces:
-        if len(its_columns) > len(columns):
-            numbers = numbers[:, np.isin(its_columns, columns)]
-        joined[start : start + len(numbers)] = numbers
-        start += len(numbers)
-    return joined
 
 
 def _add_cells(block: Block, cells_of: Mapping[int, list[str]]) -> None:

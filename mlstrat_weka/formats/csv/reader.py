@@ -86,7 +86,8 @@ class CsvSource(TextSource):
 
     def _series(self, columns: list[int]) -> Iterator[Any]:
         names = {column: self.names[column] for column in columns}
-        return feature_columns(self.blocks, names, self.dialect.delimiter, self._text_columns)
+        n_rows, delimiter = sum(self.sizes), self.dialect.delimiter
+        return feature_columns(self.blocks, n_rows, names, delimiter, self._text_columns)
 
     @classmethod
     def _upgraded(cls, state: State, version: int) -> State:

@@ -18,6 +18,8 @@ _DECIMAL_COMMA = re.compile(r"[+-]?\d+(,\d+)?([eE][+-]?\d+)?")
 _MAYBE_THOUSANDS = re.compile(r"[+-]?(\d+|[1-9]\d{0,2},\d{3})")
 _FORMATTED = re.compile(r"[-+(]?[$€£¥]?\s?[-+]?\d[\d\s.,']*[-%$€£¥]?\)?")
 _CODE = re.compile(r"\d[\d. ]*")  # Such as a version, an address or a telephone number.
+_MOST_STRAY_WORDS, _FEWEST_MEASUREMENTS = 3, 30
+"""A column with so few distinct words, among so many distinct fractions, holds no codes."""
 
 
 def typed_column(name: str, cells: list[str], delimiter: str, is_text: bool) -> "pd.Series[Any]":
@@ -44,6 +46,13 @@ def typed_column(name: str, cells: list[str], delimiter: str, is_text: bool) -> 
         raise InputError(
             f"column {shorten(name)} holds formatted numbers, such as {shorten(words[0])}. "
             "Save it as plain numbers, such as 1234.5, or leave it out with --ignore"
+        )
+    # As categories, measurements would teach a learner nothing.
+    n_fractions = sum("." in text for text in plain.values())
+    if len(words) <= _MOST_STRAY_WORDS and n_fractions >= _FEWEST_MEASUREMENTS:
+        raise InputError(
+            f"column {shorten(name)} holds {shorten(words[0])} among its measurements. Make such "
+            "cells empty or numbers, or leave the column out with --ignore"
         )
     if 2 * sum(counts[word] for word in words) < sum(counts[cell] for cell in plain):
         warn(

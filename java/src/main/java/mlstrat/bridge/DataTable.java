@@ -17,7 +17,7 @@ import weka.core.Instances;
 import weka.core.SparseInstance;
 
 /**
- * A data set that arrives from Python as whole arrays, and hands out any of its rows.
+ * A data set that arrives from Python as arrays, and hands out any of its rows.
  *
  * <p>Each selection gets attributes of its own, because Mulan's stacking renumbers the ones that it
  * is given. The cells are shared: Weka copies them before it changes one.
@@ -26,7 +26,7 @@ public final class DataTable {
   private final String relation;
   private final List<Column> columns = new ArrayList<>();
   private final Map<String, String> parentOfLabel = new LinkedHashMap<>();
-  private Instance[] rows = {};
+  private final List<Instance> rows = new ArrayList<>();
 
   /** An empty table. Add the attributes, then the labels and rows. */
   public DataTable(String relation) {
@@ -44,21 +44,20 @@ public final class DataTable {
     parentOfLabel.put(name, parent);
   }
 
-  /** Takes every cell, in compressed sparse rows. */
-  public void setRows(
+  /** Appends some rows, whose cells come in compressed sparse form. */
+  public void addRows(
       long[] starts, int[] indices, double[] values, double[] weights, boolean[] sparse) {
-    rows = new Instance[weights.length];
-    for (int row = 0; row < rows.length; row++) {
+    for (int row = 0; row < weights.length; row++) {
       int[] stored = Arrays.copyOfRange(indices, (int) starts[row], (int) starts[row + 1]);
       double[] cells = new double[sparse[row] ? stored.length : columns.size()];
       for (int i = 0; i < stored.length; i++) {
         double value = values[(int) starts[row] + i];
         cells[sparse[row] ? i : stored[i]] = columns.get(stored[i]).cell(value);
       }
-      rows[row] =
+      rows.add(
           sparse[row]
               ? new SparseInstance(weights[row], cells, stored, columns.size())
-              : new DenseInstance(weights[row], cells);
+              : new DenseInstance(weights[row], cells));
     }
   }
 
@@ -68,7 +67,7 @@ public final class DataTable {
     columns.forEach(column -> attributes.add(column.newAttribute()));
     Instances instances = new Instances(relation, attributes, selected.length);
     for (int row : selected) {
-      instances.add(rows[row]);
+      instances.add(rows.get(row));
     }
     return instances;
   }
