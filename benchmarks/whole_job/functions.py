@@ -194,7 +194,12 @@ def _learning(given):
     def copy_folds():
         return [(X[train], X[test]) for train, test in given.split.folds()]
 
-    yield "score", "sklearn.metrics", lambda: ms.score(Y, predicted, confidences), scores
+    yield (
+        "score",
+        "sklearn.metrics",
+        lambda: ms.score(Y, predicted, confidences=confidences),
+        scores,
+    )
     yield (
         "MulanClassifier",
         "OneVsRestClassifier",
