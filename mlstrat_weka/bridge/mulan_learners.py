@@ -41,7 +41,9 @@ def _perceptrons(o: SimpleNamespace) -> Any:
     loss = java(f"mulan.evaluation.loss.{o.loss}")()
     rule = constant("classifier.neural.MMPUpdateRuleType", o.update)
     learner = new("neural.MMPLearner", loss, rule, o.seed, TrainingEpochs=o.epochs)
-    return _standardized(learner, o)
+    # One missing value would make every weight NaN, and a ranking does not show that.
+    imputing = new_filter("ReplaceMissingValues")
+    return java("mlstrat.bridge.Filtered")(_standardized(learner, o), imputing)
 
 
 def _standardized(learner: Any, o: SimpleNamespace) -> Any:

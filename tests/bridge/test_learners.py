@@ -255,9 +255,10 @@ def test_a_selection_keeps_only_a_label_that_the_row_has(name, order):
     assert ranking.iloc[0].tolist() == order
 
 
-def test_mmp_learns_which_labels_are_common():
+def test_mmp_learns_which_labels_are_common_in_spite_of_a_missing_value():
     random = np.random.default_rng(0)
     X, Y = random.normal(size=(300, 30)), random.random((300, 4)) < [0.02, 0.98, 0.02, 0.02]
+    X[0, 0] = np.nan
     ranks = ms.MulanClassifier("MMP").fit(X, Y).predictions(X)["ranking"].to_numpy()
     assert (ranks[:, 1] == 1).mean() > 0.9
 
