@@ -122,7 +122,7 @@
             <configuration>
               <excludes>
                 <exclude>de/**</exclude>
-                <exclude>%regex[mlstrat/bridge/(?!M..roAuc|RocCurve).+]</exclude>
+                <exclude>%regex[mlstrat/bridge/(?!M..roAuc|RocCurve|Ties).+]</exclude>
               </excludes>
             </configuration>
           </execution>
@@ -140,6 +140,7 @@
               <excludes>
                 <exclude>**/M??roAuc*</exclude>
                 <exclude>**/RocCurve*</exclude>
+                <exclude>**/Ties*</exclude>
               </excludes>
             </configuration>
           </execution>
