@@ -1,52 +1,39 @@
 package de.bwaldvogel.liblinear;
 
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
-import java.util.function.DoubleUnaryOperator;
+import java.util.List;
+import java.util.stream.IntStream;
 
 /**
- * Trains many two-class models on the same rows, each equal to {@link Linear#train}'s bit for bit.
+ * Trains many models on the same rows, each equal to {@link Linear#train}'s bit for bit.
  *
  * <p>Primal logistic regression spends nearly all its time multiplying the rows by vectors. For
  * that solver the rows are packed once, and liblinear's own Newton method gets faster products. The
  * terms of every sum keep liblinear's order, so the rounding is the same too.
  */
 public final class SharedFeatures {
+  /** In a choice of columns, a place that holds no value in any row. */
+  public static final int EMPTY = -1;
+
   /** The release whose internals this class uses, and whose arithmetic it repeats. */
   private static final int LIBLINEAR_VERSION = 244;
 
   private final Problem problem;
   private final Parameter parameter;
-  private final boolean packed;
-  private SlicedMatrix rows;
-  private Transposed columns;
-  private Transposed squares;
+  private final BitSet usedColumns = new BitSet();
+  private PackedRows packed;
 
   /** The problem's classes are ignored. */
   public SharedFeatures(Problem problem, Parameter parameter) {
     requireVersion(Linear.class);
     this.problem = problem;
     this.parameter = parameter;
-    packed = parameter.solverType == SolverType.L2R_LR && parameter.getNumWeights() == 0;
-    if (packed) {
-      int[][] indices = new int[problem.l][];
-      double[][] values = new double[problem.l][];
-      for (int row = 0; row < problem.l; row++) {
-        Feature[] features = problem.x[row];
-        indices[row] = new int[features.length];
-        values[row] = new double[features.length];
-        for (int i = 0; i < features.length; i++) {
-          indices[row][i] = features[i].getIndex() - 1;
-          values[row][i] = features[i].getValue();
-        }
+    for (Feature[] row : problem.x) {
+      for (Feature feature : row) {
+        usedColumns.set(feature.getIndex() - 1);
       }
-      rows = new SlicedMatrix(indices, values, problem.n);
-      columns = new Transposed(indices, values, problem.n);
-      double[][] squared = map(values, value -> value * value * parameter.C);
-      squares =
-          Arrays.deepEquals(squared, values)
-              ? columns
-              : new Transposed(indices, squared, problem.n);
     }
   }
 
@@ -60,175 +47,160 @@ public final class SharedFeatures {
       // Old releases do not say which they are.
     }
     throw new IllegalStateException(
-        "the fast BR needs liblinear 2.44, and another release comes first on the class path, in "
+        "the fast learners need liblinear 2.44, and another release comes first on the class path,"
+            + " in "
             + linear.getProtectionDomain().getCodeSource().getLocation()
-            + ". Remove that one, or use BR fast=false");
+            + ". Remove that one, or give the learner fast=false");
   }
 
-  private static double[][] map(double[][] lines, DoubleUnaryOperator function) {
-    double[][] mapped = new double[lines.length][];
-    for (int line = 0; line < lines.length; line++) {
-      mapped[line] = lines[line].clone();
-      for (int i = 0; i < mapped[line].length; i++) {
-        mapped[line][i] = function.applyAsDouble(mapped[line][i]);
+  /** The number of rows. */
+  public int size() {
+    return problem.l;
+  }
+
+  /** Class 1 for these rows, and class 0 for the others. */
+  public int[] classesOf(BitSet positives) {
+    int[] classes = new int[problem.l];
+    positives.stream().forEach(row -> classes[row] = 1);
+    return classes;
+  }
+
+  /** The model for these classes, of which each row has one, numbered from 0. */
+  public Model train(int[] classes) throws InterruptedException {
+    return solve(classes, IntStream.range(0, problem.n).toArray());
+  }
+
+  /**
+   * The model that liblinear trains on rows of only these columns, with its weights put back in
+   * the places of the shared columns.
+   *
+   * @param columns ascending, counted from 0, and with the bias. They may include {@link #EMPTY},
+   *     since a column's place decides how liblinear's sums are rounded.
+   */
+  public Model train(int[] classes, int[] columns) throws InterruptedException {
+    int[] chosen = columns.clone();
+    int width = 0;
+    for (int place = 0; place < chosen.length; place++) {
+      if (chosen[place] != EMPTY && usedColumns.get(chosen[place])) {
+        width = place + 1;
+      } else {
+        chosen[place] = EMPTY;
       }
     }
-    return mapped;
-  }
-
-  /** The model for these rows as class 1 and the others as class 0. */
-  public Model train(BitSet positives) {
-    if (!packed) {
-      Arrays.setAll(problem.y, row -> positives.get(row) ? 1 : 0);
-      // The clone has a generator of its own, at the start of its sequence.
-      return Linear.train(problem, parameter.clone());
-    }
-    // liblinear puts the rows with the first row's class first, and calls that class +1.
-    boolean first = positives.get(0);
-    int leading = first ? positives.cardinality() : problem.l - positives.cardinality();
-    int[] order = new int[problem.l];
-    for (int row = 0, front = 0, back = leading; row < problem.l; row++) {
-      order[positives.get(row) == first ? front++ : back++] = row;
-    }
-    Problem signs = new Problem();
-    signs.l = problem.l;
-    signs.n = problem.n;
-    signs.y = new double[problem.l];
-    Arrays.setAll(signs.y, position -> position < leading ? 1 : -1);
-    double[] costs = new double[problem.l];
-    Arrays.fill(costs, parameter.C);
-
-    Model model = new Model();
-    model.solverType = parameter.solverType;
-    model.bias = problem.bias;
-    model.nr_feature = problem.bias >= 0 ? problem.n - 1 : problem.n;
-    model.nr_class = leading == problem.l ? 1 : 2;
-    model.label = Arrays.copyOf(first ? new int[] {1, 0} : new int[] {0, 1}, model.nr_class);
-    model.w = new double[problem.n];
-    int minority = Math.min(leading, problem.l - leading);
-    double tolerance = parameter.eps * Math.max(minority, 1) / problem.l;
-    new Newton(new Objective(signs, costs, order, leading), tolerance, parameter.max_iters)
-        .newton(model.w);
+    // Weka tells liblinear of no column after the last one that holds a value.
+    chosen = Arrays.copyOf(chosen, width);
+    Model model = solve(classes, chosen);
+    widen(model, chosen);
     return model;
   }
 
-  /** The logistic loss, whose vectors over rows are in liblinear's order. */
-  private final class Objective extends L2R_LrFunction {
-    private final int[] order;
-    private final int leading;
-    private final double[] curvature = new double[problem.l];
-    private final double[] perPosition = new double[problem.l];
-    private final double[] perRow = new double[problem.l + 1];
-    private final double[] perFeature = new double[problem.n + 1];
-
-    Objective(Problem signs, double[] costs, int[] order, int leading) {
-      super(signs, parameter, costs);
-      this.order = order;
-      this.leading = leading;
+  private Model solve(int[] classes, int[] columns) throws InterruptedException {
+    stopIfAsked();
+    boolean plainLogistic =
+        parameter.solverType == SolverType.L2R_LR && parameter.getNumWeights() == 0;
+    if (plainLogistic && columns.length > 0) {
+      return solvePacked(new RowOrder(classes), columns);
     }
-
-    @Override
-    void Xv(double[] vector, double[] product) {
-      System.arraycopy(vector, 0, perFeature, 0, problem.n);
-      Arrays.fill(perRow, 0);
-      rows.addProduct(perFeature, perRow);
-      for (int position = 0; position < order.length; position++) {
-        product[position] = perRow[order[position]];
-      }
-    }
-
-    @Override
-    public void grad(double[] weights, double[] gradient) {
-      for (int i = 0; i < order.length; i++) {
-        double fit = 1 / (1 + Math.exp(-prob.y[i] * wx[i]));
-        curvature[i] = fit * (1 - fit);
-        perPosition[i] = C[i] * (fit - 1) * prob.y[i];
-      }
-      sumRows(columns, perPosition, 0);
-      for (int j = 0; j < gradient.length; j++) {
-        gradient[j] = weights[j] + perFeature[j];
-      }
-    }
-
-    @Override
-    public void Hv(double[] direction, double[] product) {
-      Xv(direction, perPosition);
-      for (int i = 0; i < order.length; i++) {
-        perPosition[i] *= C[i] * curvature[i];
-      }
-      sumRows(columns, perPosition, 0);
-      for (int j = 0; j < product.length; j++) {
-        product[j] = direction[j] + perFeature[j];
-      }
-    }
-
-    @Override
-    public void get_diag_preconditioner(double[] diagonal) {
-      sumRows(squares, curvature, 1);
-      System.arraycopy(perFeature, 0, diagonal, 0, problem.n);
-    }
-
-    /**
-     * Leaves the weighted sum of the rows in perFeature. The larger class goes through the packed
-     * matrix, with the other's weights at zero. The smaller is added row by row, before or after.
-     */
-    private void sumRows(Transposed matrix, double[] weights, double start) {
-      boolean largerLeads = 2 * leading >= order.length;
-      Arrays.fill(perFeature, 0, problem.n, start);
-      Arrays.fill(perRow, 0);
-      int end = largerLeads ? leading : order.length;
-      for (int position = largerLeads ? 0 : leading; position < end; position++) {
-        perRow[order[position]] = weights[position];
-      }
-      if (largerLeads) {
-        matrix.sliced.addProduct(perRow, perFeature);
-      }
-      end = largerLeads ? order.length : leading;
-      for (int position = largerLeads ? leading : 0; position < end; position++) {
-        matrix.addRow(order[position], weights[position], perFeature);
-      }
-      if (!largerLeads) {
-        matrix.sliced.addProduct(perRow, perFeature);
-      }
-    }
+    // The clone has a generator of its own, at the start of its sequence.
+    return Linear.train(problemOf(classes, columns), parameter.clone());
   }
 
-  /** A matrix whose rows can be summed with weights: all at once, or one by one. */
-  private static final class Transposed {
-    private final int[][] indices;
-    private final double[][] values;
-    private final SlicedMatrix sliced;
+  private Model solvePacked(RowOrder order, int[] columns) throws InterruptedException {
+    Model model = new Model();
+    model.solverType = parameter.solverType;
+    model.bias = problem.bias;
+    model.nr_feature = featuresAmong(columns.length);
+    model.nr_class = order.classes.length;
+    model.label = order.classes;
+    // Two classes need one vector of weights. More are each set against all the others.
+    int vectors = model.nr_class == 2 ? 1 : model.nr_class;
+    model.w = new double[Math.multiplyExact(columns.length, vectors)];
 
-    Transposed(int[][] indices, double[][] values, int width) {
-      this.indices = indices;
-      this.values = values;
-      int[] lengths = new int[width];
-      for (int[] row : indices) {
-        for (int column : row) {
-          lengths[column]++;
-        }
+    PackedRows rows;
+    int[] rowAt = order.rows;
+    if (vectors > 2 && !order.hasLongRun()) {
+      // Packing the rows again, in this order, pays when it serves several vectors.
+      Feature[][] sorted = new Feature[problem.l][];
+      Arrays.setAll(sorted, position -> problem.x[order.rows[position]]);
+      rows = new PackedRows(sorted, problem.n, parameter.C);
+      rowAt = IntStream.range(0, problem.l).toArray();
+    } else {
+      if (packed == null) {
+        packed = new PackedRows(problem.x, problem.n, parameter.C);
       }
-      int[][] columnRows = new int[width][];
-      double[][] columnValues = new double[width][];
-      Arrays.setAll(columnRows, column -> new int[lengths[column]]);
-      Arrays.setAll(columnValues, column -> new double[lengths[column]]);
-      int[] filled = new int[width];
-      for (int row = 0; row < indices.length; row++) {
-        for (int i = 0; i < indices[row].length; i++) {
-          int column = indices[row][i];
-          columnRows[column][filled[column]] = row;
-          columnValues[column][filled[column]++] = values[row][i];
-        }
-      }
-      sliced = new SlicedMatrix(columnRows, columnValues, indices.length);
+      rows = packed;
     }
 
-    void addRow(int row, double weight, double[] sums) {
-      int[] rowIndices = indices[row];
-      double[] rowValues = values[row];
-      for (int i = 0; i < rowIndices.length; i++) {
-        sums[rowIndices[i]] += weight * rowValues[i];
+    for (int vector = 0; vector < vectors; vector++) {
+      stopIfAsked();
+      double[] signs = order.signsFor(vector);
+      int positives = order.sizeOf(vector);
+      int minority = Math.min(positives, problem.l - positives);
+      double tolerance = parameter.eps * Math.max(minority, 1) / problem.l;
+      double[] weights = new double[columns.length];
+      LogisticLoss loss = new LogisticLoss(rows, rowAt, columns, signs, parameter);
+      new Newton(loss, tolerance, parameter.max_iters).newton(weights);
+      for (int place = 0; place < weights.length; place++) {
+        model.w[place * vectors + vector] = weights[place];
       }
+    }
+    return model;
+  }
+
+  private Problem problemOf(int[] classes, int[] columns) {
+    Problem chosen = new Problem();
+    chosen.l = problem.l;
+    chosen.n = columns.length;
+    chosen.bias = problem.bias;
+    chosen.y = Arrays.stream(classes).asDoubleStream().toArray();
+    boolean allColumns = Arrays.equals(columns, IntStream.range(0, problem.n).toArray());
+    chosen.x = allColumns ? problem.x : rowsOf(columns);
+    return chosen;
+  }
+
+  private Feature[][] rowsOf(int[] columns) {
+    // liblinear counts from 1, so 0 marks a column that is left out.
+    int[] newIndex = new int[problem.n];
+    for (int place = 0; place < columns.length; place++) {
+      if (columns[place] != EMPTY) {
+        newIndex[columns[place]] = place + 1;
+      }
+    }
+    Feature[][] rows = new Feature[problem.l][];
+    for (int row = 0; row < problem.l; row++) {
+      List<Feature> kept = new ArrayList<>(problem.x[row].length);
+      for (Feature feature : problem.x[row]) {
+        int index = newIndex[feature.getIndex() - 1];
+        if (index > 0) {
+          kept.add(new FeatureNode(index, feature.getValue()));
+        }
+      }
+      rows[row] = kept.toArray(new Feature[0]);
+    }
+    return rows;
+  }
+
+  /** Renumbers a model of these columns, so that it reads whole rows. */
+  private void widen(Model model, int[] columns) {
+    int vectors = model.w.length / columns.length;
+    int width = columns[columns.length - 1] + 1;
+    double[] weights = new double[width * vectors];
+    for (int place = 0; place < columns.length; place++) {
+      if (columns[place] != EMPTY) {
+        System.arraycopy(model.w, place * vectors, weights, columns[place] * vectors, vectors);
+      }
+    }
+    model.w = weights;
+    model.nr_feature = featuresAmong(width);
+  }
+
+  private int featuresAmong(int columns) {
+    return problem.bias >= 0 ? columns - 1 : columns;
+  }
+
+  private static void stopIfAsked() throws InterruptedException {
+    if (Thread.interrupted()) {
+      throw new InterruptedException();
     }
   }
 }

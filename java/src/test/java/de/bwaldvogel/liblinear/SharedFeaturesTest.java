@@ -5,10 +5,9 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 
 import java.util.ArrayList;
-import java.util.BitSet;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
-import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -24,24 +23,25 @@ class SharedFeaturesTest {
     "L2R_LR_DUAL, false, 1, 1",
     "L1R_LR, true, 1, 1"
   })
-  void modelsEqualLiblinearsBitForBit(SolverType solver, boolean ones, double cost, double bias) {
+  void modelsEqualLiblinearsBitForBit(SolverType solver, boolean ones, double cost, double bias)
+      throws InterruptedException {
     Linear.disableDebugOutput();
     for (int seed = 0; seed < 30; seed++) {
       Random random = new Random(seed);
       Problem problem = randomProblem(random, ones, bias);
       SharedFeatures shared = new SharedFeatures(problem, new Parameter(solver, cost, 0.001));
       for (double rate : new double[] {0, 0.1, 0.5, 0.9, 1}) {
-        BitSet positives = new BitSet();
-        IntStream.range(0, problem.l)
-            .filter(row -> random.nextDouble() < rate)
-            .forEach(positives::set);
-        Model ours = shared.train(positives);
+        for (int others : new int[] {1, 4}) {
+          int[] classes = new int[problem.l];
+          Arrays.setAll(
+              classes, row -> random.nextDouble() < rate ? 1 + random.nextInt(others) : 0);
+          Model ours = shared.train(classes);
 
-        problem.y = IntStream.range(0, problem.l).mapToDouble(r -> positives.get(r) ? 1 : 0)
-            .toArray();
-        Model theirs = Linear.train(problem, new Parameter(solver, cost, 0.001));
-        assertArrayEquals(theirs.w, ours.w);
-        assertEquals(theirs, ours);
+          problem.y = Arrays.stream(classes).asDoubleStream().toArray();
+          Model theirs = Linear.train(problem, new Parameter(solver, cost, 0.001));
+          assertArrayEquals(theirs.w, ours.w);
+          assertEquals(theirs, ours);
+        }
       }
     }
   }
