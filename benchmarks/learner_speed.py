@@ -77,6 +77,7 @@ def main() -> None:
     parser.add_argument("--keep", type=Path, metavar="FOLDER")
     args = parser.parse_args()
     rows, gains = [], {}
+    totals = {name: np.zeros(2) for name in args.names}
     for name in args.names:
         whole = load_set(name)
         for learner in args.learners:
@@ -89,9 +90,14 @@ def main() -> None:
             seconds, predictions = best_run(ms.Learner(text), data)
             assert predictions.tobytes() == expected.tobytes(), f"{text} differs on {name}"
             gains[name, learner] = mulans_seconds / seconds
+            if learner != "BRkNN":
+                totals[name] += mulans_seconds, seconds
             size = len(data.weights)
             rows.append([name, size, text, mulans_seconds, seconds, gains[name, learner]])
     print(table(["set", "rows", "learner", "Mulan s", "ours s", "×"], rows))
+    print("\nA paper's comparison, which is all of these but BRkNN:")
+    for name, (mulans_total, total) in totals.items():
+        print(f"  {name}: Mulan {mulans_total:.1f} s, ours {total:.1f} s")
     if set(SPARSE_SETS) <= set(args.names):
         print(f"\nGeometric mean over {', '.join(SPARSE_SETS)}:")
         for learner in args.learners:
