@@ -1,6 +1,7 @@
 """``ms.rank``: with estimators and Java's learners, and with scores that were made elsewhere."""
 
 import pickle
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -15,6 +16,7 @@ from sklearn.preprocessing import FunctionTransformer
 import mlstrat_weka as ms
 from mlstrat_weka.evaluation.learning.sklearn_learner import SklearnLearner
 from mlstrat_weka.study.comparison.estimator_key import estimator_key
+from tests.released import pickles
 from tests.study.made_up import arrays, write_arff
 
 DATA = ms.load(*arrays(0, rates=(0.5, 0.4)))
@@ -190,6 +192,21 @@ def test_the_trials_of_one_run_are_scores_for_another(tmp_path):
     pd.testing.assert_frame_equal(second.tables["scores"][columns], first.tables["scores"][columns])
     with pytest.raises(ms.InputError, match="is an input"):
         ms.rank(tmp_path / "trials.csv", out=tmp_path)
+
+
+def test_results_of_earlier_releases_say_which_convention_they_had(tmp_path):
+    released = Path(__file__).parents[1] / "released"
+    for path in released.glob("objects-0.[123].0.pickle"):
+        content = pickle.loads(path.read_bytes())["pickles"]["evaluations"]["predictions"]
+        result = pickles.loads(content, tmp_path)
+        assert result.convention == result.to_dict()["convention"] == "mulan"
+        assert "Convention: mulan" in result._repr_html_()
+    state = ms.rank([DATA], near(), **QUICK).__getstate__() | {"_version": 1}
+    del state["_settings"]["settings"]["convention"], state["_facts"]["Convention"]
+    earlier = object.__new__(ms.Ranking)
+    earlier.__setstate__(state)
+    assert earlier.convention == "mulan"
+    assert "<dd>mulan, in which" in earlier._repr_html_()
 
 
 def test_a_missing_score_takes_its_data_set_out_of_the_ranks():
