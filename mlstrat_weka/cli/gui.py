@@ -51,7 +51,7 @@ def run(args: argparse.Namespace) -> None:
     ]
     environment = {**os.environ, "MLSTRAT_PYTHON": sys.executable}
     with _unwinding_on_signals(), TemporaryDirectory(prefix="mlstrat-") as scratch:
-        command += [str(path.absolute()) for path in _data_and_labels(args.file, Path(scratch))]
+        command += [str(path.absolute()) for path in _labels_and_data(args.file, Path(scratch))]
         status = subprocess.run(command, env=environment, check=False).returncode
     if status:
         raise JavaError(f"Weka ended with exit code {status}. It needs Java 11 or later")
@@ -73,8 +73,8 @@ def _unwinding_on_signals() -> Iterator[None]:
             signal.signal(number, signal.SIG_DFL)
 
 
-def _data_and_labels(path: Path | None, scratch: Path) -> list[Path]:
-    """The file, and the XML file from which ``mlstrat split`` would take its labels."""
+def _labels_and_data(path: Path | None, scratch: Path) -> list[Path]:
+    """The XML file from which ``mlstrat split`` would take the labels, and then the file."""
     if path is None:
         return []
     file = InputFile.at(path)
@@ -90,11 +90,11 @@ def _data_and_labels(path: Path | None, scratch: Path) -> list[Path]:
     if label_file is None:
         return [path]
     if label_file.path.suffix.lower() == ".xml":
-        return [path, label_file.path]
+        return [label_file.path, path]
     # The filter reads no compressed XML.
     unpacked = scratch / plain_name(label_file.path).name
     unpacked.write_bytes(label_file.content)
-    return [path, unpacked]
+    return [unpacked, path]
 
 
 def _java() -> str:

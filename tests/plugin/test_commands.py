@@ -104,8 +104,8 @@ def gui(mlstrat, monkeypatch):
     def start(command, env, check):
         assert env["MLSTRAT_PYTHON"] == sys.executable
         started[:] = command
-        if command[-1].endswith(".xml"):
-            Path("handed over").write_bytes(Path(command[-1]).read_bytes())
+        if command[-2].endswith(".xml"):
+            Path("handed over").write_bytes(Path(command[-2]).read_bytes())
         return subprocess.CompletedProcess(command, 0)
 
     monkeypatch.setattr(subprocess, "run", start)
@@ -120,7 +120,7 @@ def test_gui_opens_a_file_with_the_xml_that_split_would_take(gui, mlstrat):
     assert path == mlstrat("classpath")[1].strip()
 
     xml = Path("my data-train.labels").rename("my data.xml").absolute()
-    assert gui("my data-train.arff")[0][-2:] == [arff, str(xml)]
+    assert gui("my data-train.arff")[0][-2:] == [str(xml), arff]
 
     Path("my data-train.xml").write_text("<labels")
     command, warning = gui("my data-train.arff")
@@ -136,7 +136,7 @@ def test_gui_unpacks_a_compressed_xml_file_while_weka_runs(gui):
     command, _ = gui("my data.arff")
 
     assert Path("handed over").read_bytes() == xml
-    assert not Path(command[-1]).exists()
+    assert not Path(command[-2]).exists()
 
 
 def test_gui_keeps_the_classes_on_classpath(gui, monkeypatch):

@@ -42,7 +42,7 @@ public class ExplorerTab {
     Thread.setDefaultUncaughtExceptionHandler(ExplorerTab::noteDialogOrEnd);
     GenericObjectEditor.determineClasses();
     Instances data = DataSource.read(arguments[0]);
-    onSwing(() -> open(new File(arguments[0]), data));
+    onSwing(() -> open(data));
     awaitEnd();
 
     choose("learner", "BR");
@@ -80,12 +80,9 @@ public class ExplorerTab {
   }
 
   /** As the Explorer does, which itself needs a display. */
-  private static Void open(File file, Instances data) throws Exception {
+  private static Void open(Instances data) throws Exception {
     String[] tabs = ExplorerDefaults.getTabs();
     tab = (Container) WekaPackageClassLoaderManager.objectForName(tabs[tabs.length - 1]);
-    WekaPackageClassLoaderManager.forName("mlstrat.internal.tab.OpenedFile")
-        .getMethod("setFirst", File.class)
-        .invoke(null, file);
     ((Explorer.ExplorerPanel) tab).setInstances(data);
     return null;
   }

@@ -2,7 +2,6 @@ package mlstrat.internal;
 
 import java.io.File;
 import mlstrat.internal.tab.MultiLabelPanel;
-import mlstrat.internal.tab.OpenedFile;
 import weka.core.PluginManager;
 import weka.core.Utils;
 import weka.filters.unsupervised.instance.MultiLabelStratify;
@@ -18,14 +17,13 @@ public final class WekaLauncher extends ExplorerDefaults {
 
   private WekaLauncher() {}
 
-  /** Takes nothing, or a data file and perhaps the XML file of its labels. */
+  /** Takes nothing, or a data file. The XML file of its labels may come before it. */
   public static void main(String[] arguments) {
-    prepare(new File(arguments.length > 1 ? arguments[1] : ""));
+    prepare(new File(arguments.length > 1 ? arguments[0] : ""));
     if (arguments.length == 0) {
       GUIChooser.main(arguments);
     } else {
-      OpenedFile.setFirst(new File(arguments[0]));
-      Explorer.main(new String[] {arguments[0]});
+      Explorer.main(new String[] {arguments[arguments.length - 1]});
     }
   }
 

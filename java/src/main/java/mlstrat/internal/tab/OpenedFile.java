@@ -8,19 +8,24 @@ import weka.gui.explorer.Explorer;
 import weka.gui.explorer.PreprocessPanel;
 
 /** The file that the Explorer opened last. Weka hands a tab only the rows. */
-public final class OpenedFile {
-  private static volatile File first;
-
+final class OpenedFile {
   private OpenedFile() {}
-
-  /** Notes a file that is opened from the command line, and so with no chooser. */
-  public static void setFirst(File file) {
-    first = file;
-  }
 
   static Optional<File> of(Explorer explorer) {
     Optional<File> chosen = Optional.ofNullable(explorer).flatMap(OpenedFile::chosenIn);
-    return chosen.or(() -> Optional.ofNullable(first)).filter(File::isFile);
+    return chosen.or(OpenedFile::onCommandLine).filter(File::isFile);
+  }
+
+  /** The file that ends the command, as after a double click. Its name may have spaces. */
+  private static Optional<File> onCommandLine() {
+    String command = System.getProperty("sun.java.command", "");
+    for (int space = command.indexOf(' '); space >= 0; space = command.indexOf(' ', space + 1)) {
+      File file = new File(command.substring(space + 1));
+      if (file.isFile()) {
+        return Optional.of(file.getAbsoluteFile());
+      }
+    }
+    return Optional.empty();
   }
 
   private static Optional<File> chosenIn(Explorer explorer) {
