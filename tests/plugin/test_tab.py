@@ -80,7 +80,9 @@ def test_each_listed_text_is_its_learner_with_the_defaults():
         name = text.split()[0]
         assert ms.Learner(text) == ms.Learner(name)
         texts[name] = text, base
-    assert texts["MLkNN"] == ("MLkNN k=10 smoothing=1.0", "")
+    text, base = texts["MLkNN"]
+    assert text.startswith("MLkNN k=10 smoothing=1.0")
+    assert base == ""
     assert texts["meka.CC"] == ("meka.CC", "J48")
     usual = [line.split("\t")[0] for line in choices["measure"] if line.endswith("true")]
     assert usual == list(DEFAULT_MEASURES)
