@@ -231,7 +231,7 @@ def test_a_models_text_shows_its_base_models(name):
 
 
 def test_a_models_text_shows_the_default_bases_weights():
-    for name in ("BR fast=false", "CC", "LP"):
+    for name in ("BR", "BR fast=false", "CC", "LP"):
         assert "x5" in ms.MulanClassifier(name).fit(learnable()).as_text()
 
 
