@@ -68,7 +68,8 @@ def _encode(name: str, column: "pd.Series[Any]") -> list[Feature]:
             column, kind = pd.to_timedelta(column).dt.total_seconds() * 1000, "floating"
         if kind in _NUMBERS:
             return [(Attribute(name, "numeric"), column.to_numpy(np.float64, na_value=np.nan))]
-        if any(isinstance(cell, list | tuple | np.ndarray | set | dict) for cell in column):
+        types = set(map(type, column.tolist()))
+        if any(issubclass(one, list | tuple | np.ndarray | set | dict) for one in types):
             return _encode_vectors(name, column)
         column = column.map(str, na_action="ignore").astype("category")
     values = tuple(map(str, column.cat.categories))

@@ -11,7 +11,7 @@ from mlstrat_weka.data.files import lines_of
 from mlstrat_weka.data.numbers import Spans
 from mlstrat_weka.formats.csv.records import CsvRecord, Dialect
 
-_QUOTE, _LINE_FEED, _RETURN = b'"\n\r'
+_QUOTE, _LINE_FEED, _RETURN, _SPACE = b'"\n\r '
 
 
 @dataclass(frozen=True)
@@ -94,9 +94,13 @@ class LineBlock:
         return len(self.starts)
 
     def has_blank_row(self) -> bool:
-        if all(map(str.strip, self.cells([0]))):
+        # Mostly one byte of the first or last cell shows that a row is filled.
+        outer = self.spans([0, -1])
+        codes = outer.codes[outer.starts]
+        is_filled = (codes > _SPACE) & (codes < 128) & (outer.starts < outer.ends)
+        if (is_filled[::2] | is_filled[1::2]).all():
             return False
-        if all(map(str.strip, self.cells([-1]))):
+        if all(map(str.strip, self.cells([0]))):
             return False
         rows = self.rows(range(self.starts.shape[1]))
         return not all(any(map(str.strip, row)) for row in rows)
@@ -113,7 +117,7 @@ class LineBlock:
         cells.pop()
         # The csv module drops the spaces before a cell.
         if " " in joined:
-            cells = [cell.lstrip(" ") for cell in cells]
+            cells = list(map(str.lstrip, cells, repeat(" ")))
         if self.has_quotes and '"' in joined:
             cells = list(map(_unquoted, cells))
         return cells
