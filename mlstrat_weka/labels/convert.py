@@ -72,7 +72,8 @@ def _convert(Y: Any, reading: Reading) -> Labels:
     if hasattr(Y, "__array__"):
         return _from_array(np.asarray(Y), reading)
     if isinstance(Y, Sequence) and not isinstance(Y, str | bytes | Mapping):
-        if set(map(type, Y)) == {int} and max(map(abs, Y)) < 2**63:  # The same result, sooner.
+        are_ints = len(Y) and type(Y[0]) is int and set(map(type, Y)) == {int}
+        if are_ints and max(map(abs, Y)) < 2**63:  # The same result, sooner.
             return _from_array(np.array(Y, np.int64), reading)
         is_matrix = len(Y) and isinstance(Y[0], list | tuple | np.ndarray)
         if is_matrix and reading.label_format and not reading.has_lists:

@@ -74,9 +74,13 @@ class Labels(Stored):
         cells.sort()
         is_first = np.ones(len(cells), bool)
         is_first[1:] = cells[1:] != cells[:-1]
-        cells = cells[is_first]
-        indptr = np.searchsorted(cells, _range(n_rows + 1) * len(names)).astype("i8", copy=False)
-        indices = (cells % max(len(names), 1)).astype(np.int32)
+        if not is_first.all():
+            cells = cells[is_first]
+        cell_rows = cells // max(len(names), 1)
+        indptr = _offsets(np.bincount(cell_rows, minlength=n_rows))
+        cell_rows *= len(names)
+        cells -= cell_rows
+        indices = cells.astype(np.int32)
         amounts = None if amounts is None else np.add.reduceat(amounts, np.flatnonzero(is_first))
         return cls(indptr, indices, tuple(names), amounts=amounts)
 

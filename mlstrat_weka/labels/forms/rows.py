@@ -15,7 +15,7 @@ from mlstrat_weka.labels.missing import is_null
 from mlstrat_weka.labels.reading import LabelError
 from mlstrat_weka.labels.values import is_binary, is_true, value_of
 
-_BLOCK_ROWS, _BLOCK_VALUES = 2**9, 2**15
+_BLOCK_ROWS, _BLOCK_VALUES = 2**11, 2**15
 
 
 class _Codes(dict[Any, int]):
@@ -52,7 +52,7 @@ class CodedRows:
                 dense = np.fromiter(map(coder.__getitem__, chain.from_iterable(block)), np.int32)
             except TypeError:
                 raise _nesting_error(block, len(lengths)) from None
-            kept = np.flatnonzero(dense).astype(np.int64)
+            kept = np.flatnonzero(dense != 0).astype(np.int64, copy=False)
             places.append(kept + start)
             codes.append(dense[kept])
             lengths += map(len, block)
@@ -67,7 +67,10 @@ class CodedRows:
 
     def flat(self) -> NDArray[np.int32]:
         """Every value's code, row after row."""
-        codes = np.zeros(self.lengths.sum(), np.int32)
+        n_values = self.lengths.sum()
+        if len(self._codes) == n_values:
+            return self._codes.copy()
+        codes = np.zeros(n_values, np.int32)
         codes[self._places] = self._codes
         return codes
 
