@@ -119,6 +119,8 @@ def test_at_most_five_plain_sentences_come_first(folder):
     saved = json.loads((folder / "study.json").read_bytes())
     findings, texts = saved["findings"], Page(folder / "report.html").texts
     assert texts.index(findings[-1]) < texts.index("What was run")
+    source = (folder / "report.html").read_text("utf-8")
+    assert source.rindex("Plot: effects") < source.index("What was run")
     assert len(findings) == 5
     assert not any(". " in sentence or "(" in sentence for sentence in findings)
     assert f"incomplete: trials failed on {NAMES[0]}," in findings[0]
