@@ -77,12 +77,12 @@ def _homer(o: SimpleNamespace) -> Any:
 
 def _multiclass(o: SimpleNamespace, transformation: str) -> Any:
     made = java(f"mulan.transformations.multiclass.{transformation}")()
-    return new("transformation.MultiClassLearner", o.base, made)
+    return java("mlstrat.bridge.MultiClassConfidences")(o.base, made)
 
 
 def _select(o: SimpleNamespace, commonest: bool) -> Any:
     selection = java("mlstrat.bridge.SelectByFrequency")(commonest)
-    return new("transformation.MultiClassLearner", o.base, selection)
+    return java("mlstrat.bridge.MultiClassConfidences")(o.base, selection)
 
 
 def _copy_weight(o: SimpleNamespace) -> Any:

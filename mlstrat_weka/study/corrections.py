@@ -25,6 +25,10 @@ CORRECTIONS = [
     Correction(r"(?<!meka\.)\b(HMC|HOMER)\b", "HMC and HOMER trained on nodes with no rows"),
     Correction(r"\bMMP\b", "MMP had no bias"),
     Correction(r"\bSelect(Max|Min)\b", "SelectMax and SelectMin could pick an absent label"),
+    Correction(
+        r"\b(Copy(Weight)?|Select(Max|Min|Random)|Ignore)\b",
+        "Copy, Select and Ignore gave no confidences, which hid their ties",
+    ),
 ]
 
 

@@ -52,6 +52,8 @@ def assert_same(ours, theirs):
 def test_every_learner_gives_plain_mulans_numbers(on_emotions, learner):
     ours, theirs = (scores.loc[learner] for scores in on_emotions)
     ours = ours.dropna(axis=1)
+    if learner in RANKERS and learner != "MMP":  # Mulan's own give no confidences.
+        ours = ours.drop(columns=["map", "micro_auc"])
     assert len(ours.columns) == (3 if learner.split()[0] in RANKERS else 8)
     if learner == "RCut":  # Mulan's own drops the ranking and the confidences.
         ours = ours.drop(columns=["coverage", "ranking_loss", "map", "micro_auc"])

@@ -184,18 +184,19 @@ def test_times_are_kept_apart_from_the_scores_unless_they_are_asked_for(data):
     assert (ms.cross_validate(data, folds=2).times > 0).all(axis=None)
 
 
-def test_a_learners_ties_do_not_favour_an_order_of_the_labels(data):
+@pytest.mark.parametrize("learner", ["BR base=OneR", "Ignore base=IBk"])
+def test_a_learners_ties_do_not_favour_an_order_of_the_labels(data, learner):
     labels, split = data.labels.toarray(), ms.stratify(data.labels, 2).folds()
     scores = {}
     for convention in ("neutral", "mulan"):
         for step in (1, -1):
             mirrored = ms.load(data.features, labels[:, ::step])
             options = {"measures": "ranking_loss,precision@1", "convention": convention}
-            result = ms.cross_validate(mirrored, "BR base=OneR", split, **options)
+            result = ms.cross_validate(mirrored, learner, split, **options)
             scores[convention, step] = result.scores.to_numpy()
     assert scores["neutral", 1] == pytest.approx(scores["neutral", -1])
     assert scores["mulan", 1] != pytest.approx(scores["mulan", -1])
-    assert result.to_dict()["learners"][0]["folds"][0]["crisp"]
+    assert result.to_dict()["learners"][0]["folds"][0]["crisp"] == ("OneR" in learner)
 
 
 def test_the_report_counts_the_test_rows_that_have_a_duplicate_in_training(data):
