@@ -98,6 +98,10 @@ class Learner(Stored):
     def description(self) -> str:
         """The name and every option, defaults too. Equal descriptions mean equal learners."""
         full = {k: v.description if isinstance(v, Learner) else v for k, v in self._options.items()}
+        # Descriptions key stored tasks. Only BR had this option when the first were stored, and it
+        # changes no prediction.
+        if self.name in LEARNERS and self.name != "BR" and full.get("fast") is True:
+            del full["fast"]
         return _text(self._kind, full)
 
     @property

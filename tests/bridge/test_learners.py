@@ -26,7 +26,9 @@ def test_text_and_keywords_give_the_same_learner():
 def test_a_description_spells_out_the_defaults_and_reads_back(name):
     learner = ms.Learner(name)
     assert str(learner) == name
-    assert all(f" {option}=" in learner.description for option in LEARNERS[name].options)
+    options = set(LEARNERS[name].options) - {"fast"}
+    assert all(f" {option}=" in learner.description for option in options)
+    assert ("fast=" in learner.description) == (name == "BR" or "over" in options)
     assert ms.Learner(learner.description) == learner
 
 
