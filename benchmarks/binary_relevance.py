@@ -65,7 +65,8 @@ def run_ours(arff: Path, xml: Path, folds: np.ndarray, n_jobs: int) -> tuple[flo
     load, split_of, cross_validate = ms.load, ms.Split.from_assignment, ms.cross_validate
     started = time.perf_counter()
     data = load(arff, xml)
-    scores = cross_validate(data, "BR", split_of(data.labels, folds), n_jobs=n_jobs).scores
+    split = split_of(data.labels, folds)
+    scores = cross_validate(data, "BR", split, convention="mulan", n_jobs=n_jobs).scores
     return time.perf_counter() - started, scores
 
 

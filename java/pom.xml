@@ -6,7 +6,7 @@
 
   <groupId>mlstrat</groupId>
   <artifactId>mlstrat-weka</artifactId>
-  <version>0.3.0</version>
+  <version>0.4.0</version>
   <name>mlstrat-weka</name>
   <description>Stratified sampling of multi-label data for Mulan, Weka and MEKA</description>
 
