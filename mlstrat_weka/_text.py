@@ -10,23 +10,30 @@ import numpy as np
 
 def table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
     """Columns padded to one width: the first to the left, the others to the right."""
-    lines = [list(header), *([_cell(value) for value in row] for row in rows)]
+    lines = [list(header)]
+    for row in rows:
+        lines.append([_cell(value) for value in row])
     widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
-    return "\n".join(
-        "  ".join([line[0].ljust(widths[0]), *map(str.rjust, line[1:], widths[1:])]).rstrip()
-        for line in lines
-    )
+    padded = []
+    for line in lines:
+        cells = [line[0].ljust(widths[0]), *map(str.rjust, line[1:], widths[1:])]
+        padded.append("  ".join(cells).rstrip())
+    return "\n".join(padded)
 
 
 def first_few(names: Sequence[object], most: int = 5) -> str:
     """``a, b, c and 4 more``."""
     shown = ", ".join(str(name) for name in names[:most])
-    return shown if len(names) <= most else f"{shown} and {len(names) - most:,} more"
+    if len(names) <= most:
+        return shown
+    return f"{shown} and {len(names) - most:,} more"
 
 
 def shorten(text: str) -> str:
     """A piece of the user's file, quoted for a message."""
-    return repr(text if len(text) <= 60 else f"{text[:57]}...")
+    if len(text) > 60:
+        text = f"{text[:57]}..."
+    return repr(text)
 
 
 def to_json(value: object) -> str:
@@ -38,7 +45,9 @@ def _cell(value: object) -> str:
     if isinstance(value, bool | np.bool_):
         return "yes" if value else "no"
     if isinstance(value, float):
-        return "undefined" if math.isnan(value) else f"{value:.4g}"
+        if math.isnan(value):
+            return "undefined"
+        return f"{value:.4g}"
     return str(value)
 
 

@@ -32,7 +32,9 @@ class EvaluationWarning(UserWarning):
 
 def warn(message: str, category: type[UserWarning]) -> None:
     """Warn at the user's own line, however deep in the package the doubt arose."""
-    frame, level = inspect.currentframe(), 1
+    frame = inspect.currentframe()
+    level = 1
     while frame and frame.f_back and frame.f_code.co_filename.startswith(_PACKAGE_FOLDER):
-        frame, level = frame.f_back, level + 1
+        frame = frame.f_back
+        level += 1
     warnings.warn(message, category, stacklevel=level)

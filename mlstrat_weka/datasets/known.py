@@ -74,4 +74,5 @@ MULAN_FILES = {
 
 def known_name(text: str) -> str | None:
     """The catalogue's spelling of a name in any letter case, or None."""
-    return {name.lower(): name for name in (*THESIS_SIZES, *MULAN_FILES)}.get(text.lower())
+    spellings = {name.lower(): name for name in (*THESIS_SIZES, *MULAN_FILES)}
+    return spellings.get(text.lower())

@@ -29,45 +29,73 @@ def locate(word: str, folder: Path | None, published: bool = False) -> SetFiles:
     """
     if folder and not folder.is_dir():
         raise InputError(f"--data {folder} is not a folder")
-    if name := known_name(word):
-        if folder is None:
-            *files, xml = fetch(downloadable_name(name))
-            return SetFiles(name, files, xml)
-        if found := _found(name, folder, published):
-            return found
-        remedy = f"Run `mlstrat fetch {name} --out DIR`" if name in MULAN_FILES else "Add it"
-        raise InputError(
-            f"{folder} has no {' and '.join(_layouts(name)[0])}. {remedy}, or give {name}=FILE"
-        )
+    name = known_name(word)
+    if name:
+        return _locate_known(name, folder, published)
     for path in (Path(word), (folder or Path()) / word):
         if path.is_file():
             return SetFiles(None, [path])
     name, _, listed = word.partition("=")
     if name and listed:
-        paths = [listed] if Path(listed).is_file() else listed.split(",")
-        return SetFiles(known_name(name) or name, list(map(Path, paths)))
-    if found := _found(word, folder, published):
+        if Path(listed).is_file():  # A file's name may hold a comma.
+            paths = [Path(listed)]
+        else:
+            paths = [Path(file) for file in listed.split(",")]
+        return SetFiles(known_name(name) or name, paths)
+    found = _found(word, folder, published)
+    if found:
         return found
     raise InputError(
         f"{word!r} is neither a file nor a known data set: {', '.join(THESIS_SIZES | MULAN_FILES)}"
     )
 
 
+def _locate_known(name: str, folder: Path | None, published: bool) -> SetFiles:
+    if folder is None:
+        *files, xml = fetch(downloadable_name(name))
+        return SetFiles(name, files, xml)
+    found = _found(name, folder, published)
+    if found:
+        return found
+    if name in MULAN_FILES:
+        remedy = f"Run `mlstrat fetch {name} --out DIR`"
+    else:
+        remedy = "Add it"
+    expected = " and ".join(_layouts(name)[0])
+    raise InputError(f"{folder} has no {expected}. {remedy}, or give {name}=FILE")
+
+
 def _layouts(name: str) -> list[list[str]]:
     """The ways a set's rows may be filed, the Mulan repository's first."""
-    in_mulan = [list(MULAN_FILES[name])[:-1]] if name in MULAN_FILES else []
-    bare = [[f"{name}-labels.csv"], [f"{name}-labels.csv.gz"]]
-    return [*in_mulan, [f"{name}.arff"], [f"{name}-train.arff", f"{name}-test.arff"], *bare]
+    layouts = [
+        [f"{name}.arff"],
+        [f"{name}-train.arff", f"{name}-test.arff"],
+        [f"{name}-labels.csv"],
+        [f"{name}-labels.csv.gz"],
+    ]
+    if name in MULAN_FILES:
+        *row_files, _ = MULAN_FILES[name]
+        layouts.insert(0, row_files)
+    return layouts
 
 
 def _found(name: str, folder: Path | None, published: bool = False) -> SetFiles | None:
     """Looks in ``folder``, and in its subfolder ``name`` as in a checkout of Mulan."""
-    xml = list(MULAN_FILES.get(name, [f"{name}.xml"]))[-1]
-    for place in () if folder is None else (folder, folder / name):
+    if folder is None:
+        return None
+    xml = f"{name}.xml"
+    if name in MULAN_FILES:
+        *_, xml = MULAN_FILES[name]
+    layouts = _layouts(name)
+    if published:
+        # A published split is a layout of two files.
+        layouts.sort(key=len, reverse=True)
+    for place in (folder, folder / name):
         present = {path.name.lower(): path for path in sorted(place.glob("*"))}
-        for layout in sorted(_layouts(name), key=lambda files: -len(files) * published):
+        for layout in layouts:
             if all(file.lower() in present for file in layout):
                 files = [present[file.lower()] for file in layout]
-                is_bare = "-labels.csv" in layout[0]
-                return SetFiles(name, files, "*" if is_bare else present.get(xml.lower()))
+                if "-labels.csv" in layout[0]:  # Every column is a label.
+                    return SetFiles(name, files, "*")
+                return SetFiles(name, files, present.get(xml.lower()))
     return None

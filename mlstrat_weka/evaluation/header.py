@@ -9,16 +9,27 @@ from mlstrat_weka.data.table import Attribute, Table
 
 def header_of(table: Table) -> Table:
     """The attributes, without the rows and their texts."""
-    attributes = (a if a.kind == "nominal" else replace(a, values=()) for a in table.attributes)
+    attributes = []
+    for attribute in table.attributes:
+        if attribute.kind != "nominal":
+            attribute = replace(attribute, values=())
+        attributes.append(attribute)
     return empty_table(tuple(attributes), table.label_columns, table.label_parents)
 
 
 def empty_table(
     attributes: tuple[Attribute, ...], label_columns: tuple[int, ...], label_parents: dict[str, str]
 ) -> Table:
-    cells = np.zeros(1, np.int64), np.zeros(0, np.int32), np.zeros(0)
     return Table(
-        "rows", attributes, *cells, np.zeros(0), np.zeros(0, bool), label_columns, label_parents
+        relation="rows",
+        attributes=attributes,
+        indptr=np.zeros(1, np.int64),
+        indices=np.zeros(0, np.int32),
+        values=np.zeros(0),
+        weights=np.zeros(0),
+        sparse_rows=np.zeros(0, bool),
+        label_columns=label_columns,
+        label_parents=label_parents,
     )
 
 

@@ -28,13 +28,16 @@ class Floors(NamedTuple):
 def floors(free: Labels, held: NDArray[np.int64], parts: Parts) -> Floors:
     """From the free units' amounts, and what fixed rows hold in each part: parts × labels."""
     low, high = parts.rounding(free.totals + held.sum(axis=0))
-    n_largest = min(len(parts) - 1, _MOST_UNITS) if free.amounts is not None else 0
+    n_largest = 0
+    if free.amounts is not None:
+        n_largest = min(len(parts) - 1, _MOST_UNITS)
     largest = _running_sums(_largest_amounts(free, n_largest))
 
     def most(table: NDArray[np.int64]) -> NDArray[np.int64]:
         return _running_sums(np.sort(table, axis=0)[::-1][:n_largest])
 
-    room, need = np.maximum(high - held, 0), np.maximum(low - held, 0)
+    room = np.maximum(high - held, 0)
+    need = np.maximum(low - held, 0)
     surplus = np.maximum(held - high, 0).sum(axis=0) + np.maximum(largest - most(room), 0)
     lack = np.maximum(need.sum(axis=0) - most(need) - (free.totals - largest), 0)
     bound = surplus.max(axis=0) + lack.max(axis=0)

@@ -23,7 +23,8 @@ def shared_out(labels: Labels) -> Labels:
             f"{labels.n_rows:,} rows × {labels.n_labels:,} labels is above the limit of "
             f'{MAX_UNKNOWN_CELLS:,} for missing="unknown", which counts every negative'
         )
-    unknown, n_cells = labels.unknown, labels.n_rows * labels.n_labels
+    unknown = labels.unknown
+    n_cells = labels.n_rows * labels.n_labels
 
     def block(rows: slice) -> Labels:
         some = labels.take(rows)
@@ -36,7 +37,9 @@ def shared_out(labels: Labels) -> Labels:
 
 
 def amounts_of(labels: Labels) -> NDArray[np.int64]:
-    return np.ones(len(labels.indices), np.int64) if labels.amounts is None else labels.amounts
+    if labels.amounts is None:
+        return np.ones(len(labels.indices), np.int64)
+    return labels.amounts
 
 
 def summed(labels: Labels, owners: NDArray[np.integer], n_owners: int) -> Labels:
@@ -44,14 +47,20 @@ def summed(labels: Labels, owners: NDArray[np.integer], n_owners: int) -> Labels
     order = owners.argsort(kind="stable")
 
     def block(run: slice) -> Labels:
-        rows = order[slice(*owners[order].searchsorted([run.start, run.stop]))]
+        first, end = owners[order].searchsorted([run.start, run.stop])
+        rows = order[first:end]
         some = labels.take(rows)
-        pairs = (owners[rows] - run.start).repeat(np.diff(some.indptr)), some.indices
-        return Labels.from_pairs(*pairs, run.stop - run.start, labels.names, amounts_of(some))
+        entry_owners = (owners[rows] - run.start).repeat(np.diff(some.indptr))
+        n_in_run = run.stop - run.start
+        return Labels.from_pairs(
+            entry_owners, some.indices, n_in_run, labels.names, amounts_of(some)
+        )
 
     n_entries = len(labels.indices)
     sums = _stacked(map(block, _runs(n_owners, n_entries)), labels.names, n_entries)
-    return replace(sums, amounts=None) if amounts_of(sums).max(initial=1) == 1 else sums
+    if amounts_of(sums).max(initial=1) == 1:
+        return replace(sums, amounts=None)
+    return sums
 
 
 def per_part(labels: Labels, part_of: NDArray[np.integer], n_parts: int) -> NDArray[np.int64]:
@@ -62,7 +71,10 @@ def per_part(labels: Labels, part_of: NDArray[np.integer], n_parts: int) -> NDAr
         ends = labels.indptr[run.start : run.stop + 1]
         entries = slice(ends[0], ends[-1])
         cells = (rows[run] * labels.n_labels).repeat(np.diff(ends)) + labels.indices[entries]
-        np.add.at(table, cells, 1 if labels.amounts is None else labels.amounts[entries])
+        if labels.amounts is None:
+            np.add.at(table, cells, 1)
+        else:
+            np.add.at(table, cells, labels.amounts[entries])
     return table.reshape(n_parts + 1, labels.n_labels)[:-1]
 
 
@@ -77,18 +89,23 @@ def outside(
 def _runs(count: int, n_entries: int) -> list[slice]:
     """Known negatives are most of all cells, and arrays as long as those would fill the memory."""
     n_runs = max(1, min(count, n_entries // _ENTRIES_AT_ONCE))
-    return [slice(*ends) for ends in pairwise(count * run // n_runs for run in range(n_runs + 1))]
+    edges = [count * run // n_runs for run in range(n_runs + 1)]
+    return [slice(start, stop) for start, stop in pairwise(edges)]
 
 
 def _stacked(blocks: Iterable[Labels], names: Sequence[str], most_entries: int) -> Labels:
     """Each block is copied as it comes, so that no two take memory at once."""
-    indices, amounts, ends = np.empty(most_entries, np.int32), None, np.zeros(1, np.int64)
+    indices = np.empty(most_entries, np.int32)
+    amounts = None
+    ends = np.zeros(1, np.int64)
     for block in blocks:
         entries = slice(ends[-1], ends[-1] + len(block.indices))
         ends = np.append(ends, block.indptr[1:] + entries.start)
         indices[entries] = block.indices
         if block.amounts is not None:
-            amounts = np.empty(most_entries, np.int64) if amounts is None else amounts
+            if amounts is None:
+                amounts = np.empty(most_entries, np.int64)
             amounts[entries] = block.amounts
-    amounts = None if amounts is None else amounts[: ends[-1]]
+    if amounts is not None:
+        amounts = amounts[: ends[-1]]
     return Labels(ends, indices[: ends[-1]], names, amounts=amounts)

@@ -38,7 +38,10 @@ def data_set_records(datasets: Mapping[str, Dataset]) -> Records:
 
 def _failure_records(failures: pd.DataFrame) -> Records:
     for _, failure in failures.iterrows():
-        yield {str(column): None if pd.isna(value) else value for column, value in failure.items()}
+        record: dict[str, Any] = {}
+        for column, value in failure.items():
+            record[str(column)] = None if pd.isna(value) else value
+        yield record
 
 
 def by_measure(table: pd.DataFrame) -> list[tuple[str, pd.DataFrame]]:
@@ -63,4 +66,5 @@ def friedman_of(records: pd.DataFrame) -> Friedman:
 
 
 def _spread(name: str, values: Sequence[float]) -> dict[str, float]:
-    return dict(zip((f"{name}_min", f"{name}_mean", f"{name}_max"), values, strict=True))
+    least, mean, most = values
+    return {f"{name}_min": least, f"{name}_mean": mean, f"{name}_max": most}

@@ -27,7 +27,8 @@ class Parcel:
 
     @classmethod
     def of(cls, table: Table, compress: bool) -> Self:
-        return cls(zlib.compress(pickle.dumps(table), level=int(compress)))
+        level = 1 if compress else 0
+        return cls(zlib.compress(pickle.dumps(table), level=level))
 
 
 @dataclass(frozen=True)
@@ -44,20 +45,15 @@ class _Child:
         self.heap = heap
         self._table: uuid.UUID | None = None
         self._log = tempfile.TemporaryFile()  # noqa: SIM115 (closed with the process)
+        program = "mlstrat_weka.evaluation.running.child_program"
+        paths = {"CLASSPATH": user_classpath(), "PYTHONPATH": os.pathsep.join(sys.path)}
         # subprocess, not multiprocessing: Dask's workers are daemons, which may not have children.
         self._process = subprocess.Popen(
-            [
-                sys.executable,
-                "-P",
-                "-m",
-                "mlstrat_weka.evaluation.running.child_program",
-                heap or "",
-            ],
+            [sys.executable, "-P", "-m", program, heap or ""],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=self._log,
-            env=os.environ
-            | {"CLASSPATH": user_classpath(), "PYTHONPATH": os.pathsep.join(sys.path)},
+            env=os.environ | paths,
             start_new_session=True,  # Ctrl-C goes to the parent alone, which then ends us.
         )
 
@@ -72,12 +68,15 @@ class _Child:
         assert replies
         timer = threading.Timer(time_limit or threading.TIMEOUT_MAX, self.kill)
         timer.daemon = True
+        content: bytes | None = parcel.content
+        if parcel.key == self._table:
+            content = None  # The child still has the table.
         try:
-            pickle.dump((None if parcel.key == self._table else parcel.content, job), requests)
+            pickle.dump((content, job), requests)
             requests.flush()
             self._table = parcel.key
             reply = pickle.load(replies)
-            while reply is None:
+            while reply is None:  # The child has started on the job.
                 timer.start()
                 reply = pickle.load(replies)
         except (EOFError, OSError, pickle.UnpicklingError):

@@ -15,7 +15,7 @@ from mlstrat_weka.bridge.jvm import can_train_here, check_heap, find_java, start
 from mlstrat_weka.data.table import Table
 from mlstrat_weka.errors import InputError, JavaError
 from mlstrat_weka.evaluation.running.process_pool import Parcel, Run, end_run, run_in_child
-from mlstrat_weka.evaluation.running.task import Job, Outcome, Task
+from mlstrat_weka.evaluation.running.task import Fold, Job, Outcome, Task
 
 Finished = tuple[int, Outcome | JavaError]
 CONNECT_SECONDS = 10
@@ -49,20 +49,24 @@ def run_tasks(
         score: Callable[..., Outcome]
         if scheduler is not None:
             parallel = _on_cluster(stack, scheduler, run)
-            pack, score = partial(Parcel.of, compress=True), partial(run_in_child, run)
+            pack = partial(Parcel.of, compress=True)
+            score = partial(run_in_child, run)
         elif time_limit is not None or not can_train_here(heap):
             find_java()
             parallel = _parallel(n_jobs, backend="threading")
-            pack, score = partial(Parcel.of, compress=False), partial(run_in_child, run)
+            pack = partial(Parcel.of, compress=False)
+            score = partial(run_in_child, run)
             stack.callback(end_run, run)
         else:
             start_jvm(heap)
             stop = threading.Event()
             parallel = _parallel(n_jobs, backend="threading")
-            pack, score = lambda table: table, lambda table, fold: fold.run(table, stop)
+            pack = _unpacked
+            score = partial(_run_here, stop)
             stack.callback(stop.set)
 
-        packed, calls = {}, []
+        packed = {}  # Tasks on the same data share one table.
+        calls = []
         for index, task in enumerate(tasks):
             try:
                 if id(task.data) not in packed:
@@ -84,6 +88,14 @@ def run_job(job: Job, table: Table) -> Any:
     if can_train_here(None):
         return job.run(table)
     return run_in_child(Run(None, None), Parcel.of(table, compress=False), job)
+
+
+def _unpacked(table: Table) -> Table:
+    return table
+
+
+def _run_here(stop: threading.Event, table: Table, fold: Fold) -> Outcome:
+    return fold.run(table, stop)
 
 
 class _Opaque:

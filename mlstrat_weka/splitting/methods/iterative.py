@@ -70,24 +70,35 @@ def place_rows(
 ) -> None:
     """Place the rows that are ``UNPLACED``. The others lower what their parts want."""
     placed = assignment != UNPLACED
-    left, sizes = labels.counts, np.zeros(len(parts), np.int64)
+    left = labels.counts
+    sizes = np.zeros(len(parts), np.int64)
     if placed.any():
         left = labels.take(~placed).counts
         sizes = np.bincount(assignment[placed], minlength=len(parts))
     order = left.argsort(kind="stable")
     first_with = np.bincount(left + 1, minlength=left.max(initial=0) + 3).cumsum()
-    queue = _Queue(*(one.astype(np.uint32) for one in (left, order, order.argsort(), first_with)))
+    queue = _Queue(
+        left=left.astype(np.uint32),
+        labels=order.astype(np.uint32),
+        places=order.argsort().astype(np.uint32),
+        first_with=first_with.astype(np.uint32),
+    )
+    label_starts, label_rows = rows_by_label(labels.indptr, labels.indices, labels.counts)
     rows = _Rows(
         labels.indptr.view(np.uint64),
         labels.indices.view(np.uint32),
-        *rows_by_label(labels.indptr, labels.indices, labels.counts),
+        label_starts,
+        label_rows,
         batch=np.empty(labels.n_rows, np.int32),
     )
-    wants = _Wants(parts.weights, parts.total, sizes, *np.empty((3, len(parts)), np.int64))
+    of_label, of_rows, tied = np.empty((3, len(parts)), np.int64)
+    wants = _Wants(parts.weights, parts.total, sizes, of_label, of_rows, tied)
     with progress("placing", labels.n_rows, "row") as advance:
-        while n_placed := _place(
-            rows, queue, wants, unlabelled_too, _place.slice_work, rng, assignment
-        ):
+        while True:
+            most_work = _place.slice_work
+            n_placed = _place(rows, queue, wants, unlabelled_too, most_work, rng, assignment)
+            if not n_placed:
+                break
             advance(n_placed)
 
 
@@ -102,9 +113,11 @@ def _place(
     assignment: Assignment,
 ) -> int:
     """Place the rows of label after label, for one slice of work. Return how many."""
-    (indptr, indices, _, _, batch), (weights, total, sizes, of_label, of_rows, tied) = rows, wants
+    indptr, indices, _, _, batch = rows
+    weights, total, sizes, of_label, of_rows, tied = wants
     n_rows, n_parts = len(assignment), len(weights)
-    unplaced, empty_parts = n_rows, 0
+    unplaced = n_rows
+    empty_parts = 0
     for part in range(n_parts):
         of_rows[part] = weights[part] * n_rows - total * sizes[part]
         unplaced -= sizes[part]
@@ -125,7 +138,8 @@ def _place(
         else:
             break
         shuffle(rng, batch, length)
-        n_placed, work = n_placed + length, work + length * n_parts
+        n_placed += length
+        work += length * n_parts
 
         n_tied = 0
         for turn in range(length):
@@ -169,7 +183,8 @@ def _rarest(queue: _Queue, rng: Generator) -> int:
 @helper
 def _batch_of(label: int, rows: _Rows, wants: _Wants, assignment: Assignment) -> int:
     """List and count the label's unplaced rows, and note what each part still wants of it."""
-    start, end, length = rows.label_starts[label], rows.label_starts[label + 1], 0
+    start, end = rows.label_starts[label], rows.label_starts[label + 1]
+    length = 0
     for part in range(len(wants.weights)):
         wants.of_label[part] = wants.weights[part] * (end - start)
     for entry in range(start, end):
@@ -202,9 +217,11 @@ def _most_wanting(
     wants_label: NDArray[np.int64], wants_rows: NDArray[np.int64], tied: NDArray[np.int64]
 ) -> int:
     """List in ``tied`` the parts that want the label most, and then rows most. Count them."""
-    most, most_rows, n_tied = wants_label[0], wants_rows[0], 0
+    most, most_rows = wants_label[0], wants_rows[0]
+    n_tied = 0
     for part in range(len(tied)):
         want, rows = wants_label[part], wants_rows[part]
+        # No processor could predict these choices, so they are written to compile without jumps.
         better = (want > most) | ((want == most) & (rows > most_rows))
         most = want if better else most
         most_rows = rows if better else most_rows

@@ -35,7 +35,9 @@ def slices(
     with progress(description, count, "row") as advance:
         end = 0
         while end < count:
-            first, end = end, min(end + max(1, kernel.slice_work // work_each), count)
+            first = end
+            length = max(1, kernel.slice_work // work_each)
+            end = min(first + length, count)
             yield first, end
             advance(end - first)
 

@@ -32,7 +32,6 @@ def shuffled_classes(labels: Labels, rng: Generator) -> tuple[NDArray[np.int32],
 
 def ranks_in_runs(lengths: NDArray[np.int64]) -> NDArray[np.int64]:
     """0, 1, 2, 0, 1 for the lengths 3, 2."""
-    ranks: NDArray[np.int64] = np.arange(lengths.sum()) - (lengths.cumsum() - lengths).repeat(
-        lengths
-    )
+    starts = lengths.cumsum() - lengths
+    ranks: NDArray[np.int64] = np.arange(lengths.sum()) - starts.repeat(lengths)
     return ranks

@@ -45,7 +45,10 @@ def describe(
         Y, missing, counts=counts, tag_separator=tag_separator, label_format=label_format
     )
     found = statistics.describe(labels)
-    if not isinstance(Y, Dataset) or (numbers := duplicates_if_any(Y)) is None:
+    if not isinstance(Y, Dataset):
+        return found
+    numbers = duplicates_if_any(Y)
+    if numbers is None:
         return found
     sizes = np.bincount(numbers)
     sizes = sizes[sizes > 1]

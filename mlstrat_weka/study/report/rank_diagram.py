@@ -30,8 +30,10 @@ class Ranked(NamedTuple):
 def diagrams(ranked: Sequence[Ranked]) -> Figure:
     """One diagram, or several in two columns."""
     # The least margin holds the bar of a critical difference that is longer than the scale.
-    margin = max(1.1, 0.7 + _LETTER * max(len(name) for one in ranked for name in one.names))
-    width, height = _SCALE + 2 * margin, max(map(_height, ranked))
+    longest_name = max(len(name) for one in ranked for name in one.names)
+    margin = max(1.1, 0.7 + _LETTER * longest_name)
+    width = _SCALE + 2 * margin
+    height = max(map(_height, ranked))
     columns = min(2, len(ranked))
     rows = math.ceil(len(ranked) / columns)
     figure = Figure(figsize=(columns * width, rows * height))
@@ -46,13 +48,17 @@ def diagrams(ranked: Sequence[Ranked]) -> Figure:
 
 def joined(one: Ranked) -> list[tuple[float, float]]:
     """The ends of each longest run of average ranks in which no method beats another."""
+    if one.control is not None:  # Only the control was compared with the others.
+        return []
     ranks = one.friedman.average_ranks
     runs: list[tuple[float, float]] = []
-    for low in np.unique(ranks) if one.control is None else ():
+    for low in np.unique(ranks):
         for high in np.unique(ranks)[::-1]:
             inside = (low <= ranks) & (ranks <= high)
             if inside.sum() > 1 and not one.beats[inside][:, inside].any():
-                runs += [(float(low), float(high))] * bool(not runs or high > runs[-1][1])
+                is_within_the_last = runs and high <= runs[-1][1]
+                if not is_within_the_last:
+                    runs.append((float(low), float(high)))
                 break
     return runs
 
@@ -62,21 +68,29 @@ def _height(one: Ranked) -> float:
     return _ABOVE_SCALE + _BAR_STEP * len(joined(one)) + _NAME_STEP * names + 0.25
 
 
+def _differs_from_control(one: Ranked, index: int) -> bool:
+    if one.control is None or one.control == one.names[index]:
+        return False
+    return bool(one.beats[index].any() or one.beats[:, index].any())
+
+
 def _draw(axes: Axes, one: Ranked) -> None:
-    ranking, count = one.friedman, len(one.names)
+    ranking = one.friedman
+    count = len(one.names)
     per_rank = _SCALE / (count - 1)
 
     def line(xs: Sequence[float], ys: Sequence[float], width: float = 0.8) -> None:
         axes.plot(xs, ys, color="black", linewidth=width, solid_capstyle="projecting")
 
-    alike = "" if one.beats.any() else ": no difference shown"
-    axes.text(_SCALE / 2, -0.62, one.title + alike, ha="center", size="large")
+    title = one.title
+    if not one.beats.any():
+        title += ": no difference shown"
+    axes.text(_SCALE / 2, -0.62, title, ha="center", size="large")
     if one.by_wilcoxon:
-        legend = (
-            f"* differs from {one.control}"
-            if one.control
-            else "Wilcoxon's test, with Holm's correction"
-        )
+        if one.control:
+            legend = f"* differs from {one.control}"
+        else:
+            legend = "Wilcoxon's test, with Holm's correction"
         axes.text(_SCALE / 2, -0.38, legend, ha="center", va="center")
     elif count > 2:
         critical = ranking.critical_difference * per_rank
@@ -96,11 +110,10 @@ def _draw(axes: Axes, one: Ranked) -> None:
     for half, end, side in ((better, -0.1, "right"), (worse[::-1], _SCALE + 0.1, "left")):
         for row, index in enumerate(half, 1):
             rank = ranking.average_ranks[index]
-            x, y = (rank - 1) * per_rank, len(bars) * _BAR_STEP + row * _NAME_STEP
+            x = (rank - 1) * per_rank
+            y = len(bars) * _BAR_STEP + row * _NAME_STEP
             line([x, x, end], [0, y, y])
-            differs = (
-                one.control not in (None, one.names[index])
-                and (one.beats | one.beats.T)[index].any()
-            )
-            label = f"{one.names[index]} ({rank:.2f}){'*' * bool(differs)}"
+            label = f"{one.names[index]} ({rank:.2f})"
+            if _differs_from_control(one, index):
+                label += "*"
             axes.text(end + math.copysign(0.04, end), y, label, ha=side, va="center")

@@ -17,11 +17,16 @@ def make_subjects(
 ) -> list[Subject]:
     """Each of ``sizes`` is ``SIZE`` for every set, or ``NAME=SIZE`` for one."""
     names = [name.lower() for name in named]
-    chosen = {name.lower(): size for name, _, size in (word.rpartition("=") for word in sizes)}
-    for name in chosen.keys() - {"", *names}:
-        raise InputError(f"--size names {name!r}, which is not one of: {', '.join(names)}")
+    chosen = {}
+    for word in sizes:
+        name, _, size = word.rpartition("=")
+        name = name.lower()
+        if name and name not in names:
+            raise InputError(f"--size names {name!r}, which is not one of: {', '.join(names)}")
+        chosen[name] = size
+    for_every_set = chosen.get("")
     return [
-        _subject(name, data, chosen.get(name.lower(), chosen.get("")), settings)
+        _subject(name, data, chosen.get(name.lower(), for_every_set), settings)
         for name, data in named.items()
     ]
 
@@ -30,15 +35,19 @@ def _subject(name: str, data: Dataset, asked: str | None, settings: Settings) ->
     thesis_size = THESIS_SIZES.get(known_name(name.removesuffix("-labels")) or name)
     has_features = _has_features(data)
     if asked is None and thesis_size:
-        size, origin = thesis_size, "the thesis"
+        size = thesis_size
+        origin = "the thesis"
     elif asked is None or asked == "curve":
         if has_features:
             return Subject(name, data, None, "the rule")
-        size, origin = round(_SHARE_WITHOUT_CURVE * settings.training_rows(data)), "a fixed share"
+        size = round(_SHARE_WITHOUT_CURVE * settings.training_rows(data))
+        origin = "a fixed share"
     elif re.fullmatch(r"[0-9]{1,12}", asked):
-        size, origin = int(asked), "--size"
+        size = int(asked)
+        origin = "--size"
     elif re.fullmatch(r"0?\.[0-9]+", asked):
-        size, origin = round(float(asked) * settings.training_rows(data)), "--size"
+        size = round(float(asked) * settings.training_rows(data))
+        origin = "--size"
     else:
         raise InputError(f"--size must be a number of rows, a fraction or 'curve', not {asked!r}")
     smallest_fold = math.floor(settings.training_rows(data))

@@ -54,7 +54,8 @@ class Kernel(Generic[Arguments, Result]):
         return SLICE_WORK if self._compiled else _INTERPRETED_SLICE_WORK
 
     def __call__(self, *arguments: Arguments.args, **_: Arguments.kwargs) -> Result:
-        self._compiled = self._compiled or self._compiled_if_it_pays(arguments)
+        if not self._compiled:
+            self._compiled = self._compiled_if_it_pays(arguments)
         if self._compiled:
             return self._compiled(*arguments)
         started = time.thread_time()
@@ -63,14 +64,16 @@ class Kernel(Generic[Arguments, Result]):
         return result
 
     def _compiled_if_it_pays(self, arguments: Sequence[Any]) -> Callable[..., Result] | None:
-        seconds, size = Kernel.seconds_interpreted, largest_size(arguments)
-        pays = seconds > _SECONDS_BEFORE_COMPILING or size > _MOST_INTERPRETED_SIZE
-        if not (pays or (seconds > _SECONDS_BEFORE_LOADING and self._may_be_cached)):
+        seconds = Kernel.seconds_interpreted
+        is_large = largest_size(arguments) > _MOST_INTERPRETED_SIZE
+        compiling_pays = seconds > _SECONDS_BEFORE_COMPILING or is_large
+        loading_pays = seconds > _SECONDS_BEFORE_LOADING and self._may_be_cached
+        if not (compiling_pays or loading_pays):
             return None
         from mlstrat_weka.splitting.methods.compiling.machine_code import compiled
 
         self._may_be_cached = False
-        return compiled(self._function, arguments, only_from_cache=not pays)
+        return compiled(self._function, arguments, only_from_cache=not compiling_pays)
 
 
 kernel = Kernel

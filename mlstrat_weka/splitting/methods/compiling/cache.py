@@ -61,6 +61,10 @@ class _CheckedFiles(IndexDataCacheFile):  # type: ignore[misc]
         super().save(key, (hashlib.sha256(SOURCES + content).digest(), content))
 
     def load(self, key: Any) -> Any:
-        digest, content = super().load(key) or (None, b"")
-        is_whole = digest == hashlib.sha256(SOURCES + content).digest()
-        return pickle.loads(content) if is_whole else None
+        stored = super().load(key)
+        if not stored:
+            return None
+        digest, content = stored
+        if digest != hashlib.sha256(SOURCES + content).digest():
+            return None
+        return pickle.loads(content)

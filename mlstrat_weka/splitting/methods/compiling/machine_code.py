@@ -35,7 +35,9 @@ def compiled(kernel: Function, arguments: Sequence[Any], only_from_cache: bool) 
     try:
         return _quick(kernel, arguments, only_from_cache)
     except Exception:  # A fault of the kernel's own comes up again when the plain one is called.
-        return None if only_from_cache else _jit(kernel, is_quick=False)
+        if only_from_cache:
+            return None
+        return cast(Function, _jit(kernel, is_quick=False))
     finally:
         if was_collecting:
             gc.enable()
@@ -68,11 +70,13 @@ def _jit(function: Function, is_quick: bool, **options: bool) -> Any:
 
 @cache
 def _helper(function: Function, is_quick: bool) -> Any:
-    if is_quick and function.__name__ == "prefetch":
+    if not is_quick:
+        return _jit(function, is_quick=False)
+    if function.__name__ == "prefetch":
         from mlstrat_weka.splitting.methods.compiling.prefetch import instruction
 
         return instruction
-    return _jit(function, is_quick, **(_QUICK_HELPER if is_quick else {}))
+    return _jit(function, is_quick=True, **_QUICK_HELPER)
 
 
 @cache

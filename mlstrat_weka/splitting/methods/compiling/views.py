@@ -26,8 +26,10 @@ def viewed(value: Any) -> Any:
     """For a number, an array or a named tuple of them. A view shares its array's memory."""
     if isinstance(value, tuple):
         return type(value)(*map(viewed, value))
+    if isinstance(value, np.generic):
+        return value.item()
     if not isinstance(value, np.ndarray):
-        return value.item() if isinstance(value, np.generic) else value
+        return value
     if value.ndim == 1 and not value.dtype.names:
         return value.data
     kind: Any = _ctype(value.dtype)
@@ -38,4 +40,6 @@ def viewed(value: Any) -> Any:
 
 def largest_size(value: Any) -> int:
     """The elements in the largest array among nested tuples."""
-    return max(map(largest_size, value)) if isinstance(value, tuple) else int(np.size(value))
+    if isinstance(value, tuple):
+        return max(map(largest_size, value))
+    return int(np.size(value))

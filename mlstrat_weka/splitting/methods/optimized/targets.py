@@ -27,14 +27,16 @@ def rounded(columns: Columns, parts: Parts, rng: Generator) -> Targets:
     """The floor and the ceiling of each share."""
     low, remainders = parts.share(parts.weights[:, None], columns.totals)
     preference = np.zeros(low.shape, np.int8)
-    labels, rest = slice(columns.n_labels), slice(columns.n_asked, None)
     if not parts.equal:
         preference = random_rounding(remainders, parts, rng)
         preference[:, columns.n_labels : columns.n_asked] = 0
     elif parts.sizes[0] > parts.sizes[-1] and not columns.are_counts:
+        labels = slice(columns.n_labels)
+        preference[:, labels] = _for_lowest_ld(columns.totals[labels], parts)
         has_pairs = columns.first_pair < len(columns.totals)
-        for some in (labels, rest) if has_pairs else (labels,):
-            preference[:, some] = _for_lowest_ld(columns.totals[some], parts)
+        if has_pairs:
+            rest = slice(columns.n_asked, None)
+            preference[:, rest] = _for_lowest_ld(columns.totals[rest], parts)
         mark = slice(columns.n_asked, columns.first_pair)
         if mark.stop > mark.start:
             preference[:, mark] = random_rounding(remainders[:, mark], parts, rng)
@@ -50,10 +52,11 @@ def _for_lowest_ld(totals: Counts, parts: Parts) -> NDArray[np.int8]:
         # A label that cannot reach every part has none, or the smaller parts would never get it.
         has_preference = (floor > 0) & (extras > 0)
         # One more row in a part changes a label's odds by about this much.
-        effect = has_preference * totals / np.maximum(parts.sizes.sum() - totals, 1) ** 2
+        effect = totals / np.maximum(parts.sizes.sum() - totals, 1) ** 2
+        effect[~has_preference] = 0
         strength = np.ceil(effect / effect.max(initial=1e-30) * STRONGEST_PREFERENCE)
-        preference[:n_larger] = strength * (extras >= n_larger)
-        preference[n_larger:] = -strength * (extras <= n_larger)
+        preference[:n_larger] = np.where(extras >= n_larger, strength, 0)
+        preference[n_larger:] = np.where(extras <= n_larger, -strength, 0)
     return preference
 
 
@@ -65,27 +68,35 @@ def random_rounding(remainders: Counts, parts: Parts, rng: Generator) -> NDArray
     draws = (permutation(rng, n_columns) + shift) / n_columns
     handed_out = np.floor(remainders.cumsum(axis=0) / parts.total + draws)
     rounds_up = np.diff(handed_out, axis=0, prepend=0) > 0
-    return (
-        np.where(rounds_up, STRONGEST_PREFERENCE, -STRONGEST_PREFERENCE) * (remainders > 0)
-    ).astype(np.int8)
+    preference = np.where(rounds_up, STRONGEST_PREFERENCE, -STRONGEST_PREFERENCE)
+    preference[remainders == 0] = 0
+    return preference.astype(np.int8)
 
 
 def covering(targets: Targets, totals: Counts, least: Counts) -> Targets:
     """Every part gets at least so much, from the parts that can spare most."""
     low = np.maximum(targets.low, least)
     is_raised = (low > targets.low).any(axis=0)
-    while len(short := np.flatnonzero((lack := low.sum(axis=0) - totals) > 0)):
+    while True:
+        lack = low.sum(axis=0) - totals
+        short = np.flatnonzero(lack > 0)
+        if not len(short):
+            break
         spare = (low - least)[:, short]
-        step = np.minimum(spare.max(axis=0), -(-lack[short] // len(low)))
+        lack_per_part = -(-lack[short] // len(low))  # Rounded up.
+        step = np.minimum(spare.max(axis=0), lack_per_part)
         low[spare.argmax(axis=0), short] -= step
-    return Targets(low, np.maximum(targets.high, low), targets.preference * ~is_raised)
+    preference = targets.preference.copy()
+    preference[:, is_raised] = 0
+    return Targets(low, np.maximum(targets.high, low), preference)
 
 
 def with_labels_accepted(targets: Targets, columns: Columns, counts: Counts) -> Targets:
     """The labels may stay as far off as they are, so that the further columns get their turn."""
     low, high, preference = targets.low.copy(), targets.high.copy(), targets.preference.copy()
     labels = np.s_[:, : columns.n_labels]
-    low[labels], high[labels] = np.minimum(low, counts)[labels], np.maximum(high, counts)[labels]
+    low[labels] = np.minimum(low, counts)[labels]
+    high[labels] = np.maximum(high, counts)[labels]
     preference[labels] = 0
     return Targets(low, high, preference)
 
@@ -99,18 +110,20 @@ def reachable_bounds(
     Every split within the new bounds is as near to the old ones as any can be.
     """
     low, high = np.maximum(low, held), np.maximum(high, held)
-    if len(short := np.flatnonzero(low.sum(axis=0) > totals)):
+    short = np.flatnonzero(low.sum(axis=0) > totals)
+    if len(short):
         held, totals, most = held[:, short], totals[short], low[:, short]
         is_full = np.zeros(held.shape, bool)
         while True:
-            weights = parts.weights[:, None] * ~is_full
-            left = totals - (held * is_full).sum(axis=0)
+            weights = np.where(is_full, 0, parts.weights[:, None])
+            left = totals - held.sum(axis=0, where=is_full)
             share = np.where(is_full, held, weights * (left / weights.sum(axis=0).clip(min=1)))
             if not (held > share).any():
                 break
             is_full |= held > share
         # The margin keeps a whole share whole, whatever the division's rounding error.
-        floor, ceiling = np.floor(share + 1e-9), np.minimum(np.ceil(share - 1e-9), most)
+        floor = np.floor(share + 1e-9)
+        ceiling = np.minimum(np.ceil(share - 1e-9), most)
         low[:, short] = np.minimum(floor, most)
         high[:, short] = np.where(ceiling.sum(axis=0) >= totals, ceiling, most)
     return low, high

@@ -91,14 +91,19 @@ def anneal(
 ) -> Assignment:
     """The best split met that is not among those seen: by its sizes, and then by its cost."""
     vectors, scale = vectors_for(problem, first, seen or Signatures(problem, ()))
-    part_of, best = first.copy(), best_from(first)
+    part_of = first.copy()
+    best = best_from(first)
     size_error = outside(vectors.rows, vectors.least_rows, vectors.most_rows).sum()
     now = np.array([size_error, vectors.part_costs.sum()], np.int64)
-    least = np.full(2, np.iinfo(np.int64).max) if seen else now.copy()
+    if seen:  # The first split may be among them, so it cannot count as the best.
+        least = np.full(2, np.iinfo(np.int64).max)
+    else:
+        least = now.copy()
 
     try_work = _try_work(vectors.amounts.shape[1])
     work = np.clip(_WORK_PER_ENTRY * len(problem.units.indices), _LEAST_WORK, _MOST_WORK)
-    work = _WORK_FOR_PLAIN_ROWS if problem.is_uniform else work
+    if problem.is_uniform:
+        work = _WORK_FOR_PLAIN_ROWS
     n_tries = effort * max(work / try_work, _LEAST_TRIES_PER_UNIT * len(part_of))
     stage_tries = int(n_tries / _STAGES) + 1
     with progress("annealing", _STAGES * stage_tries, "step") as advance:
@@ -150,15 +155,20 @@ def _try(
     rng: Generator,
 ) -> None:
     """``now`` and ``least`` hold the size error and the cost of the present and the best split."""
-    n_units, (temperature, allowances, row_cost, focus) = len(part_of), stage
+    n_units = len(part_of)
+    temperature, allowances, row_cost, focus = stage
     for _ in range(n_tries):
         way, is_focused = divmod(below(rng, signed(2 * _WAYS)), 2)
         unit = below(rng, focus if is_focused else n_units)
         source = part_of[unit]
         if way < _MOVES:
-            partner, target = n_units, vectors.slots[below(rng, len(vectors.slots))]
+            partner = n_units  # A move is a swap with the empty unit that follows the others.
+            target = vectors.slots[below(rng, len(vectors.slots))]
         else:
-            span = n_units if way < _MOVES + _FAR_SWAPS else min(n_units, _FEW + unit // 2)
+            if way < _MOVES + _FAR_SWAPS:
+                span = n_units
+            else:
+                span = min(n_units, _FEW + unit // 2)
             partner = min(max(unit - span // 2, 0), n_units - span) + below(rng, span)
             target = part_of[partner]
         rows = vectors.sizes[unit] - vectors.sizes[partner]

@@ -26,7 +26,8 @@ def best_from(part_of: Assignment) -> Best:
 @helper
 def note_move(best: Best, unit: int) -> None:
     if not best.has_moved[unit]:
-        best.has_moved[unit], best.moved[best.n_moved[0]] = True, unit
+        best.has_moved[unit] = True
+        best.moved[best.n_moved[0]] = unit
         best.n_moved[0] += 1
 
 
@@ -35,5 +36,6 @@ def keep(best: Best, part_of: Assignment) -> None:
     """The present split is the new best."""
     for place in range(best.n_moved[0]):
         unit = best.moved[place]
-        best.part_of[unit], best.has_moved[unit] = part_of[unit], False
+        best.part_of[unit] = part_of[unit]
+        best.has_moved[unit] = False
     best.n_moved[0] = 0

@@ -64,15 +64,22 @@ class Table(NamedTuple):
 
 def table_for(problem: Problem, part_of: Assignment) -> Table:
     """It holds the placed rows' counts, and the rest is yet to be filled in."""
-    columns, (low, high, preference) = problem.columns, _reachable(problem, part_of)
+    columns = problem.columns
+    low, high, preference = _reachable(problem, part_of)
     cells = np.zeros(low.shape, _CELL)
-    cells["count"], cells["low"], cells["high"] = problem.held, low, high
-    cells["price"], cells["scale"] = columns.weights, 1 / columns.resolutions
+    cells["count"] = problem.held
+    cells["low"] = low
+    cells["high"] = high
+    cells["price"] = columns.weights
+    cells["scale"] = 1 / columns.resolutions
     strength = np.sqrt(np.abs(preference) / np.float32(STRONGEST_PREFERENCE)) * np.sign(preference)
     strongest = columns.weights / columns.resolutions * -_PREFERENCE_PRICE
-    cells["preference"], cells["preference_price"] = preference, strength * strongest
+    cells["preference"] = preference
+    cells["preference_price"] = strength * strongest
     cells["least"] = problem.least_counts(low).clip(max=_MOST_SQUARED)
-    cells["short_penalty"] = COVER_COST * problem.urgency if problem.covers else 1
+    cells["short_penalty"] = 1
+    if problem.covers:
+        cells["short_penalty"] = COVER_COST * problem.urgency
     cells["priority"][:, columns.n_labels :] = FURTHER
     cells["priority"][:, columns.n_asked :] = PREFERENCES
     cells["is_pair"][:, columns.first_pair :] = True
@@ -104,7 +111,9 @@ def _reachable(problem: Problem, part_of: Assignment) -> Targets:
     if problem.least is not None:
         low = np.maximum(low, np.minimum(problem.least, targets.low))
     is_unchanged = ((low == targets.low) & (high == targets.high)).all(axis=0)
-    return Targets(low, np.maximum(low, high), targets.preference * is_unchanged)
+    preference = targets.preference.copy()
+    preference[:, ~is_unchanged] = 0
+    return Targets(low, np.maximum(low, high), preference)
 
 
 @helper
@@ -114,11 +123,15 @@ def violation_of(cell: Any) -> tuple[int, int]:
     preference = signed(cell.preference)
     outside = max(low - count, count - high)
     if outside <= 0:
-        return PREFERENCES, abs(preference) * (count == (low if preference > 0 else high))
+        unwanted = low if preference > 0 else high
+        if count == unwanted:
+            return PREFERENCES, abs(preference)
+        return PREFERENCES, 0
     if cell.priority == PREFERENCES:
         return PREFERENCES, outside * 2 * STRONGEST_PREFERENCE
     steps = 1 + signed((outside - 1) * cell.scale)
-    steps *= min(steps, _MOST_SQUARED) if cell.scale < 1 else 1
+    if cell.scale < 1:
+        steps *= min(steps, _MOST_SQUARED)
     return signed(cell.priority), steps + cell.short_penalty * max(cell.least - count, 0)
 
 

@@ -33,20 +33,24 @@ def enumerated(problem: Problem, rng: Generator, effort: float) -> tuple[Assignm
         return None
     # Rows are counted like a further column, the first.
     amounts = np.zeros((units.n_rows, 1 + units.n_labels), np.int64)
-    amounts[:, 0], amounts[units.entry_rows(), 1 + units.indices] = problem.sizes, amounts_of(units)
+    amounts[:, 0] = problem.sizes
+    amounts[units.entry_rows(), 1 + units.indices] = amounts_of(units)
     size_bounds = problem.size_bounds(problem.held_rows)
     least = problem.least_counts(problem.targets.low) * problem.urgency
     aims = np.column_stack([*size_bounds, problem.targets.low, problem.targets.high, least])
     part_keys = mixed(_hashed(aims))
 
     tables = np.column_stack([problem.held_rows, problem.held])[None]
-    ways, choices, best_dropped = np.ones(1), [], (np.inf,)
+    ways = np.ones(1)
+    choices = []
+    best_dropped = (np.inf,)
     for unit in range(units.n_rows):
         additions = np.eye(n_parts, dtype=np.int64)[:, :, None] * amounts[unit]
         tables = (tables[:, None] + additions).reshape(-1, *additions.shape[1:])
         keys = mixed(_hashed(tables) + part_keys).sum(axis=1)
         kept, ways = _merged(keys, ways.repeat(n_parts), rng)
-        tables, to_come = tables[kept], amounts[unit + 1 :].sum(axis=0)
+        tables = tables[kept]
+        to_come = amounts[unit + 1 :].sum(axis=0)
         sizes, counts = tables[:, :, 0], tables[:, :, 1:]
         bounds = [
             ((sizes == 0).sum(axis=1) - (units.n_rows - 1 - unit)).clip(min=0),  # Empty parts.
@@ -63,7 +67,9 @@ def enumerated(problem: Problem, rng: Generator, effort: float) -> tuple[Assignm
     is_best = np.ones(len(tables), bool)
     for score in (*bounds, _unmet_preferences(problem, counts)):
         is_best &= score == score[is_best].min()
-    [chosen], _ = _merged(np.zeros(len(ways), np.uint64), ways * is_best, rng)
+    # Merging them all under one key draws one of the best, by its ways.
+    one_key = np.zeros(len(ways), np.uint64)
+    [chosen], _ = _merged(one_key, np.where(is_best, ways, 0.0), rng)
     is_proven = tuple(bound[chosen] for bound in bounds) <= best_dropped
     part_of = np.empty(units.n_rows, np.int32)
     for unit in reversed(range(units.n_rows)):
@@ -99,5 +105,5 @@ def _unmet_preferences(problem: Problem, counts: NDArray[np.int64]) -> Any:
     low, high, preference = problem.targets
     is_unmet = np.where(preference > 0, counts <= low, counts >= high)
     pairs_off = outside(counts, low, high)[..., problem.columns.n_asked :].sum(axis=(1, 2))
-    unmet = (is_unmet * np.abs(preference)).sum(axis=(1, 2), dtype=np.int64)
+    unmet = np.where(is_unmet, np.abs(preference), 0).sum(axis=(1, 2), dtype=np.int64)
     return unmet + 2 * STRONGEST_PREFERENCE * pairs_off

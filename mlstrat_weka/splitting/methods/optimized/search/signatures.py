@@ -30,7 +30,10 @@ class Signatures:
     def unit_keys(self) -> NDArray[np.int64]:
         layout = self._problem.layout
         keys = np.zeros(len(self._problem.sizes) + 1, np.int64)
-        unit_of = np.arange(len(keys) - 1) if layout is None else layout.unit_of
+        if layout is None:
+            unit_of = np.arange(len(keys) - 1)
+        else:
+            unit_of = layout.unit_of
         np.add.at(keys, unit_of, self._row_keys)
         keys[-1] = 0
         return keys

@@ -30,7 +30,8 @@ _GOLDEN_STRIDE = 40503
 def start(problem: Problem, rng: Generator) -> Assignment:
     parts = problem.parts
     part_of = np.full(len(problem.sizes), -1, np.int32)
-    n_groups, room = 0, parts.sizes.copy()
+    n_groups = 0
+    room = parts.sizes.copy()
     if problem.layout is not None:
         n_groups = int(np.count_nonzero(problem.sizes > 1))
         _deal_groups(problem, part_of, n_groups, rng)
@@ -52,10 +53,12 @@ def _room(problem: Problem, held: NDArray[np.int64]) -> NDArray[np.int64]:
     """How many more rows each part takes."""
     sizes, most = problem.size_bounds(held)
     wanted = problem.parts.sizes
-    while (left := wanted.sum() - sizes.sum()) < 0:
+    while sizes.sum() > wanted.sum():
         sizes[(sizes - held.clip(min=1)).argmax()] -= 1
+    left = wanted.sum() - sizes.sum()
     takers = np.flatnonzero(most > sizes)
-    sizes[takers[(sizes - wanted)[takers].argsort(kind="stable")][:left]] += 1
+    neediest_first = takers[(sizes - wanted)[takers].argsort(kind="stable")]
+    sizes[neediest_first[:left]] += 1
     return sizes - held
 
 
@@ -65,7 +68,8 @@ def _deal_groups(problem: Problem, part_of: Assignment, n_groups: int, rng: Gene
     # Evenly spread draws give each part its share of the large groups, and not only on average.
     draws = (permutation(rng, _DRAWS)[0] + np.arange(n_groups) * float(_GOLDEN_STRIDE)) % _DRAWS
     draws = (draws + 0.5) / _DRAWS
-    room, is_empty = _room(problem, problem.held_rows), problem.held_rows == 0
+    room = _room(problem, problem.held_rows)
+    is_empty = problem.held_rows == 0
     for first, end in slices(_deal, n_groups, 2 * len(room), "dealing"):
         _deal(problem.sizes, draws, first, end, room, is_empty, part_of)
 
@@ -83,18 +87,23 @@ def _deal(
     for unit in range(first, end):
         chosen = fitting_room = n_empty = 0
         for part in range(len(room)):
-            fitting_room += room[part] * (room[part] >= sizes[unit])
+            if room[part] >= sizes[unit]:
+                fitting_room += room[part]
             n_empty += is_empty[part]
-            chosen = part if room[part] > room[chosen] else chosen
+            if room[part] > room[chosen]:
+                chosen = part
         drawn = draws[unit] * fitting_room
         for part in range(len(room)):
             if n_empty == len(sizes) - unit:
                 # The last units are needed to leave no part empty.
                 is_better = not is_empty[chosen] or room[part] > room[chosen]
-                chosen = part if is_empty[part] and is_better else chosen
+                if is_empty[part] and is_better:
+                    chosen = part
             elif room[part] >= sizes[unit] and drawn >= 0:
-                chosen, drawn = part, drawn - room[part]
-        part_of[unit], is_empty[chosen] = chosen, False
+                chosen = part
+                drawn -= room[part]
+        part_of[unit] = chosen
+        is_empty[chosen] = False
         room[chosen] -= sizes[unit]
 
 
@@ -103,9 +112,8 @@ def _fill_greedily(
 ) -> None:
     """Each single row goes where its labels are least ahead."""
     units, columns = problem.units, problem.columns
-    weights = (columns.weights / np.sqrt(columns.totals.clip(min=1).astype(np.float32))).astype(
-        np.float32
-    )
+    totals = columns.totals.clip(min=1).astype(np.float32)
+    weights = (columns.weights / np.sqrt(totals)).astype(np.float32)
     # A part that prefers a label's extra positive starts a little behind on that label.
     ahead = np.multiply(np.sign(problem.targets.preference).T, weights[:, None] / -4, order="C")
     if problem.layout is not None:
@@ -114,9 +122,9 @@ def _fill_greedily(
 
     # Rows with many and rare labels go first, and leave the easy rows to even things out. The
     # upper half of a float32 sorts like the number, and NumPy sorts 16 bits in linear time.
-    rows = units.indptr.view(np.uint64), units.indices.view(np.uint32)
+    indptr, indices = units.indptr.view(np.uint64), units.indices.view(np.uint32)
     difficulty = np.empty(units.n_rows, np.float32)
-    _sum_weights(*rows, weights, difficulty)
+    _sum_weights(indptr, indices, weights, difficulty)
     keys = ~(difficulty.view(np.uint32) >> 16).astype(np.uint16)
     order = permutation(rng, units.n_rows - n_dealt) + np.int32(n_dealt)
     order = order.take(keys.take(order).argsort(kind="stable"))
@@ -125,8 +133,10 @@ def _fill_greedily(
     full[room == 0] = np.inf
     tied = np.zeros(len(room), np.uint32)
     row_work = len(room) * (1 + len(units.indices) // units.n_rows)
+    ahead = ahead.ravel()
     for first, end in slices(_fill, len(order), row_work, "dealing"):
-        _fill(*rows, order[first:end], weights, ahead.ravel(), cost, full, tied, room, rng, part_of)
+        rows = order[first:end]
+        _fill(indptr, indices, rows, weights, ahead, cost, full, tied, room, rng, part_of)
 
 
 @kernel
@@ -179,9 +189,11 @@ def _fill(
             for part in range(n_parts):
                 cost[part] += ahead[first + part]
         # Ties go to a random part, and not to the roomiest: rare labels must favour none.
-        least, n_tied = cost[0], unsigned(0)
+        least = cost[0]
+        n_tied = unsigned(0)
         for part in range(n_parts):
-            n_tied = unsigned(0) if cost[part] < least else n_tied
+            if cost[part] < least:
+                n_tied = unsigned(0)
             least = min(least, cost[part])
             tied[n_tied] = part
             n_tied += unsigned(cost[part] == least)

@@ -72,7 +72,8 @@ def fill_table(units: Units, table: Table, next_place: NDArray[np.int64]) -> Non
     for unit in range(len(units.part_of)):
         part = units.part_of[unit]
         run = units.size_class[unit] * n_parts + part
-        units.members[next_place[run]], units.place[unit] = unit, next_place[run]
+        units.members[next_place[run]] = unit
+        units.place[unit] = next_place[run]
         next_place[run] += 1
         for entry in range(units.indptr[unit], units.indptr[unit + 1]):
             amount = units.amounts[entry] if len(units.amounts) else 1
@@ -97,14 +98,24 @@ def play_rounds(
 
     ``least`` is the violations of ``best``. Returns the work so far, and that at the last gain.
     """
-    violations, n_parts, n_columns = table.violations, table.n_parts, table.n_columns
+    violations = table.violations
+    n_parts, n_columns = table.n_parts, table.n_columns
     while work < limit:
-        priority = LABELS if violations[LABELS] else FURTHER if violations[FURTHER] else PREFERENCES
+        if violations[LABELS]:
+            priority = LABELS
+        elif violations[FURTHER]:
+            priority = FURTHER
+        else:
+            priority = PREFERENCES
         at = _draw_violated(table, priority, rng)
-        cell, (part, column) = table.cells[at], divmod(at, n_columns)
+        cell = table.cells[at]
+        part, column = divmod(at, n_columns)
         has_surplus = cell.count > cell.low
         other = _counterpart(units, table, part, column, has_surplus, rng)
-        source, target = (part, other) if has_surplus else (other, part)
+        if has_surplus:
+            source, target = part, other
+        else:
+            source, target = other, part
         first_fit = work - improved_at < first_fit_work
         mover, partner, change, spent = _find_swap(
             units, table, column, source, target, first_fit, rng
@@ -117,11 +128,12 @@ def play_rounds(
             continue
         work += _swap(units, table, best, mover, partner)
         if (violations[0], violations[1], violations[2]) < (least[0], least[1], least[2]):
-            is_newly_mended = least[0] + least[1] > 0 == violations[0] + violations[1]
+            was_mended = least[LABELS] + least[FURTHER] == 0
+            is_mended = violations[LABELS] + violations[FURTHER] == 0
             least[0], least[1], least[2] = violations[0], violations[1], violations[2]
             improved_at = work
             keep(best, units.part_of)
-            if is_newly_mended or least[0] + least[1] + least[2] == 0:
+            if (is_mended and not was_mended) or least[0] + least[1] + least[2] == 0:
                 break
     return work, improved_at
 
@@ -152,10 +164,15 @@ def _counterpart(
     chosen, least = (part + 1) % n_parts, np.inf
     other = below(rng, n_parts)
     for _ in range(n_parts):
-        other = other + 1 if other + 1 < n_parts else 0
+        other += 1
+        if other >= n_parts:
+            other = 0
         at = other * table.n_columns + column
         count = table.cells[at].count
-        cost = double(table.add_cost[at] if has_surplus else table.drop_cost[at])
+        if has_surplus:
+            cost = double(table.add_cost[at])
+        else:
+            cost = double(table.drop_cost[at])
         if has_surplus and are_rows and count == units.starts[other + 1] - units.starts[other]:
             cost = _NO_ROOM
         if other != part and (has_surplus or count > 0) and cost < least:
@@ -178,7 +195,9 @@ def _find_swap(
     The cost is infinite where there is no such pair.
     """
     # The cheapest mover alone is not always the best once its partner is counted.
-    n_movers = 1 if first_fit or below(rng, signed(_ONE_MOVER_ODDS)) == 0 else _MOVERS
+    n_movers = _MOVERS
+    if first_fit or below(rng, signed(_ONE_MOVER_ODDS)) == 0:
+        n_movers = 1
     n_movers = min(n_movers, table.cells[source * table.n_columns + column].count)
     pool = units.holders[units.holder_starts[column] : units.holder_starts[column + 1]]
     mover, change, work = _cheapest(
@@ -197,7 +216,9 @@ def _find_swap(
     if costliest >= 0 and n_partners > _PARTNERS and below(rng, signed(_ANY_PARTNER_ODDS)):
         pool = units.holders[units.holder_starts[costliest] : units.holder_starts[costliest + 1]]
         n_partners = table.cells[target * table.n_columns + costliest].count
-    enough = -change - _TOLERANCE if first_fit else -np.inf
+    enough = -np.inf
+    if first_fit:
+        enough = -change - _TOLERANCE
     partner, change_back, more_work = _cheapest(
         units, table, pool, min(n_partners, _PARTNERS), size_class, target, source, enough, rng
     )
@@ -225,17 +246,23 @@ def _cheapest(
     """
     drop = table.drop_cost[source * table.n_columns :]
     add = table.add_cost[target * table.n_columns :]
-    chosen, least, work, n_left = -1, np.inf, 0, len(pool)
+    chosen, least = -1, np.inf
+    work = 0
+    n_left = len(pool)
     at = below(rng, len(pool))
     while n_candidates and n_left and least >= enough:
-        at = at + 1 if at + 1 < len(pool) else 0
+        at += 1
+        if at >= len(pool):
+            at = 0
         unit = unsigned(pool[unsigned(at)])
-        n_left, work = n_left - 1, work + 1
+        n_left -= 1
+        work += 1
         if units.part_of[unit] != source:
             continue
         if size_class != _ANY_SIZE and units.size_class[unit] != size_class:
             continue
-        n_candidates, work = n_candidates - 1, work + _CANDIDATE_WORK
+        n_candidates -= 1
+        work += _CANDIDATE_WORK
         cost = 0.0
         for entry in range(units.indptr[unit], units.indptr[unit + unsigned(1)]):
             column = units.indices[entry]
@@ -253,6 +280,7 @@ def _cheapest(
 @helper
 def _cost_of_many(table: Table, column: int, amount: int, source: int, target: int) -> float:
     """The cost of moving an amount above 1, which the table does not hold."""
+    # Here and below, a loop over both sides spares compiling each helper into the kernel twice.
     cost = 0.0
     for side in range(2):
         cell = table.cells[(target if side else source) * table.n_columns + column]
@@ -272,7 +300,8 @@ def _move_counts(units: Units, table: Table, unit: int, source: int, target: int
     for entry in range(units.indptr[unit], units.indptr[unit + 1]):
         column = signed(units.indices[entry])
         amount = units.amounts[entry] if len(units.amounts) else 1
-        giver, taker = source * table.n_columns + column, target * table.n_columns + column
+        giver = source * table.n_columns + column
+        taker = target * table.n_columns + column
         cost = double(table.drop_cost[giver]) + table.add_cost[taker]
         if amount > 1:
             cost = _cost_of_many(table, column, amount, source, target)
@@ -289,12 +318,15 @@ def _move_counts(units: Units, table: Table, unit: int, source: int, target: int
 
 @helper
 def _raise_price(cell: Any, priority: int, rng: Generator) -> None:
-    odds = _PREFERENCE_RISE_ODDS if priority == PREFERENCES else _PRICE_RISE_ODDS
-    rise = _PREFERENCE_RISE if priority == PREFERENCES else _PRICE_RISE
+    if priority == PREFERENCES:
+        odds, rise = _PREFERENCE_RISE_ODDS, _PREFERENCE_RISE
+    else:
+        odds, rise = _PRICE_RISE_ODDS, _PRICE_RISE
     # Pairs keep their prices: most of them cannot be mended.
     if not cell.is_pair and below(rng, odds) == 0:
         if cell.low <= cell.count <= cell.high:
-            cell.preference_price *= rise if abs(cell.preference_price) < _HIGHEST_PRICE else 1.0
+            if abs(cell.preference_price) < _HIGHEST_PRICE:
+                cell.preference_price *= rise
         elif cell.price < _HIGHEST_PRICE:
             cell.price *= rise
 
@@ -304,7 +336,10 @@ def _swap(units: Units, table: Table, best: Best, mover: int, partner: int) -> i
     """Returns the work."""
     work = 0
     for turn in range(2):
-        unit, other = (partner, mover) if turn else (mover, partner)
+        if turn == 0:
+            unit, other = mover, partner
+        else:
+            unit, other = partner, mover
         for entry in range(units.indptr[unit], units.indptr[unit + 1]):
             column = signed(units.indices[entry])
             amount = units.amounts[entry] if len(units.amounts) else 1

@@ -39,21 +39,28 @@ class Swaps:
         if problem.layout is not None:
             np.cumsum(np.diff(problem.sizes) != 0, out=size_class[1:])
         runs = np.bincount(size_class * n_parts + first, minlength=(size_class[-1] + 1) * n_parts)
+        amounts = units.amounts
+        if amounts is None:
+            amounts = np.empty(0, np.int64)
+        holder_starts, holders = rows_by_label(units.indptr, units.indices, units.counts)
         self._units = Units(
-            units.indptr.view(np.uint64),
-            units.indices.view(np.uint32),
-            np.empty(0, np.int64) if units.amounts is None else units.amounts,
-            *rows_by_label(units.indptr, units.indices, units.counts),
+            indptr=units.indptr.view(np.uint64),
+            indices=units.indices.view(np.uint32),
+            amounts=amounts,
+            holder_starts=holder_starts,
+            holders=holders,
             part_of=first.copy(),
             size_class=size_class,
             starts=np.append(0, runs.cumsum(dtype=np.int64)),
             members=np.empty_like(first),
             place=np.empty_like(first),
         )
-        self._table, self._best = table_for(problem, first), best_from(first)
+        self._table = table_for(problem, first)
+        self._best = best_from(first)
         fill_table(self._units, self._table, self._units.starts.copy())
         self._least = self._table.violations.copy()
-        self._rng, self._effort = rng, effort
+        self._rng = rng
+        self._effort = effort
         self._n_rows = min(int(problem.sizes.sum()), _MOST_ROWS_PER_UNIT * units.n_rows)
         # With unequal parts, always choosing the cheapest units would favour them for the small
         # parts. So the search takes the first that will do, for as long as that pays.
@@ -73,8 +80,10 @@ class Swaps:
         # On large data each step waits for memory, so the rows beyond a full search get less.
         per_row = _WORK_PER_ROW * self._n_rows
         per_row = min(per_row, _FULL_WORK + per_row // 3)
-        brief = min(_BRIEF_WORK, _WORK_PER_PAIR_OF_UNITS * len(self._units.part_of) ** 2)
-        budget = int(self._effort * max(per_row, brief if briefly else _FULL_WORK))
+        least_work = _FULL_WORK
+        if briefly:
+            least_work = min(_BRIEF_WORK, _WORK_PER_PAIR_OF_UNITS * len(self._units.part_of) ** 2)
+        budget = int(self._effort * max(per_row, least_work))
         with progress("swapping", budget, "step") as advance:
             while not self.is_mended and self._work < budget:
                 advance(self._run_slice(budget))
@@ -83,14 +92,23 @@ class Swaps:
         end = self._work + int(self._effort * per_row) + _MOST_POLISH * patience
         with progress("polishing", None, "step") as advance:
             while self.is_mended and self._least[PREFERENCES]:
-                if self._work >= (limit := min(end, self._improved_at + patience)):
+                limit = min(end, self._improved_at + patience)
+                if self._work >= limit:
                     break
                 advance(self._run_slice(limit))
 
     def _run_slice(self, limit: int) -> int:
-        before, limit = self._work, min(limit, self._work + play_rounds.slice_work)
+        before = self._work
+        limit = min(limit, before + play_rounds.slice_work)
         self._work, self._improved_at = play_rounds(
-            *(self._units, self._table, self._best, self._least, self._rng),
-            *(before, limit, self._improved_at, self._first_fit_work),
+            self._units,
+            self._table,
+            self._best,
+            self._least,
+            self._rng,
+            before,
+            limit,
+            self._improved_at,
+            self._first_fit_work,
         )
         return self._work - before
