@@ -19,7 +19,7 @@ from mlstrat_weka.evaluation.learning.choice import named_learners, warn_of_lost
 from mlstrat_weka.evaluation.result import Evaluation, Key
 from mlstrat_weka.evaluation.running.runner import run_tasks
 from mlstrat_weka.evaluation.running.task import Task
-from mlstrat_weka.evaluation.suspect_features import warn_of_features
+from mlstrat_weka.evaluation.suspect_features import features_to_learn_from, warn_of_features
 from mlstrat_weka.labels import Missing
 from mlstrat_weka.splitting.request import Request
 
@@ -141,7 +141,7 @@ def cross_validate(
     convention = as_convention(convention)
     by_name = {name: chosen for name, (chosen, _) in learners.items()}
     plan = plan_folds(data, folds, request, seed, repeats, holdout)
-    data = plan.resolved.to_learn_from(data)
+    data = features_to_learn_from(data, plan.resolved)
     warn_of_features(data, plan, fixed)
     warn_of_lost_groups(by_name.values(), plan)
 

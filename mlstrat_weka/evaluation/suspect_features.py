@@ -1,4 +1,4 @@
-"""Warns of features that should not be learnt from, such as those the folds were made from."""
+"""Features that should not be learnt from, such as those that the folds were made from."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -11,39 +11,61 @@ from mlstrat_weka._text import first_few
 from mlstrat_weka.bridge.instances import sparse_cells
 from mlstrat_weka.data.dataset import Dataset
 from mlstrat_weka.data.table import Table
-from mlstrat_weka.errors import EvaluationWarning, warn
+from mlstrat_weka.errors import EvaluationWarning, InputError, warn
 from mlstrat_weka.evaluation.folds import Plan
 from mlstrat_weka.evaluation.header import feature_columns
+from mlstrat_weka.splitting.keys import Keys, as_keys
+from mlstrat_weka.splitting.resolving import Resolved
 
 
 def warn_of_features(data: Dataset, plan: Plan, fixed: Any = None) -> None:
     table = data.table()
-    warn_of_infinities(table)
+    require_finite(table)
     for column in plan.resolved.group_columns:
         if isinstance(column.source, str | None):
-            _warn_of_columns_equal_to(table, column.codes, "groups")
+            _warn(_columns_dividing_like(table, column.codes), "groups")
     if plan.resolved.ids and plan.resolved.ids.source is None:
-        _warn_of_columns_equal_to(table, plan.resolved.ids.codes, "ids")
+        _warn(_columns_dividing_like(table, plan.resolved.ids.codes), "ids")
     if plan.given and plan.splits:
         _warn_of_columns_behind(table, plan.splits[0].assignment)
     if np.shape(fixed) == (data.labels.n_rows,):
-        _warn_of_columns_equal_to(table, fixed, "fixed parts")
+        _warn(_columns_dividing_like(table, fixed), "fixed parts")
 
 
-def warn_of_infinities(table: Table) -> None:
+def features_to_learn_from(data: Dataset, resolved: Resolved) -> Dataset:
+    """Without the columns of ids and groups, from which a learner would recall the labels.
+
+    Keys that came as an array have no name, so their column is known by its values.
+    """
+    data = data.without(resolved.key_columns)
+    for keys in (resolved.ids, *resolved.group_columns):
+        if keys is None or keys.source is not None:
+            continue
+        alike = _columns_dividing_like(data.table(), keys.codes)
+        named = set(data.feature_names())
+        data = data.without([name for name in alike if name in named and _holds(data, name, keys)])
+    return data
+
+
+def require_finite(table: Table) -> None:
     columns = np.unique(table.indices[np.isinf(table.values)])
-    if names := [table.attributes[column].name for column in columns]:
-        warn(
+    names = [table.attributes[column].name for column in columns]
+    if names:
+        raise InputError(
             f"{first_few(names)} has infinite values, from which LibLINEAR and most other "
-            "classifiers learn nothing at all. Make them finite or missing",
-            EvaluationWarning,
+            "classifiers learn nothing at all. Make them finite or missing"
         )
 
 
-def _warn_of_columns_equal_to(table: Table, values: Any, what: str) -> None:
+def _holds(data: Dataset, name: str, keys: Keys) -> bool:
+    column = as_keys("groups", data.column(name), len(keys.codes), may_lack=True)
+    return column.likenesses == keys.likenesses
+
+
+def _columns_dividing_like(table: Table, values: Any) -> list[str]:
     """``values`` has one for each row, such as its group."""
     classes, distinct = pd.factorize(np.asarray(values, object), use_na_sentinel=False)
-    _warn([name for name, count in _deciding(table, classes) if count == len(distinct)], what)
+    return [name for name, count in _deciding(table, classes) if count == len(distinct)]
 
 
 def _warn_of_columns_behind(table: Table, assignment: NDArray[Any]) -> None:

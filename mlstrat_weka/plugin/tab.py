@@ -142,7 +142,7 @@ def _save(request: Request, send: Send) -> None:
     if not are_folds:
         # Two halves would otherwise be written as folds.
         split = split.with_parts(split.asked_parts.with_usual_names())
-    data = split.resolved.to_learn_from(data)
+    data = data.without(split.resolved.key_columns)
     files = write_parts(data, split, request["folder"], train_test=are_folds, to="mulan")
     _send_section(send, "Files", "\n".join(map(str, files)))
     _send_section(send, "Split", str(split))

@@ -88,10 +88,6 @@ class Resolved(Stored):
         keys = [self.ids, *self.group_columns]
         return [one.column_name for one in keys if one and one.column_name]
 
-    def to_learn_from(self, data: "Dataset") -> "Dataset":
-        """The columns of ids and groups are no features: a learner would recall them."""
-        return data.without(self.key_columns)
-
     def take(self, rows: NDArray[np.intp]) -> "Resolved":
         taken: dict[str, Any] = {}
         for name in ("labels", "ids", "groups", "fixed", "balance", "duplicates", "index"):
@@ -203,7 +199,7 @@ class _Columns:
             elif isinstance(source, Duplicates) and self._data is not None:
                 keys = _duplicates(source, self._data, self._key_names(), ids is not None)
                 if keys.are_distinct and source not in self._request.earlier_groups:
-                    _require_no_hidden_id(self._data, [*self._key_names(), *source.ignored])
+                    require_no_hidden_id(self._data, [*self._key_names(), *source.ignored])
                 columns.append(keys)
         if not self._request.independent:
             columns += self._inferred(ids)
@@ -279,7 +275,7 @@ def _duplicates(
     return Keys(source, codes, range(codes.max() + 1))
 
 
-def _require_no_hidden_id(data: "Dataset", left_out: Collection[str]) -> None:
+def require_no_hidden_id(data: "Dataset", left_out: Collection[str]) -> None:
     """An id among the features makes all rows differ, so that no duplicates would be grouped."""
     from mlstrat_weka.splitting.survey import Survey
 
@@ -289,10 +285,10 @@ def _require_no_hidden_id(data: "Dataset", left_out: Collection[str]) -> None:
     names, numbers = found
     n_rows = np.count_nonzero(np.bincount(numbers)[numbers] > 1)
     raise InputError(
-        f"--group-duplicates would group nothing, since every row differs in "
+        f"no duplicates would be grouped, since every row differs in "
         f"{first_few([shorten(name) for name in names])}. Otherwise {n_rows:,} rows have a "
-        "duplicate. If that only names the rows, pass it as --id or --ignore. If it is a feature, "
-        "there are no duplicates, so leave out --group-duplicates"
+        "duplicate. If that only names the rows, pass it as --id or --ignore (ignore= in load). If "
+        "it is a feature, there are no duplicates to group"
     )
 
 

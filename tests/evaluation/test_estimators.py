@@ -183,8 +183,8 @@ def test_a_threshold_always_has_its_effect(learner):
     assert low.predict(X).sum() > high.predict(X).sum()
 
 
-def test_an_infinite_feature_is_not_learnt_from_in_silence():
-    with pytest.warns(UserWarning, match="c has infinite values"):
+def test_an_infinite_feature_is_refused():
+    with pytest.raises(ms.InputError, match="c has infinite values"):
         ms.MulanClassifier().fit(FRAME.assign(c=np.where(Y[:, 0], np.inf, 0)), Y)
 
 

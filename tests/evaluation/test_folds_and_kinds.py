@@ -160,8 +160,9 @@ def test_a_column_of_groups_is_no_feature_anywhere():
     frame = pd.DataFrame(X).add_prefix("x")
     data, plain = ms.load(frame.assign(patient=GROUPS), labels), ms.load(frame, labels)
     expected = ms.cross_validate(plain, ["BR", "MLkNN"], 3, groups=GROUPS)
-    result = ms.cross_validate(data, ["BR", "MLkNN"], 3, groups="patient")
-    assert result.scores.equals(expected.scores)
+    for groups in ("patient", GROUPS):
+        result = ms.cross_validate(data, ["BR", "MLkNN"], 3, groups=groups)
+        assert result.scores.equals(expected.scores)
 
     def ranked(data, groups):
         return ms.rank({"set": data}, ["BR", "MLkNN"], 3, groups=groups).tables["scores"]
@@ -176,11 +177,11 @@ def test_a_column_of_groups_is_no_feature_anywhere():
 def test_ids_are_no_feature_and_stay_in_the_callers_data():
     frame = pd.DataFrame(X).assign(image=np.arange(60))
     data, expected = ms.load(frame, Y), ms.cross_validate(DATA, folds=2, ids=range(60)).scores
-    for ids in ("image", frame["image"]):
+    for ids in ("image", frame["image"], list(range(60))):
         assert ms.cross_validate(data, folds=2, ids=ids).scores.equals(expected)
     assert data.features.shape == (60, 7)
     with pytest.warns(ms.EvaluationWarning, match="train on image, which holds the ids"):
-        ms.cross_validate(data, folds=2, ids=list(range(60)))
+        ms.cross_validate(data, folds=2, ids=list(range(100, 160)))
 
 
 @pytest.mark.parametrize("learner", ["BR", "MLkNN k=1|2", RandomForestClassifier()])

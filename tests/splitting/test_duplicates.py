@@ -41,7 +41,8 @@ def test_a_file_is_compared_without_labels_and_ignored_columns(suffix, tmp_path)
     else:
         getattr(frame, f"to_{suffix}")(path, index=False)
     assert duplicates(ms.load(path, "y", ignore="id")).tolist() == by_pandas(FRAME)
-    assert duplicates(ms.load(path, "y")).tolist() == list(range(600))
+    with pytest.raises(ms.InputError, match="every row differs in 'id'"):
+        duplicates(ms.load(path, "y"))
 
 
 def test_values_count_and_not_their_spelling(tmp_path):

@@ -153,6 +153,16 @@ def test_real_rows_are_refused_when_sorted_and_accepted_when_corrected(datasets)
             split.split(corrected, corrected[frame["age"].argsort()])
 
 
+@pytest.mark.parametrize("place", [0, 1500, 2800])
+def test_an_extension_by_position_notices_one_row_taken_out_or_put_in(datasets, place):
+    Y = patients("nih-1000.csv")[1].to_numpy()
+    earlier = ms.stratify(Y[:3000], 5)
+    for shifted in (np.delete(Y, place, axis=0), np.insert(Y, place, Y[-1], axis=0)):
+        shifted[10, 0] ^= 1
+        with pytest.raises(ms.InputError, match="earlier rows must come first"):
+            ms.stratify(shifted, fixed=earlier)
+
+
 @pytest.mark.parametrize("parts", [5, (70, 20, 10)])
 def test_each_id_gets_one_part_in_any_order(parts):
     frame = table(1)

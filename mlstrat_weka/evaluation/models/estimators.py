@@ -26,6 +26,7 @@ from mlstrat_weka.evaluation.learning.tuning import java_learner
 from mlstrat_weka.evaluation.models.label_values import as_classes, cells_in, values_in
 from mlstrat_weka.evaluation.models.model import Model, fit_model, read_model
 from mlstrat_weka.evaluation.models.new_rows import read_rows
+from mlstrat_weka.evaluation.suspect_features import features_to_learn_from
 from mlstrat_weka.formats.loading import load, load_features
 from mlstrat_weka.labels import as_labels
 from mlstrat_weka.pickling import Stored
@@ -106,7 +107,10 @@ class JavaClassifier(Stored, ClassifierMixin, BaseEstimator):  # type: ignore[mi
             data = X if isinstance(X, Dataset) else load(X, y)
             check_mulan_labels(data.labels)
             resolved = resolve(data, Request(ids=ids, groups=groups))
-            table, values = resolved.to_learn_from(data).table(), values_in(y, data.labels)
+            # New rows of an array must have every column that these had.
+            if isinstance(X, Dataset) or hasattr(X, "columns"):
+                data = features_to_learn_from(data, resolved)
+            table, values = data.table(), values_in(y, data.labels)
             grouped = resolved.groups
         codes = None if grouped is None else grouped.codes
         model, self.best_params_ = fit_model(self.java_learner(), table, self.java_seed(), codes)

@@ -36,7 +36,7 @@ from mlstrat_weka.evaluation.models.label_values import Pairs
 from mlstrat_weka.evaluation.models.new_rows import conform
 from mlstrat_weka.evaluation.models.python_model import predict_with, trained_content
 from mlstrat_weka.evaluation.running.runner import run_job
-from mlstrat_weka.evaluation.suspect_features import warn_of_infinities
+from mlstrat_weka.evaluation.suspect_features import require_finite
 from mlstrat_weka.pickling import call
 
 FORMAT_VERSION = 2
@@ -107,7 +107,7 @@ def fit_model(
     learner: AnyLearner, table: Table, seed: int, groups: Rows | None
 ) -> tuple[Model, dict[str, str]]:
     """Train on all the rows. Also returns the values that tuning chose."""
-    warn_of_infinities(table)
+    require_finite(table)
     if isinstance(learner, SklearnLearner):
         content, tuned = trained_content(learner, table, groups, seed)
         header, versions = header_of(table), library_versions()

@@ -16,6 +16,9 @@ _FEWEST_ROWS = 8
 """A label with fewer positives or negatives could be corrected beyond recognition."""
 _LEAST_CORRELATION = 0.3
 """Other rows give about 0, and a label of which one cell in ten was corrected gives 0.5 or more."""
+_MOST_MOVED_PER_CHANGE = 12
+_FEWEST_LABELSETS = 8
+"""Among fewer, corrections often cancel each other, and then look like rows that have moved."""
 
 
 class Probe(NamedTuple):
@@ -26,13 +29,25 @@ class Probe(NamedTuple):
     positives: str
 
 
+class Tally(NamedTuple):
+    """Of a hash of each row: their sum, and how many of them fall in each bin."""
+
+    digest: str
+    counts: str
+
+    def distance(self, other: "Tally") -> int:
+        """About twice the number of rows whose hash is another."""
+        return int(((_numbers(self.counts) - _numbers(other.counts)) ** 2).sum())
+
+
 @dataclass(frozen=True)
 class RowOrder:
     """It has a fixed size, so a stored split can keep it without keeping the labels."""
 
-    in_order: str
-    in_any_order: str
-    """These two are digests of the rows' labelsets."""
+    in_order: Tally
+    """Of each row's labelset together with its position."""
+    in_any_order: Tally
+    """Of the labelsets alone."""
     n_labels: int
     probes: tuple[Probe, ...]
 
@@ -42,29 +57,37 @@ class RowOrder:
         best = (-rarer_side).argsort(kind="stable")[:_MOST_PROBES]
         probed = [label for label in best.tolist() if rarer_side[label] >= _FEWEST_ROWS]
         probes = [
-            Probe(label, labels.names[label], " ".join(map(str, positives.tolist())))
+            Probe(label, labels.names[label], _as_text(positives))
             for label, positives in zip(probed, _binned(labels, probed)[0], strict=True)
         ]
-        return cls(*_digests(labels), labels.n_labels, tuple(probes))
+        return cls(*_tallies(labels), labels.n_labels, tuple(probes))
 
     @classmethod
     def from_json(cls, content: Mapping[str, Any]) -> "RowOrder":
         probes = tuple(Probe(*probe) for probe in content["probes"])
-        for probe in probes:
-            if len([int(count) for count in probe.positives.split()]) != _BINS:
-                raise ValueError(probe)
-        return cls(content["in_order"], content["in_any_order"], content["n_labels"], probes)
+        in_order, in_any_order = Tally(*content["in_order"]), Tally(*content["in_any_order"])
+        for counts in (in_order.counts, in_any_order.counts, *(one.positives for one in probes)):
+            if len(_numbers(counts)) != _BINS:
+                raise ValueError(counts)
+        return cls(in_order, in_any_order, content["n_labels"], probes)
 
     def to_json(self) -> dict[str, Any]:
         return asdict(self)
 
     def objection(self, labels: Labels) -> str | None:
         """Why as many rows with these labels are other rows. Corrections are no objection."""
-        in_order, in_any_order = _digests(labels)
+        in_order, in_any_order = _tallies(labels)
         if in_order == self.in_order:
             return None
         if in_any_order == self.in_any_order:
             return "the same labels in another order"
+        # A correction changes a row's labelset and the stock of labelsets alike. A row that is
+        # taken out or put in barely changes the stock, but shifts all the rows after it.
+        n_moved = self.in_order.distance(in_order)
+        n_changed = self.in_any_order.distance(in_any_order) + 1
+        is_varied = np.count_nonzero(_numbers(in_any_order.counts)) >= _FEWEST_LABELSETS
+        if is_varied and n_moved >= _MOST_MOVED_PER_CHANGE * n_changed:
+            return "nearly the same labels, of which many are in other places"
         correlations = sorted(self._correlations(labels))
         if correlations and correlations[len(correlations) // 2] < _LEAST_CORRELATION:
             return "labels that agree with the earlier ones no better than those of other rows"
@@ -76,7 +99,7 @@ class RowOrder:
         for probe in self.probes:
             label = self._label_of(probe, labels)
             if label is not None:
-                found[label] = np.array(probe.positives.split(), np.int64)
+                found[label] = _numbers(probe.positives)
         binned, sizes = _binned(labels, list(found))
         correlations = []
         for pair in zip(found.values(), binned, strict=True):
@@ -96,17 +119,22 @@ class RowOrder:
         return None
 
 
-def _digests(labels: Labels) -> tuple[str, str]:
+def _tallies(labels: Labels) -> tuple[Tally, Tally]:
+    """Of the labelsets in their order, and in any order."""
     # A label that no row has gets no number, since later rows may have brought it.
     hashes = _mixed((labels.counts > 0).cumsum())
-    in_order = in_any_order = 0
+    sums = [0, 0]
+    counts = np.zeros((2, _BINS), np.int64)
     for rows, ends in _blocks(labels):
         running = np.zeros(ends[-1] - ends[0] + 1, np.uint64)
         hashes[labels.indices[ends[0] : ends[-1]]].cumsum(out=running[1:])
         labelsets = _mixed(np.diff(running[ends - ends[0]]))
-        in_any_order += int(labelsets.sum())
-        in_order += int(_mixed(labelsets + rows.astype(np.uint64)).sum())
-    return f"{in_order % 2**64:016x}", f"{in_any_order % 2**64:016x}"
+        placed = _mixed(labelsets + rows.astype(np.uint64))
+        for kind, of_rows in enumerate((placed, labelsets)):
+            sums[kind] = (sums[kind] + int(of_rows.sum())) % 2**64
+            counts[kind] += np.bincount(_bins_of(of_rows), minlength=_BINS)
+    in_order = Tally(f"{sums[0]:016x}", _as_text(counts[0]))
+    return in_order, Tally(f"{sums[1]:016x}", _as_text(counts[1]))
 
 
 def _binned(labels: Labels, chosen: list[int]) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
@@ -116,7 +144,7 @@ def _binned(labels: Labels, chosen: list[int]) -> tuple[NDArray[np.int64], NDArr
     table = np.zeros((len(chosen) + 1) * _BINS, np.int64)
     sizes = np.zeros(_BINS, np.int64)
     for rows, ends in _blocks(labels):
-        bins = (_mixed(rows) % np.uint64(_BINS)).astype(np.int64)
+        bins = _bins_of(_mixed(rows))
         places = place_of[labels.indices[ends[0] : ends[-1]]]
         table += np.bincount(places * _BINS + bins.repeat(np.diff(ends)), minlength=len(table))
         sizes += np.bincount(bins, minlength=_BINS)
@@ -128,6 +156,19 @@ def _blocks(labels: Labels) -> Iterator[tuple[NDArray[np.int64], NDArray[np.int6
     for start in range(0, labels.n_rows, _ROWS_AT_ONCE):
         stop = min(start + _ROWS_AT_ONCE, labels.n_rows)
         yield np.arange(start, stop, dtype=np.int64), labels.indptr[start : stop + 1]
+
+
+def _bins_of(hashes: NDArray[np.uint64]) -> NDArray[np.int64]:
+    return (hashes % np.uint64(_BINS)).astype(np.int64)
+
+
+def _as_text(counts: NDArray[np.int64]) -> str:
+    """A list would take a line of ``report.json`` for each number."""
+    return " ".join(map(str, counts.tolist()))
+
+
+def _numbers(text: str) -> NDArray[np.int64]:
+    return np.array([int(word) for word in text.split()], np.int64)
 
 
 def _mixed(numbers: NDArray[Any]) -> NDArray[np.uint64]:

@@ -26,6 +26,10 @@ REPORT_VERSION = 1
 Report = Mapping[str, Any]
 
 _KINDS = {"labels_digest": str, "assignment_digest": str, "proportions": list, "files": list}
+_READING_KEYS = {
+    *("labels", "select", "label_format", "positive", "tag_separator", "tag_pattern"),
+    *("missing", "counts", "no_header", "header_row", "delimiter", "encoding"),
+}
 
 
 def report_text(labels: Labels, assignment: NDArray[np.intp], details: Report) -> str:
@@ -139,6 +143,7 @@ def _validate(report: Report) -> None:
         raise ValueError
     group_sources(report)
     reported_parts(report)
-    reported_reading(report)
+    if not reported_reading(report).keys() <= _READING_KEYS:
+        raise ValueError
     if "row_order" in report:
         RowOrder.from_json(report["row_order"])

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from mlstrat_weka.data.dataset import Dataset
 from mlstrat_weka.data.duplicates import duplicate_keys, numbered
 from mlstrat_weka.errors import InputError, InputWarning, warn
+from mlstrat_weka.splitting.resolving import require_no_hidden_id
 
 
 def duplicates(X: Any) -> NDArray[np.int64]:
@@ -22,7 +23,8 @@ def duplicates(X: Any) -> NDArray[np.int64]:
     ----------
     X : Dataset, or array-like of shape (n_rows, n_features) or (n_rows,)
         An array, sparse matrix, data frame or list of texts. Leave out any identifier, since it
-        makes every row differ. A data set is read in blocks, without its labels and ``ignore``.
+        makes every row differ. A data set is read in blocks, without its labels and ``ignore``,
+        and is refused if such a column hides its duplicates.
 
     Returns
     -------
@@ -35,7 +37,10 @@ def duplicates(X: Any) -> NDArray[np.int64]:
     [0, 1, 0]
     """
     if isinstance(X, Dataset):
-        return numbered(duplicate_keys(X))
+        numbers = numbered(duplicate_keys(X))
+        if numbers[-1] == len(numbers) - 1:  # All rows differ.
+            require_no_hidden_id(X, ())
+        return numbers
     if isinstance(X, str | os.PathLike):
         raise InputError("duplicates takes the rows themselves. To read a file, call load() first")
     from mlstrat_weka.formats.memory import duplicates_in  # It imports pandas.

@@ -17,7 +17,7 @@ from mlstrat_weka.evaluation.folds import Plan, plan_folds
 from mlstrat_weka.evaluation.learning.choice import AnyLearner, uses_groups, warn_of_lost_groups
 from mlstrat_weka.evaluation.learning.sklearn_learner import SklearnLearner
 from mlstrat_weka.evaluation.running.task import Task
-from mlstrat_weka.evaluation.suspect_features import warn_of_features
+from mlstrat_weka.evaluation.suspect_features import features_to_learn_from, warn_of_features
 from mlstrat_weka.splitting.options import Options
 from mlstrat_weka.splitting.parts import as_parts
 from mlstrat_weka.splitting.request import Request
@@ -96,7 +96,7 @@ def compare_learners(
     for name, data in datasets.items():
         with working_on(name):
             plan = _plan(data, design, (requests or {}).get(name, Request()))
-            learnt_from[name] = plan.resolved.to_learn_from(data)
+            learnt_from[name] = features_to_learn_from(data, plan.resolved)
             warn_of_features(learnt_from[name], replace(plan, given=False))
         warn_of_lost_groups([learner for learner, _ in design.learners.values()], plan)
         protocols[name] = plan.protocol
