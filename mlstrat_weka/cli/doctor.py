@@ -38,7 +38,6 @@ def run(args: argparse.Namespace) -> int:
     }
     optional: dict[str, Callable[[], tuple[str, str]]] = {
         "Dask": lambda: _optional_package("distributed"),
-        "Parquet": lambda: _optional_package("pyarrow"),
         "Weka plugin": _plugin,
     }
     findings, healthy = {}, True

@@ -8,11 +8,21 @@ from numpy.typing import NDArray
 
 from mlstrat_weka._progress import progress
 from mlstrat_weka.data.dataset import Dataset
+from mlstrat_weka.errors import InputError, InputWarning, warn
 
 
 def duplicate_keys(data: Dataset, without: Collection[str] = ()) -> NDArray[np.uint64]:
     """A digest of each row's features, but for some columns. It is the same in every run."""
     return digests(data.feature_blocks(without), data.labels.n_rows)
+
+
+def duplicates_if_any(data: Dataset, without: Collection[str] = ()) -> NDArray[np.int64] | None:
+    """None where there are no features to compare. Bad features do not stop work on the labels."""
+    try:
+        return numbered(duplicate_keys(data, without)) if data.feature_names(without) else None
+    except InputError as error:
+        warn(f"duplicates are not counted: {error}", InputWarning)
+        return None
 
 
 def digests(blocks: Iterable[list[bytes]], n_rows: int | None = None) -> NDArray[np.uint64]:

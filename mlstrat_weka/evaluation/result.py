@@ -13,6 +13,7 @@ from mlstrat_weka.bridge.jars import library_versions
 from mlstrat_weka.bridge.learners import Learner
 from mlstrat_weka.bridge.measures import TIMES, Convention, Predictions
 from mlstrat_weka.data.dataset import Dataset
+from mlstrat_weka.data.duplicates import duplicates_if_any
 from mlstrat_weka.errors import EvaluationWarning, InputError, JavaError, warn
 from mlstrat_weka.evaluation.folds import Plan, plan_of_splits
 from mlstrat_weka.evaluation.header import header_of
@@ -21,7 +22,6 @@ from mlstrat_weka.evaluation.learning.tuning import Tuned
 from mlstrat_weka.evaluation.report import UNDEFINED, LearnerResult, Report
 from mlstrat_weka.evaluation.running.task import Outcome
 from mlstrat_weka.pickling import State, Stored, stably_named
-from mlstrat_weka.splitting.review.duplicates import duplicates_if_any
 
 FORMAT_VERSION = 1
 

@@ -284,10 +284,8 @@ def _open(
         return CsvSource(files, labels, layout)
     if kind in _JSON:
         return _JSON[kind](files, labels, select)
-    try:
-        from mlstrat_weka.formats.parquet import ParquetSource
-    except ImportError as error:
-        raise InputError(f"Parquet needs pyarrow ({error}). Run: pip install pyarrow") from None
+    from mlstrat_weka.formats.parquet import ParquetSource  # pyarrow is slow to import.
+
     return ParquetSource(files, labels)
 
 

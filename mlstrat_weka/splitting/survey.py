@@ -10,11 +10,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mlstrat_weka.data.dataset import Dataset
+from mlstrat_weka.data.duplicates import duplicates_if_any
 from mlstrat_weka.formats.column_scan import Piece, scan
 from mlstrat_weka.labels.missing import is_missing
 from mlstrat_weka.splitting.groups import divided, most_repeat
 from mlstrat_weka.splitting.keys import NO_KEY, Codes, likeness, renumbered
-from mlstrat_weka.splitting.review.duplicates import duplicates_if_any
 
 # Each takes eight bytes a row. Those whose values repeat least come first, as ids and groups do.
 _MOST_COLUMNS = 16

@@ -1,4 +1,3 @@
-import sys
 from datetime import date
 from decimal import Decimal
 
@@ -100,14 +99,6 @@ def test_bad_files_are_refused_with_the_cause(save, write):
     ]:
         with pytest.raises(ms.InputError, match=problem):
             ms.load(paths, -1)
-
-
-def test_without_pyarrow_it_says_what_to_install(save, monkeypatch):
-    path = save(TABLE)
-    monkeypatch.delitem(sys.modules, parquet.__name__)
-    monkeypatch.setitem(sys.modules, "pyarrow", None)
-    with pytest.raises(ms.InputError, match="pip install pyarrow"):
-        ms.load(path, -1)
 
 
 @pytest.mark.parametrize(

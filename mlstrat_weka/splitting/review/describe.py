@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 
 from mlstrat_weka.data.dataset import Dataset
+from mlstrat_weka.data.duplicates import duplicates_if_any
 from mlstrat_weka.labels import LabelFormat, Missing, as_labels, statistics
 from mlstrat_weka.labels.statistics import Statistics
-from mlstrat_weka.splitting.review.duplicates import duplicates_if_any
 
 
 def describe(

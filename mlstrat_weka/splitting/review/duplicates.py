@@ -1,7 +1,6 @@
 """``duplicates``: equal rows as groups."""
 
 import os
-from collections.abc import Collection
 from typing import Any
 
 import numpy as np
@@ -9,7 +8,7 @@ from numpy.typing import NDArray
 
 from mlstrat_weka.data.dataset import Dataset
 from mlstrat_weka.data.duplicates import duplicate_keys, numbered
-from mlstrat_weka.errors import InputError, InputWarning, warn
+from mlstrat_weka.errors import InputError
 from mlstrat_weka.splitting.resolving import require_no_hidden_id
 
 
@@ -46,12 +45,3 @@ def duplicates(X: Any) -> NDArray[np.int64]:
     from mlstrat_weka.formats.memory import duplicates_in  # It imports pandas.
 
     return duplicates_in(X)
-
-
-def duplicates_if_any(data: Dataset, without: Collection[str] = ()) -> NDArray[np.int64] | None:
-    """None where there are no features to compare. Bad features do not stop work on the labels."""
-    try:
-        return numbered(duplicate_keys(data, without)) if data.feature_names(without) else None
-    except InputError as error:
-        warn(f"duplicates are not counted: {error}", InputWarning)
-        return None
