@@ -8,7 +8,6 @@ import pandas as pd
 from mlstrat_weka.bridge.jvm import start_jvm
 from mlstrat_weka.cli import data_options
 from mlstrat_weka.cli.learner_options import import_from_working_folder
-from mlstrat_weka.evaluation.models.estimators import load_model
 from mlstrat_weka.storage.output import new_file, require_free
 
 
@@ -32,6 +31,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
+    # It imports scikit-learn, which evaluate, when it writes predictions, does not need.
+    from mlstrat_weka.evaluation.models.estimators import load_model
+
     inputs = [args.model, *args.files]
     require_free([args.out], force=args.force, inputs=inputs)
     if args.trust:
