@@ -82,7 +82,10 @@ def check_heap(heap: str | None) -> None:
     if heap is None:
         return
     size = re.fullmatch(r"([0-9]{1,7})([mg])", str(heap).lower())
-    if not size or not 16 <= int(size[1]) * (1024 if size[2] == "g" else 1) <= 4096 * 1024:
+    megabytes = 0
+    if size:
+        megabytes = int(size[1]) * {"m": 1, "g": 1024}[size[2]]
+    if not 16 <= megabytes <= 4096 * 1024:
         raise InputError(f"heap must be a size from 16m to 4096g, such as 8g, not {heap!r}")
 
 
@@ -97,7 +100,8 @@ def find_java() -> str:
         OSError,
         subprocess.CalledProcessError,  # From macOS's java_home, where it knows no Java.
     ) as error:
-        if not (library := _library_on_path()):
+        library = _library_on_path()
+        if not library:
             raise JavaError(f"no Java was found. {_INSTALL_JAVA}") from error
     own_jars()
     return library
@@ -130,7 +134,8 @@ def java_array(array: NDArray[Any]) -> Any:
 
 def wrapper(module: str) -> ModuleType:
     """A module of python-weka-wrapper3, whose import would otherwise configure root logging."""
-    root, placeholder = logging.getLogger(), logging.NullHandler()
+    root = logging.getLogger()
+    placeholder = logging.NullHandler()
     root.addHandler(placeholder)
     try:
         return importlib.import_module(module)
@@ -162,21 +167,28 @@ def java_errors(doing: str, kind: type[Exception] = JavaError) -> Iterator[None]
         ]
         message = f"{doing}: {', caused by '.join(texts)}"
         frames = (str(frame) for frame in causes[-1].getStackTrace())
-        if kind is JavaError and (place := next((f for f in frames if "mulan." in f), None)):
-            message += f" (at {place})"
+        if kind is JavaError:
+            place = next((frame for frame in frames if "mulan." in frame), None)
+            if place:
+                message += f" (at {place})"
         raise kind(message) from error
 
 
 def _library_on_path() -> str:
     """JPype does not look on PATH. The program there may be a stub, so ask it for its home."""
-    if not (program := shutil.which("java")):
+    program = shutil.which("java")
+    if not program:
         return ""
     asked = [program, "-XshowSettings:properties", "-version"]
     settings = subprocess.run(asked, stdin=subprocess.DEVNULL, capture_output=True, check=False)
     home = re.search(r"java\.home = (.+)", settings.stderr.decode(locale.getencoding(), "replace"))
-    places = ("bin/server/jvm.dll", "lib/server/libjvm.so", "lib/server/libjvm.dylib")
-    found = [Path(home[1].strip(), place) for place in places] if home else []
-    return next((str(library) for library in found if library.exists()), "")
+    if not home:
+        return ""
+    for place in ("bin/server/jvm.dll", "lib/server/libjvm.so", "lib/server/libjvm.dylib"):
+        library = Path(home[1].strip(), place)
+        if library.exists():
+            return str(library)
+    return ""
 
 
 def _heap_megabytes() -> int:
@@ -189,14 +201,13 @@ def _launch(heap: str | None) -> None:
     options = [
         "-Xrs",  # Ctrl-C and other signals stay Python's.
         "-Djava.awt.headless=true",
-        # Weka brings only these. Looking for native ones prints warnings.
-        *(
-            f"-Dcom.github.fommil.netlib.{name}=com.github.fommil.netlib.F2j{name}"
-            for name in ("BLAS", "LAPACK", "ARPACK")
-        ),
-        *([f"-Xmx{heap}"] if heap else []),
-        *_stack_options(),
     ]
+    # Weka brings only these. Looking for native ones prints warnings.
+    for name in ("BLAS", "LAPACK", "ARPACK"):
+        options.append(f"-Dcom.github.fommil.netlib.{name}=com.github.fommil.netlib.F2j{name}")
+    if heap:
+        options.append(f"-Xmx{heap}")
+    options += _stack_options()
     # This collector suits batch work, and takes a fifth off Mulan's time. Java refuses two.
     if not _user_sets("GC"):
         options.append("-XX:+UseParallelGC")
@@ -256,7 +267,8 @@ def _let_go_after_fork() -> None:
     """
     global _is_forked_from_java
     if jpype.isJVMStarted() or _starting.locked():
-        _is_forked_from_java, jpype.config.onexit = True, False
+        _is_forked_from_java = True
+        jpype.config.onexit = False
         gc.callbacks[:] = [f for f in gc.callbacks if getattr(f, "__module__", "") != "_jpype"]
 
 

@@ -16,4 +16,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    print(*([package.jar()] if args.plugin_only else classpath()), sep=os.pathsep)
+    if args.plugin_only:
+        print(package.jar())
+    else:
+        print(*classpath(), sep=os.pathsep)

@@ -30,12 +30,13 @@ def run(args: argparse.Namespace) -> None:
     data = load_from(args)
     copy = copy_of(data, args.to)
     destination = write_whole(data, copy, args.out, args.force)
-    table, n_rows = data.table(), data.labels.n_rows
+    table = data.table()
+    n_rows = data.labels.n_rows
     labels = [table.attributes[column].name for column in table.label_columns]
     sizes = {"rows": n_rows, "features": len(copy.names) - len(labels), "labels": len(labels)}
     if args.json:
         print(to_json({**sizes, "files": destination.files}))
     else:
-        print(", ".join(f"{name} {size}" for name, size in sizes.items()).capitalize(), end="")
-        print(f" ({first_few(labels)}).")
+        summary = ", ".join(f"{name} {size}" for name, size in sizes.items())
+        print(f"{summary.capitalize()} ({first_few(labels)}).")
         print(f"Wrote to {destination.folder}: {first_few(destination.files)}.")

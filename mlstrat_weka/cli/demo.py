@@ -62,19 +62,16 @@ def _long_tailed_data(seed: int) -> Dataset:
     features = rng.normal(size=(_ROWS, _FEATURES))
     scores = features @ rng.normal(size=(_FEATURES, _LABELS)) + rng.normal(size=(_ROWS, _LABELS))
     positives = np.geomspace(_ROWS * 0.4, _FOLDS, _LABELS).round()
-    return load(features, (-scores).argsort(axis=0).argsort(axis=0) < positives)
+    ranks = (-scores).argsort(axis=0).argsort(axis=0)
+    return load(features, ranks < positives)
 
 
 def _rarest_counts(data: Dataset, splits: dict[str, Split]) -> str:
     dense = data.labels.toarray()
-    rows = [
-        [
-            f"{data.labels.names[label]} ({data.labels.counts[label]} rows)",
-            *(
-                " ".join(str(dense[part, label].sum()) for part in split.parts())
-                for split in splits.values()
-            ),
-        ]
-        for label in range(_LABELS - _RAREST_SHOWN, _LABELS)
-    ]
+    rows = []
+    for label in range(_LABELS - _RAREST_SHOWN, _LABELS):
+        row = [f"{data.labels.names[label]} ({data.labels.counts[label]} rows)"]
+        for split in splits.values():
+            row.append(" ".join(str(dense[part, label].sum()) for part in split.parts()))
+        rows.append(row)
     return table(["label", *splits], rows)

@@ -26,10 +26,14 @@ def run(args: argparse.Namespace) -> None:
     data = load_from(args)
     labels = data.labels
     statistics = describe(data)
-    positives, rare = statistics.positives, statistics.rare_labels(args.folds)
+    positives = statistics.positives
+    rare = statistics.rare_labels(args.folds)
     if args.json:
         details = {"positives": positives, "rare_labels": rare}
-        details |= {key: v for key in ("totals", "unknown") if (v := getattr(statistics, key))}
+        if statistics.totals:
+            details["totals"] = statistics.totals
+        if statistics.unknown:
+            details["unknown"] = statistics.unknown
         print(to_json({"name": data.name, **statistics.to_dict(), **details}))
         return
     print(f"{data.name}\n{statistics}\n")

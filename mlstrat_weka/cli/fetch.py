@@ -27,4 +27,8 @@ def run(args: argparse.Namespace) -> None:
     if args.mirror and not args.mirror.startswith(("http://", "https://")):
         raise InputError(f"--mirror must start with http:// or https://, got {args.mirror!r}")
     files = {name: [str(path) for path in fetch(name, args.out, args.mirror)] for name in names}
-    print(to_json(files) if args.json else "\n".join(map("\n".join, files.values())))
+    if args.json:
+        print(to_json(files))
+    else:
+        for paths in files.values():
+            print(*paths, sep="\n")

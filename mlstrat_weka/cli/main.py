@@ -55,11 +55,13 @@ def build_parser(command: str | None) -> argparse.ArgumentParser:
 
 def main(argv: Sequence[str] | None = None) -> int:
     """Exit with 0 on success, 1 on a failure, 2 on bad input and 130 on Ctrl-C."""
-    argv = sys.argv[1:] if argv is None else argv
+    if argv is None:
+        argv = sys.argv[1:]
+    command = argv[0] if argv else None
     # Each different warning is shown once.
     warn = functools.cache(lambda message: _tell(f"warning: {message}"))
     try:
-        args = build_parser(argv[0] if argv else None).parse_args(argv)
+        args = build_parser(command).parse_args(argv)
         with warnings.catch_warnings():
             warnings.showwarning = lambda message, *_, **__: warn(str(message))
             status: int | None = args.run(args)

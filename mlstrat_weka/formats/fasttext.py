@@ -22,7 +22,8 @@ def is_fasttext(file: InputFile) -> bool:
     """Whether at least half of its first lines have a label."""
     with closing(file.numbered_lines()) as lines, suppress(InputError):
         texts = list(islice((text for _, text in lines if not text.isspace()), 100))
-        return 2 * sum(re.search(_LABEL, text) is not None for text in texts) >= len(texts) > 0
+        n_labelled = sum(re.search(_LABEL, text) is not None for text in texts)
+        return bool(texts) and 2 * n_labelled >= len(texts)
     return False
 
 
@@ -32,19 +33,23 @@ class FastTextSource(TextSource):
     names = ("text",)
 
     def __init__(self, files: Sequence[InputFile], has_labels: bool) -> None:
-        self.files, self._has_labels = files, has_labels
+        self.files = files
+        self._has_labels = has_labels
 
     def copy(self) -> TextCopy:
         copy = TextCopy(self)
         # The parts of cooking.train are not all for training, and a line has no room for a column.
-        copy.suffix, copy.names = ".txt", ()
+        copy.suffix = ".txt"
+        copy.names = ()
         return copy
 
     def _read_labels(self, reading: Reading, advance: Advance) -> Labels:
         tags = ([" ".join(re.findall(_LABEL, text))] for text in self.row_texts(advance))
         reading = replace(reading, label_format="tags", tag_pattern="[^ ]+")
-        return from_rows(["labels"] * self._has_labels, tags, reading)
+        names = ["labels"] if self._has_labels else []
+        return from_rows(names, tags, reading)
 
     def _values(self, columns: Sequence[int]) -> Iterator[Iterable[Any]]:
         for text in self.row_texts(int):
-            yield [" ".join(re.sub(_LABEL, "", text).split()) or None] * len(columns)
+            words = " ".join(re.sub(_LABEL, "", text).split())
+            yield [words or None] * len(columns)

@@ -19,7 +19,8 @@ _LONGEST_TOKEN = 20
 
 def is_json_array(file: InputFile) -> bool:
     with closing(file.chunks(whole_lines=False)) as chunks:
-        return next(chunks, (1, ""))[1].removeprefix(BOM).lstrip().startswith("[")
+        _, start = next(chunks, (1, ""))
+        return start.removeprefix(BOM).lstrip().startswith("[")
 
 
 class JsonArraySource(JsonLinesSource):
@@ -33,24 +34,43 @@ class JsonArraySource(JsonLinesSource):
 
     def place_of(self, row: int) -> str:
         """All its objects may be on one line."""
-        return super().place_of(row) + f" (object {row + 1})" * (len(self.files) == 1)
+        place = super().place_of(row)
+        if len(self.files) == 1:
+            place += f" (object {row + 1})"
+        return place
 
     def _texts(self, number: int, advance: Advance) -> Iterator[tuple[int, str]]:
         return ((line, text) for line, text, _ in self._objects(number, advance))
 
     def _objects(self, number: int, advance: Advance) -> Iterator[tuple[int, str, dict[str, Any]]]:
-        file, decode = self.files[number], json.JSONDecoder().raw_decode
-        text, line, n_objects, enough = "", 1, 0, 0
+        file = self.files[number]
+        decode = json.JSONDecoder().raw_decode
+        text = ""
+        line = 1
+        n_objects = 0
+        enough = 0
+        # An empty chunk stands for the end of the file.
         for _, chunk in chain(file.chunks(advance, whole_lines=False), [(0, "")]):
-            text, done = text + chunk, 0
+            text += chunk
+            done = 0
             if chunk and len(text) < enough:
                 continue
-            while (mark := _MARK.match(text, done)) and not (chunk and mark.end() == len(text)):
-                start, place = mark.end(), f"object {n_objects + 1:,}"
+            while True:
+                mark = _MARK.match(text, done)
+                if not mark or (chunk and mark.end() == len(text)):
+                    break
+                start = mark.end()
+                place = f"object {n_objects + 1:,}"
                 first_line = line + text.count("\n", done, start)
-                if start == len(text) and (mark[1] == "]" if n_objects else mark[1].endswith("]")):
+                if n_objects:
+                    expected = ","
+                    closes = mark[1] == "]"
+                else:
+                    expected = "["
+                    closes = mark[1].endswith("]")  # The array is empty.
+                if closes and start == len(text):
                     return
-                if mark[1] != ("," if n_objects else "["):
+                if mark[1] != expected:
                     problem = "text follows the array" if "]" in mark[1] else "expected , or ]"
                     raise file.error(first_line, f"not valid JSON before {place} ({problem})")
                 try:
@@ -69,11 +89,9 @@ class JsonArraySource(JsonLinesSource):
                         first_line, "the array must hold JSON objects, one for each row"
                     )
                 yield first_line, text[start:end], row
-                line, done, n_objects = (
-                    first_line + text.count("\n", start, end),
-                    end,
-                    n_objects + 1,
-                )
+                line = first_line + text.count("\n", start, end)
+                done = end
+                n_objects += 1
             # A long object is tried again only when twice as much of it has been read.
             text = text[done:]
             enough = min(2 * len(text), limits.LINE_CHARACTERS + 1)
@@ -83,4 +101,5 @@ class JsonArraySource(JsonLinesSource):
 
 
 class JsonArrayCopy(JsonLinesCopy):
-    between, end = ",\n", "\n]\n"
+    between = ",\n"
+    end = "\n]\n"

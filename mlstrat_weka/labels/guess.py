@@ -27,10 +27,12 @@ def values_of(name: str, cells: Sequence[Any], reading: Reading, is_alone: bool)
     """What a column's distinct cells stand for, with None for a missing one."""
     values = [value_of(cell) for cell in cells]
     texts = [value for value in values if isinstance(value, str) and not is_missing(value)]
-    if texts and (numbers := as_decimals(values)) is not values:
+    numbers = as_decimals(values) if texts else values
+    if numbers is not values:
         if is_alone and len(texts) < len(values):
             doubts.question_decimal_commas(name, texts)
-        values, texts = numbers, []
+        values = numbers
+        texts = []
     known = [None if isinstance(v, str) and is_missing(v) else v for v in values]
     if reading.counts or is_binary(known):
         return known
@@ -46,18 +48,22 @@ def form_of_values(cells: Cells, counts: bool) -> str:
         return "binary"
     if counts:
         return "counts"
-    if fractions := [value for value in cells.values if isinstance(value, float)]:
+    fractions = [value for value in cells.values if isinstance(value, float)]
+    if fractions:
         raise cells.error(cells.values.index(min(fractions)), doubts.FRACTIONS)
     return "classes"
 
 
 def sample_for_lists(cells: Iterator[Any]) -> tuple[list[Any], bool]:
     """The first cells, and whether the texts are lists, not classes such as ``[none]``."""
-    start, texts, n_known = [], [], 0
+    start = []
+    texts = []
+    n_known = 0
     for cell in cells:
         start.append(cell)
         if not isinstance(cell, str | bytes):
-            n_known += cell is not None and not isinstance(cell, float)
+            if cell is not None and not isinstance(cell, float):
+                n_known += 1
         elif not is_missing(cell):
             texts.append(text_of(cell))
             n_known += 1
@@ -87,7 +93,10 @@ def form_of_lists(
     numerals = [float(cell) for cell in rows.cells if isinstance(cell, Numeral)]
     are_codes = len(np.unique(rows.lengths[present])) > 1 and max(numerals, default=0) > 1
     for cell in rows.cells:
-        is_name = are_codes if isinstance(cell, Numeral) else isinstance(cell, str | bytes)
+        if isinstance(cell, Numeral):
+            is_name = are_codes
+        else:
+            is_name = isinstance(cell, str | bytes)
         if not is_name and isinstance(value_of(cell), float):
             raise LabelError(
                 f"column {shorten(name)} lists values that are not whole numbers, such as {cell}. "
@@ -137,12 +146,11 @@ def _may_be_two_ids(rows: CodedRows, present: NDArray[np.bool_]) -> bool:
     if rows.repeat_a_value() or not _ascend(rows):
         return False
     is_one = rows.lengths[present][0] == 1
-    doubts.question_lists(
-        "every row is [0] or [1], which is read as the id of its label"
-        if is_one
-        else "every row is [0, 1], which is read as two labels' values",
-        are_ids=is_one,
-    )
+    if is_one:
+        fact = "every row is [0] or [1], which is read as the id of its label"
+    else:
+        fact = "every row is [0, 1], which is read as two labels' values"
+    doubts.question_lists(fact, are_ids=is_one)
     return True
 
 

@@ -79,28 +79,30 @@ class Statistics(Stored):
 
     def to_dict(self) -> dict[str, Any]:
         """The attributes of the whole set, without those that go by label."""
-        values = {one.name: getattr(self, one.name) for one in fields(self) if one.compare}
-        known = {name: value for name, value in values.items() if value is not None}
-        return {k: v._asdict() if isinstance(v, Spread) else v for k, v in known.items()}
+        values = {}
+        for one in fields(self):
+            value = getattr(self, one.name)
+            if not one.compare or value is None:
+                continue
+            if isinstance(value, Spread):
+                value = value._asdict()
+            values[one.name] = value
+        return values
 
     def __repr__(self) -> str:
-        duplicates = [
-            ["rows with a duplicate", self.duplicate_rows],
-            ["sets of duplicates", self.duplicate_sets],
+        rows: list[list[object]] = [
+            ["labels", self.labels],
+            ["labelsets", self.labelsets],
+            ["labelsets/rows", f"{self.labelsets_per_row:.3f}"],
+            ["cardinality", f"{self.cardinality:.3f}"],
+            ["density", self.density],
+            ["rows per labelset (min, mean, max)", self.rows_per_labelset],
+            ["rows per label (min, mean, max)", self.rows_per_label],
         ]
-        return table(
-            ["rows", str(self.rows)],
-            [
-                ["labels", self.labels],
-                ["labelsets", self.labelsets],
-                ["labelsets/rows", f"{self.labelsets_per_row:.3f}"],
-                ["cardinality", f"{self.cardinality:.3f}"],
-                ["density", self.density],
-                ["rows per labelset (min, mean, max)", self.rows_per_labelset],
-                ["rows per label (min, mean, max)", self.rows_per_label],
-                *(duplicates if self.duplicate_rows is not None else []),
-            ],
-        )
+        if self.duplicate_rows is not None:
+            rows.append(["rows with a duplicate", self.duplicate_rows])
+            rows.append(["sets of duplicates", self.duplicate_sets])
+        return table(["rows", str(self.rows)], rows)
 
 
 def describe(labels: Labels) -> Statistics:

@@ -29,8 +29,11 @@ def searches_in(estimator: Any) -> Iterator[tuple[Any, str | None]]:
     for inner, hider in _nested(estimator):
         cv = inner.get_params(deep=False).get("cv", "")
         if _tunes(inner):
-            is_reached = inner is last_step(estimator)[1] and hider is None
-            yield inner, None if is_reached else f"it is inside {type(hider or estimator).__name__}"
+            _, last = last_step(estimator)
+            if inner is last and hider is None:
+                yield inner, None
+            else:
+                yield inner, f"it is inside {type(hider or estimator).__name__}"
         elif isinstance(cv, str) or (cv is None and isinstance(inner, ClassifierChain)):
             continue
         elif hider is not None:
@@ -47,10 +50,14 @@ def give_groups(estimator: Any, groups: NDArray[Any], seed: int) -> dict[str, An
     """Make the searches keep these groups whole. Returns the keywords that ``fit`` then needs."""
     keywords = {}
     for search, obstacle in list(searches_in(estimator)):
-        if obstacle is None and _tunes(search):
-            prefix = "" if get_config()["enable_metadata_routing"] else last_step(estimator)[0]
+        if obstacle is not None:
+            continue
+        if _tunes(search):
+            prefix = ""
+            if not get_config()["enable_metadata_routing"]:
+                prefix, _ = last_step(estimator)
             keywords[f"{prefix}groups"] = groups
-        elif obstacle is None:
+        else:
             cv = search.cv or _DEFAULT_FOLDS
             if not hasattr(cv, "split"):
                 cv = MultilabelStratifiedKFold(cv, random_state=seed, effort=INNER_EFFORT)
@@ -61,8 +68,9 @@ def give_groups(estimator: Any, groups: NDArray[Any], seed: int) -> dict[str, An
 def seeded(estimator: Any, seed: int) -> Any:
     """A copy. A Java learner under a search gets the seed that it would get without."""
     estimator = clone(estimator)
-    for ours in java_estimators(estimator) if only_searches_java(estimator) else ():
-        ours.set_params(random_state=seed + ours.java_seed())
+    if only_searches_java(estimator):
+        for ours in java_estimators(estimator):
+            ours.set_params(random_state=seed + ours.java_seed())
     unseeded = [
         name
         for name, value in estimator.get_params().items()
@@ -77,15 +85,19 @@ def java_estimators(estimator: Any) -> list[Any]:
 
 def _nested(value: Any, hider: Any = None) -> Iterator[tuple[Any, Any]]:
     """Each estimator in a value, with the outermost one above it that may pass on other rows."""
-    if isinstance(value, list | tuple | dict):
-        for one in value.values() if isinstance(value, dict) else value:
+    if isinstance(value, dict):
+        value = list(value.values())
+    if isinstance(value, list | tuple):
+        for one in value:
             yield from _nested(one, hider)
     elif hasattr(value, "get_params") and not isinstance(value, type):
         yield value, hider
         parameters = value.get_params(deep=False)
         resamples = any(hasattr(step, "fit_resample") for _, step in parameters.get("steps", ()))
         passes_all = isinstance(value, _PASS_ALL_ROWS) and not (resamples or parameters.get("cv"))
-        yield from _nested(parameters, value if hider is None and not passes_all else hider)
+        if hider is None and not passes_all:
+            hider = value
+        yield from _nested(parameters, hider)
 
 
 def last_step(estimator: Any) -> tuple[str, Any]:

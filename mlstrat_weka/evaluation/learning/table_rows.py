@@ -30,4 +30,6 @@ class TableRows:
 
     def __array__(self, dtype: Any = None, copy: bool | None = None) -> NDArray[Any]:
         numbers = features_of(self.table)
-        return np.asarray(numbers.toarray() if scipy.sparse.issparse(numbers) else numbers, dtype)
+        if scipy.sparse.issparse(numbers):
+            numbers = numbers.toarray()
+        return np.asarray(numbers, dtype)

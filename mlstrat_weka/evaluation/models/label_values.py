@@ -21,11 +21,14 @@ def values_in(y: Any, labels: Labels) -> Pairs | None:
     if scipy.sparse.issparse(y):
         if y.dtype.kind == "b":
             return [[False, True]] * labels.n_labels
-        y = y.toarray() if y.min() < 0 else None
-    if (cells := cells_in(y, labels.n_labels)) is None:
+        if not y.min() < 0:
+            return None
+        y = y.toarray()
+    cells = cells_in(y, labels.n_labels)
+    if cells is None:
         return None
     seen = [
-        [_plain(column[rows.argmax()]) if rows.any() else None for rows in (~positive, positive)]
+        [_first(column, ~positive), _first(column, positive)]
         for column, positive in zip(cells.T, labels.toarray().T == 1, strict=True)
     ]
     if not all(is_binary(map(value_of, pair)) for pair in seen):
@@ -33,26 +36,41 @@ def values_in(y: Any, labels: Labels) -> Pairs | None:
     whole = [pair for pair in seen if None not in pair]
     pairs = [_completed(pair, whole) for pair in seen]
     is_plain = all(pair == [0, 1] and not isinstance(pair[1], bool) for pair in pairs)
-    return None if is_plain else pairs
+    if is_plain:
+        return None
+    return pairs
 
 
 def cells_in(y: Any, n_labels: int) -> NDArray[Any] | None:
     """The cells of a dense ``y`` that has a column for each label."""
     # A frame's columns may differ in type, which one array of numbers would hide.
-    cells = np.asarray(y, None if isinstance(y, np.ndarray | Labels) else object)
-    return cells if cells.shape[1:] == (n_labels,) else None
+    if isinstance(y, np.ndarray | Labels):
+        cells = np.asarray(y)
+    else:
+        cells = np.asarray(y, object)
+    if cells.shape[1:] != (n_labels,):
+        return None
+    return cells
 
 
 def as_classes(pairs: Pairs) -> NDArray[Any]:
     """An array of shape (n_labels, 2), which turns no number into a text."""
     kinds = {type(value) for pair in pairs for value in pair}
-    return np.array(pairs, object if len(kinds) > 1 else None)
+    if len(kinds) > 1:
+        return np.array(pairs, object)
+    return np.array(pairs)
 
 
-def _plain(cell: Any) -> Any:
-    """As JSON can hold it."""
-    cell = cell.item() if isinstance(cell, np.generic) else cell
-    return cell if isinstance(cell, int | float | str) else value_of(cell)
+def _first(column: NDArray[Any], rows: NDArray[np.bool_]) -> Any:
+    """The cell of the first marked row, as JSON can hold it. None if no row is marked."""
+    if not rows.any():
+        return None
+    cell = column[rows.argmax()]
+    if isinstance(cell, np.generic):
+        cell = cell.item()
+    if isinstance(cell, int | float | str):
+        return cell
+    return value_of(cell)
 
 
 def _completed(pair: list[Any], whole: Pairs) -> list[Any]:
@@ -66,8 +84,12 @@ def _completed(pair: list[Any], whole: Pairs) -> list[Any]:
             return other
     if isinstance(value, str):
         opposite = _OPPOSITES[str(value_of(value)).lower()]
-        opposite = opposite.title() if value.istitle() else opposite
-        opposite = opposite.upper() if value.isupper() else opposite
+        if value.isupper():
+            opposite = opposite.upper()
+        elif value.istitle():
+            opposite = opposite.title()
     else:
         opposite = type(value)(1 - side)
-    return [opposite, value] if side else [value, opposite]
+    if side:
+        return [opposite, value]
+    return [value, opposite]

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator, Mapping
 from functools import cached_property
-from itertools import accumulate
 from typing import Any, cast
 
 from mlstrat_weka.data.copy import TextCopy
@@ -36,10 +35,14 @@ class ArffCopy(TextCopy):
         lines = lines_of(self.header.text)
         if self.column:
             attribute = Attribute(self.column.name, "nominal", tuple(map(str, self.column.parts)))
-            declared = (line.lstrip(BLANKS).lower().startswith("@attribute") for line in lines)
-            place = list(declared).index(True) if self._goes_first else len(lines) - 1
+            if self._goes_first:
+                declares = [line.lstrip(BLANKS).lower().startswith("@attribute") for line in lines]
+                place = declares.index(True)
+            else:
+                place = len(lines) - 1
             above = lines[place - 1]
-            lines.insert(place, declaration(attribute) + above[len(above.rstrip("\r\n")) :])
+            line_end = above[len(above.rstrip("\r\n")) :]
+            lines.insert(place, declaration(attribute) + line_end)
         return "".join(lines)
 
     def rows(self, advance: Advance) -> Iterator[str]:
@@ -47,7 +50,9 @@ class ArffCopy(TextCopy):
         if not self.column:
             return rows
         cells = (quote(str(cell)) for cell in self.column.cells())
-        return map(self._with_first if self._goes_first else self._with_last, rows, cells)
+        if self._goes_first:
+            return map(self._with_first, rows, cells)
+        return map(self._with_last, rows, cells)
 
     def cell_texts(self) -> Iterator[Mapping[str, Any]]:
         for row in self.plain_rows(int):
@@ -59,10 +64,12 @@ class ArffCopy(TextCopy):
         width = len(self.header.attributes)
         if _NEEDS_TOKENS.search(row):
             tokens, ends = _tokens_and_ends(row)
-            last = tokens.index("}") - 1 if tokens[0] == "{" else width - 1
-            end = ends[last]
             if tokens[0] == "{":
-                return f"{row[:end]}{',' if last else ''}{width} {cell}{row[end:]}"
+                last = tokens.index("}") - 1
+                end = ends[last]
+                comma = "," if last else ""  # A sparse row may be empty.
+                return f"{row[:end]}{comma}{width} {cell}{row[end:]}"
+            end = ends[width - 1]
         else:
             end = len(row.rstrip(BLANKS))
         return f"{row[:end]},{cell}{row[end:]}"
@@ -72,7 +79,10 @@ class ArffCopy(TextCopy):
             return f"{cell},{row}"
         tokens, ends = _tokens_and_ends(row)
         indices = range(1, tokens.index("}"), 2)
-        pieces, done = [row[: ends[0]], f"0 {cell}", "," if indices else ""], ends[0]
+        done = ends[0]
+        pieces = [row[:done], f"0 {cell}"]
+        if indices:
+            pieces.append(",")
         for index in indices:
             between = row[done : ends[index] - len(tokens[index])]
             pieces += [between, str(int(unquote(tokens[index])) + 1)]
@@ -82,7 +92,9 @@ class ArffCopy(TextCopy):
 
 def quote(text: str) -> str:
     """The token that Weka reads as this text."""
-    return text if _BARE.fullmatch(text) and text != "?" else f"'{text.translate(_ESCAPES)}'"
+    if _BARE.fullmatch(text) and text != "?":
+        return text
+    return f"'{text.translate(_ESCAPES)}'"
 
 
 def declaration(attribute: Attribute) -> str:
@@ -96,5 +108,9 @@ def declaration(attribute: Attribute) -> str:
 
 def _tokens_and_ends(row: str) -> tuple[list[str], list[int]]:
     tokens = tokens_of(row)
-    ends = accumulate(tokens, lambda end, token: row.index(token, end) + len(token), initial=0)
-    return tokens, list(ends)[1:]
+    ends = []
+    end = 0
+    for token in tokens:
+        end = row.index(token, end) + len(token)
+        ends.append(end)
+    return tokens, ends

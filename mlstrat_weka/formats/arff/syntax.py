@@ -20,7 +20,7 @@ class ArffSyntaxError(Exception):
 
 def holds_tokens(line: str) -> bool:
     """False for a blank line or a comment."""
-    return line.lstrip(BLANKS)[:1] not in "%"
+    return line.lstrip(BLANKS)[:1] not in ("", "%")
 
 
 def tokens_of(line: str) -> list[str]:
@@ -37,7 +37,9 @@ def tokens_of(line: str) -> list[str]:
 
 
 def unquote(token: str) -> str:
-    return _ESCAPE.sub(_unescape, token[1:-1]) if token[0] in "'\"" else token
+    if token[0] in "'\"":
+        return _ESCAPE.sub(_unescape, token[1:-1])
+    return token
 
 
 def number(token: str) -> float:
@@ -50,11 +52,14 @@ def number(token: str) -> float:
     try:
         return float(text)
     except ValueError:
-        if typed := _JAVA_NUMBER.fullmatch(text):
+        typed = _JAVA_NUMBER.fullmatch(text)
+        if typed:
             return float(typed[1])
         raise
 
 
 def _unescape(match: re.Match[str]) -> str:
     code = match[1]
-    return chr(int(code, 8)) if code[0] in "01234567" else _CONTROLS.get(code, code)
+    if code[0] in "01234567":
+        return chr(int(code, 8))
+    return _CONTROLS.get(code, code)

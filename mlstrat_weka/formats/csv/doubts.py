@@ -49,9 +49,9 @@ def question_first_row(file: InputFile, dialect: Dialect, tag_separator: str | N
     """For a file that is said to have no header."""
     first, *rows = [record for record in dialect.sample(file) if not record.is_blank]
     is_title = 2 * first.filled_width <= min((row.filled_width for row in rows), default=0)
-    if len(rows) > 2 and (
-        is_title or _stands_out(first.cells, [r.cells for r in rows], tag_separator)
-    ):
+    if len(rows) <= 2:
+        return
+    if is_title or _stands_out(first.cells, [row.cells for row in rows], tag_separator):
         warn(
             f"{file.shown}, line {first.line} looks like a header or a title, but is read as a row"
         )
@@ -66,7 +66,10 @@ def _stands_out(first: Sequence[str], rows: list[list[str]], tag_separator: str 
         return has_text and literal_items(cell.strip()) is None
 
     for top, *cells in zip(first, *rows, strict=False):
-        if is_name(top) and (known := {cell for cell in cells if not is_missing(cell)}):
+        if not is_name(top):
+            continue
+        known = {cell for cell in cells if not is_missing(cell)}
+        if known:
             values = set(map(value_of, known))
             breaks_a_pair = is_binary(values) and not is_binary({*values, value_of(top)})
             if breaks_a_pair or not any(map(is_name, known)):
@@ -83,7 +86,10 @@ def refuse_stray_cells(labels: Labels, place_of: Callable[[int], str]) -> None:
     for name in labels.multiclass:
         label_of = {value_of(value): label for value, label in labels.classes_of(name).items()}
         odd = label_of.keys() - {0, 1}
-        if len(label_of) != 3 or len(odd) != 1 or labels.counts[label_of[value := odd.pop()]] > 1:
+        if len(label_of) != 3 or len(odd) != 1:
+            continue
+        value = odd.pop()
+        if labels.counts[label_of[value]] > 1:
             continue
         row = int(labels.entry_rows()[labels.indices == label_of[value]][0])
         if isinstance(value, str):

@@ -13,7 +13,9 @@ def features_of(source: Any) -> Mapping[str, Any]:
     if not type(source).__module__.startswith("datasets."):
         return {}
     features = getattr(source, "features", None)
-    return features if isinstance(features, Mapping) else {"y": features}
+    if isinstance(features, Mapping):
+        return features
+    return {"y": features}
 
 
 def with_class_names(labels: Labels, features: Mapping[str, Any]) -> Labels:
@@ -24,23 +26,34 @@ def with_class_names(labels: Labels, features: Mapping[str, Any]) -> Labels:
         if labels.form == "tags" and len(features) == 1:
             new |= {str(number): name for number, name in enumerate(classes)}
             continue
-        for place in labels.multiclass if labels.form == "vector" else [column]:
+        places = labels.multiclass if labels.form == "vector" else (column,)
+        for place in places:
             new |= {f"{place}={number}": f"{place}={name}" for number, name in enumerate(classes)}
         if len(classes) > 1 and not is_binary(map(value_of, classes)):
             new[column] = f"{column}={classes[1]}"  # A column of 0 and 1 is one label.
-    names = tuple(new.get(name, name) for name in labels.names) if new else ()
-    if len(set(names)) < labels.n_labels:
+    if not new:
         return labels
-    unknown = None if labels.unknown is None else replace(labels.unknown, names=names)
+    names = tuple(new.get(name, name) for name in labels.names)
+    if len(set(names)) < labels.n_labels:  # Two labels would share a name.
+        return labels
+    unknown = labels.unknown
+    if unknown is not None:
+        unknown = replace(unknown, names=names)
     hides_counts = labels.hides_counts and labels.form == "tags"
     return replace(labels, names=names, unknown=unknown, hides_counts=hides_counts)
 
 
 def _classes(feature: Any) -> Sequence[str]:
     if isinstance(feature, list):
-        return _classes(feature[0]) if feature else ()
-    fields = feature if isinstance(feature, Mapping) else getattr(feature, "__dict__", {})
+        if not feature:
+            return ()
+        return _classes(feature[0])
+    fields = feature
+    if not isinstance(feature, Mapping):
+        fields = getattr(feature, "__dict__", {})
     if "feature" in fields:
         return _classes(fields["feature"])
     names = fields.get("names")
-    return list(map(str, names)) if isinstance(names, list) else ()
+    if not isinstance(names, list):
+        return ()
+    return list(map(str, names))

@@ -34,8 +34,9 @@ class Cells:
             rows = np.flatnonzero(cells != 0)
             return cls.of_numbers(name, rows, cells[rows], len(cells))
         seen: dict[Any, int] = {}
-        listed = cells.tolist() if isinstance(cells, np.ndarray) else cells
-        codes = np.array([seen.setdefault(cell, len(seen)) for cell in listed], np.intp)
+        if isinstance(cells, np.ndarray):
+            cells = cells.tolist()
+        codes = np.array([seen.setdefault(cell, len(seen)) for cell in cells], np.intp)
         rows = np.flatnonzero(codes)
         return cls(name, list(seen), rows, codes[rows], len(codes))
 
@@ -43,14 +44,19 @@ class Cells:
     def of_numbers(cls, name: str, rows: Integers, numbers: Any, n_rows: int) -> "Cells":
         """From the numbers that are not 0."""
         distinct, codes = np.unique(numbers, return_inverse=True)
-        zero = [0] * (len(rows) < n_rows)
-        return cls(name, zero + distinct.tolist(), rows, codes + len(zero), n_rows)
+        values = distinct.tolist()
+        if len(rows) < n_rows:  # The other rows hold 0, which must be the first value.
+            values.insert(0, 0)
+            codes += 1
+        return cls(name, values, rows, codes, n_rows)
 
     def where(self, marks: ArrayLike) -> tuple[Integers, Integers]:
         """The rows whose value is marked, and their codes. There is a mark for each value."""
-        marks, rows, codes = np.asarray(marks, bool), self.rows, self.codes
-        if marks[:1].any():
-            rows, codes = np.arange(self.n_rows), np.zeros(self.n_rows, np.intp)
+        marks = np.asarray(marks, bool)
+        rows, codes = self.rows, self.codes
+        if marks[:1].any():  # The rows that are not listed are marked too.
+            rows = np.arange(self.n_rows)
+            codes = np.zeros(self.n_rows, np.intp)
             codes[self.rows] = self.codes
         return rows[marks[codes]], codes[marks[codes]]
 
@@ -85,27 +91,43 @@ class Column:
 
 
 def require_no_gaps(columns: Sequence[Column], hint: str = "") -> None:
-    if gapped := [column for column in columns if len(column.gaps)]:
+    gapped = [column for column in columns if len(column.gaps)]
+    if gapped:
         first = min(gapped, key=lambda column: int(column.gaps[0]))
         raise missing_error(int(first.gaps[0]), f", column {shorten(first.name)}{hint}")
 
 
 def join_columns(columns: Sequence[Column], n_rows: int, reading: Reading) -> Labels:
     """The columns' labels side by side."""
-    gapped, missing = any(len(column.gaps) for column in columns), reading.missing
-    if missing == "error":
+    gapped = any(len(column.gaps) for column in columns)
+    if reading.missing == "error":
         require_no_gaps(columns)
     names: list[str] = []
-    rows, labels = [np.empty(0, np.int64)], [np.empty(0, np.int32)]
+    rows = [np.empty(0, np.int64)]
+    labels = [np.empty(0, np.int32)]
     for column in columns:
         rows.append(column.rows.astype(np.int64, copy=False))
         labels.append(np.full(len(column.rows), len(names) + column.codes, np.int32))
-        names += [f"{column.name}={value}" for value in column.classes] or [column.name]
+        if column.classes:
+            names += [f"{column.name}={value}" for value in column.classes]
+        else:
+            names.append(column.name)
     amounts = [column.amounts for column in columns if column.amounts is not None]
     classes = [value for column in columns for value in column.classes]
     # One column of numbers is far more often the rows' classes.
     may_be_counts = len(columns) > 1 and reading.label_format in (None, "vector")
-    unknown = _gaps(columns, n_rows, names) if gapped and missing == "unknown" else None
+    unknown = None
+    if gapped and reading.missing == "unknown":
+        unknown = _gaps(columns, n_rows, names)
+    form: str
+    if reading.label_format:
+        form = reading.label_format
+    elif classes:
+        form = "classes"
+    elif amounts:
+        form = "counts"
+    else:
+        form = "binary"
     return replace(
         Labels.from_pairs(
             np.concatenate(rows),
@@ -118,7 +140,7 @@ def join_columns(columns: Sequence[Column], n_rows: int, reading: Reading) -> La
         unknown=unknown,
         hides_counts=may_be_counts and bool(classes) and all(map(str.isdecimal, classes)),
         hides_unknown=gapped and unknown is None,
-        form=reading.label_format or ("classes" if classes else "counts" if amounts else "binary"),
+        form=form,
         is_declared=reading.label_format is not None,
     )
 
@@ -127,8 +149,12 @@ def _gaps(columns: Sequence[Column], n_rows: int, names: Sequence[str]) -> Label
     """They may be most of all cells, so SciPy transposes them in 32 bits."""
     from scipy.sparse import csc_matrix
 
-    gaps = [column.gaps for column in columns for _ in column.classes or [column.name]]
-    rows, ends = np.concatenate(gaps, dtype=np.int32), np.cumsum([0, *map(len, gaps)])
+    gaps = []
+    for column in columns:
+        n_labels = max(1, len(column.classes))
+        gaps += [column.gaps] * n_labels
+    rows = np.concatenate(gaps, dtype=np.int32)
+    ends = np.cumsum([0, *map(len, gaps)])
     by_row = csc_matrix((np.ones(len(rows), bool), rows, ends), (n_rows, len(names))).tocsr()
     return Labels(
         by_row.indptr.astype(np.int64), np.asarray(by_row.indices, np.int32), tuple(names)

@@ -52,19 +52,25 @@ def starts_a_list(text: str) -> bool:
 
 def literal_items(text: str, keep_digits: bool = False) -> list[Any] | None:
     """The items of a list of numbers or quoted texts, with or without commas. Else None."""
-    if not (match := _LIST.fullmatch(text)):
+    match = _LIST.fullmatch(text)
+    if not match:
         return None
     inner = match[match.lastgroup] if match.lastgroup else ""
     if "np." in inner:
         inner = _NUMPY_SCALAR.sub(r"\1\2", inner)
     has_quotes = "'" in inner or '"' in inner
-    tokens = _TOKEN.findall(inner) if has_quotes else inner.replace(",", " ").split()
+    if has_quotes:
+        tokens = _TOKEN.findall(inner)
+    else:
+        tokens = inner.replace(",", " ").split()
     try:
         items = list(map(_literal, tokens))
     except ValueError:
         return None
     if keep_digits:
-        return [t if type(i) in (int, Numeral) else i for t, i in zip(tokens, items, strict=True)]
+        for place, item in enumerate(items):
+            if type(item) in (int, Numeral):
+                items[place] = tokens[place]
     return items
 
 
@@ -73,25 +79,35 @@ def bare_items(text: str, separator: str | None) -> list[str] | None:
     inner = text[1:-1]
     if text[:1] + text[-1:] not in ("[]", "{}") or re.search(r"[][{}]|\.\.\.", inner):
         return None
-    is_separated = separator and separator in inner and not (separator == " " and "," in inner)
-    between = re.escape(separator) if separator and is_separated else ","
+    between = ","
+    # Beside commas, spaces belong to the names.
+    if separator and separator in inner and not (separator == " " and "," in inner):
+        between = re.escape(separator)
     items = re.findall(rf"\s*({_QUOTED}|.+?)\s*(?:{between}|$)", inner, re.DOTALL)
-    return [_unquote(item) if _IS_QUOTED.fullmatch(item) else item for item in items]
+    return [_unquote_if_quoted(item) for item in items]
 
 
 def pairs_of(text: str, separator: str | None) -> list[tuple[str, Any]] | None:
     """The names and values of ``{'cat': 1}``, ``{cat=1}`` or ``cat:1,dog:0``. Else None."""
-    inner = match[1] if (match := _BRACES.fullmatch(text)) else text
-    between = re.escape(separator) if separator and not match else ","
+    inner = text
+    between = ","
+    braces = _BRACES.fullmatch(text)
+    if braces:
+        inner = braces[1]
+    elif separator:
+        between = re.escape(separator)
     pair = re.compile(
         rf"""\s*({_QUOTED}|(?:(?!{between})[^'"{{}}])+?)\s*(?::|=|->)\s*"""
         rf"({_QUOTED}|[-+.\w?<>]+)\s*(?:{between}|$)"
     )
-    inner, pairs, end = _NUMPY_SCALAR.sub(r"\1\2", inner).strip(), [], 0
+    inner = _NUMPY_SCALAR.sub(r"\1\2", inner).strip()
+    pairs = []
+    end = 0
     while end < len(inner):
-        if not (found := pair.match(inner, end)):
+        found = pair.match(inner, end)
+        if not found:
             return None
-        name, value = (_unquote(t) if _IS_QUOTED.fullmatch(t) else t for t in found.groups())
+        name, value = map(_unquote_if_quoted, found.groups())
         pairs.append((name, _CONSTANTS.get(value, value)))
         end = found.end()
     return pairs
@@ -109,7 +125,15 @@ def _literal(token: str) -> Any:
     if re.fullmatch(r"[-+]?(0|[1-9]\d*)", token):
         return int(token)
     # NumPy writes 1. and 1.e+00. Any other spelling may be that of a code.
-    return Numeral(number if re.search(r"\.(\d*e[-+]\d+)?$", token) else token)
+    if re.search(r"\.(\d*e[-+]\d+)?$", token):
+        return Numeral(number)
+    return Numeral(token)
+
+
+def _unquote_if_quoted(token: str) -> Any:
+    if _IS_QUOTED.fullmatch(token):
+        return _unquote(token)
+    return token
 
 
 def _unquote(token: str) -> Any:

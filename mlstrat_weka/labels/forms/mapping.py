@@ -23,16 +23,21 @@ _NO_VALUE = ", but a value is a number from 0, no or yes, or false or true"
 def read_mappings(rows: Iterable[Iterable[Any]], reading: Reading) -> Labels:
     """Every name is a label, also one that is never positive."""
     codes: dict[Any, int] = {}
-    entries, empty_rows, row = array("q"), [], -1  # An entry is a row, a name's code and an amount.
+    entries = array("q")  # An entry is a row, a name's code and an amount.
+    empty_rows = []
+    row = -1
     amount_of = lru_cache(maxsize=2**12)(lambda value: _amount(value, reading.counts))
     for row, cells in enumerate(rows):
         for cell in cells:
             pairs = _pairs(cell, row, reading.tag_separator)
-            empty_rows += [row] * (pairs is None)
-            for key, value in pairs or ():
+            if pairs is None:
+                empty_rows.append(row)
+                continue
+            for key, value in pairs:
                 code = codes.setdefault(key, len(codes))
                 try:
-                    if amount := amount_of(value):
+                    amount = amount_of(value)
+                    if amount:
                         entries.extend((row, code, amount))
                 except (TypeError, ValueError):
                     problem = NO_COUNT if reading.counts else _NO_VALUE
@@ -44,11 +49,12 @@ def read_mappings(rows: Iterable[Iterable[Any]], reading: Reading) -> Labels:
     column_of = {name: column for column, name in enumerate(names)}
     entry_rows, entry_codes, amounts = np.array(entries, np.int64).reshape(-1, 3).T
     columns = np.array([column_of[str(as_name(key))] for key in codes])[entry_codes]
-    known, shape = amounts != _UNKNOWN, (row + 1, names)
+    known = amounts != _UNKNOWN
+    n_rows = row + 1
     totals = np.bincount(columns[known], amounts[known], len(names))
     require_exact_total(names[totals.argmax()], totals.max())
     counts = amounts[known] if reading.counts else None
-    labels = Labels.from_pairs(entry_rows[known], columns[known], *shape, counts)
+    labels = Labels.from_pairs(entry_rows[known], columns[known], n_rows, names, counts)
     labels = replace(labels, form="mapping", is_declared=True)
     gaps = np.array(empty_rows, np.int64)
     if known.all() and not empty_rows:
@@ -58,8 +64,9 @@ def read_mappings(rows: Iterable[Iterable[Any]], reading: Reading) -> Labels:
     if reading.missing == "negative":
         return replace(labels, hides_unknown=True)
     gap_rows, unlisted = np.nonzero(labels.take(gaps).toarray() == 0)
-    unknown = np.append(gaps[gap_rows], entry_rows[~known]), np.append(unlisted, columns[~known])
-    return replace(labels, unknown=Labels.from_pairs(*unknown, *shape))
+    unknown_rows = np.append(gaps[gap_rows], entry_rows[~known])
+    unknown_columns = np.append(unlisted, columns[~known])
+    return replace(labels, unknown=Labels.from_pairs(unknown_rows, unknown_columns, n_rows, names))
 
 
 def _pairs(cell: Any, row: int, separator: str | None) -> Iterable[tuple[Any, Any]] | None:
@@ -68,7 +75,9 @@ def _pairs(cell: Any, row: int, separator: str | None) -> Iterable[tuple[Any, An
         return cell.items()
     if is_missing(cell):
         return None
-    pairs = pairs_of(text_of(cell), separator) if isinstance(cell, str | bytes) else None
+    pairs = None
+    if isinstance(cell, str | bytes):
+        pairs = pairs_of(text_of(cell), separator)
     if pairs is None:
         problem = f" is {shorten(text_of(cell))}, which is no mapping of names to single values"
         raise LabelError("the cell at ", row, problem)
@@ -84,4 +93,6 @@ def _amount(cell: Any, counts: bool) -> int:
     # Some mean absent by -1, and others uncertain.
     if value is None or isinstance(value, str) or value < 0 or (counts and not is_count(value)):
         raise ValueError(value)
-    return int(value) if counts else value > 0
+    if counts:
+        return int(value)
+    return value > 0

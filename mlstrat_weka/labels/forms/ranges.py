@@ -26,15 +26,15 @@ _MOMENT = re.compile(
 def ranges_of(subject: str, values: list[Any]) -> tuple[NDArray[np.intp], list[str], str] | None:
     """Each row's range, the ranges' names and their kind, or None for a column of categories."""
     known = [value for value in dict.fromkeys(values) if not is_missing(value)]
-    readings = [
-        (form, _ranges(np.array([numbers.get(value, np.nan) for value in values], float)))
-        for form, numbers in _readings(known)
-    ]
+    readings = []
+    for form, number_of in _readings(known):
+        numbers = np.array([number_of.get(value, np.nan) for value in values], float)
+        readings.append((form, _ranges(numbers)))
     if not readings:
         _question_categories(subject, known, len(values))
         return None
-    (form, (codes, classes, kind)), *others = readings
-    for other_form, (other_codes, _, _) in others:
+    form, (codes, classes, kind) = readings[0]
+    for other_form, (other_codes, _, _) in readings[1:]:
         # A doubt matters only if it moves a row to another range.
         if len(np.unique(codes * (MOST_BINS + 1) + other_codes)) > len(classes):
             warn(
@@ -52,7 +52,10 @@ def _question_categories(subject: str, known: list[Any], n_rows: int) -> None:
     if len(known) > MOST_BINS and (2 * n_amounts > len(known) or 2 * len(known) > n_rows):
         odd = (value for value in known if not any(_readings([value])))
         example = next(odd, None)
-        cause = "its values differ in form" if example is None else f"it holds {example!r}"
+        if example is None:
+            cause = "its values differ in form"
+        else:
+            cause = f"it holds {example!r}"
         warn(
             f"{subject} is read as {len(known)} categories and not as numbers, because {cause}",
             InputWarning,
@@ -96,7 +99,9 @@ def _amount(value: Any) -> float:
     if isinstance(value, time):
         value = datetime.combine(date(1970, 1, 1), value)
     if isinstance(value, datetime):
-        return (value if value.tzinfo else value.replace(tzinfo=UTC)).timestamp()
+        if not value.tzinfo:  # The machine's time zone must not change a split.
+            value = value.replace(tzinfo=UTC)
+        return float(value.timestamp())
     if isinstance(value, date):
         return _amount(datetime.combine(value, time()))
     return float(value)
@@ -116,21 +121,32 @@ def _number(text: str, point: str, comma: str) -> float:
         whole = re.sub(r"[^\d+-]", "", whole)
     elif comma in whole:
         raise ValueError(text)
-    return float(f"{whole}.{fraction}" if fraction else whole)
+    if fraction:
+        return float(f"{whole}.{fraction}")
+    return float(whole)
 
 
 def _duration(text: str, unit: int) -> float:
     """A time of day too. ``unit`` is the seconds in the last field, where there are only two."""
-    if not (match := _DURATION.fullmatch(text)):
+    match = _DURATION.fullmatch(text)
+    if not match:
         raise ValueError(text)
     days, first, second, third = (float(field or 0) for field in match.groups())
-    return days * 86400 + (first * 60 + second) * (60 if match[4] else unit) + third
+    if match[4]:  # Hours, minutes and seconds.
+        unit = 60
+    return days * 86400 + (first * 60 + second) * unit + third
 
 
 def _moment(text: str, is_day_first: bool, first_year: int) -> float:
-    if match := _YEAR_LAST.match(text):
-        day, month = (match[1], match[2]) if is_day_first else (match[2], match[1])
-        year = int(match[3]) if match[3][2:] else (int(match[3]) - first_year) % 100 + first_year
+    match = _YEAR_LAST.match(text)
+    if match:
+        if is_day_first:
+            day, month = match[1], match[2]
+        else:
+            month, day = match[1], match[2]
+        year = int(match[3])
+        if len(match[3]) == 2:
+            year = (year - first_year) % 100 + first_year
         if int(month) > 12:
             raise ValueError(text)
         text = f"{year:04}-{month:0>2}-{day:0>2}{text[match.end() :]}"
@@ -168,14 +184,20 @@ def _ranges(numbers: NDArray[np.float64]) -> tuple[NDArray[np.intp], list[str], 
     """Each row's class and the classes' names. Few distinct numbers are each a class."""
     is_known = ~np.isnan(numbers)
     known = np.sort(numbers[is_known])
-    tops, kind = np.unique(known), "values"
+    tops = np.unique(known)
+    kind = "values"
     if len(tops) > MOST_BINS:
         places = np.arange(1, MOST_BINS + 1) * (len(known) - 1) // MOST_BINS
-        tops, kind = np.unique(known[places]), "ranges"
+        tops = np.unique(known[places])
+        kind = "ranges"
     bottoms = known[np.append(0, known.searchsorted(tops, "right"))[:-1]]
-    names = [
-        f"{top:g}" if bottom == top else f"{bottom:g} to {top:g}"
-        for bottom, top in zip(bottoms, tops, strict=True)
-    ]
+    names = []
+    for bottom, top in zip(bottoms, tops, strict=True):
+        if bottom == top:
+            names.append(f"{top:g}")
+        else:
+            names.append(f"{bottom:g} to {top:g}")
     # NaN sorts after every number, so it gets the class after the last.
-    return tops.searchsorted(numbers), names + ["(missing)"] * (not is_known.all()), kind
+    if not is_known.all():
+        names.append("(missing)")
+    return tops.searchsorted(numbers), names, kind

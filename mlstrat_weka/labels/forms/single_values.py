@@ -38,12 +38,15 @@ def declared_values(cells: Cells, reading: Reading) -> list[Any]:
 
 
 def _against_positive(cells: Cells, reading: Reading) -> list[bool | None]:
-    positive, negative = _spellings(reading.positive), None
+    positive = _spellings(reading.positive)
+    negative = None
     truths: list[bool | None] = []
     for position, cell in enumerate(cells.values):
         if _is_empty(cell):
             truths.append(None if reading.missing == "unknown" else False)
-        elif not positive.isdisjoint(spellings := _spellings(cell)):
+            continue
+        spellings = _spellings(cell)
+        if not positive.isdisjoint(spellings):
             truths.append(True)
         elif is_missing(cell):
             truths.append(None)
@@ -110,7 +113,10 @@ def read_numbers(cells: Cells) -> Column:
         raise cells.error(next(odd, codes[0]), ", which is no number, or is unlike the others")
     places, ranges, _ = found
     # Ranges that are narrower than their names' digits would share a name.
-    names = [f"{n} ({i + 1})" if ranges.count(n) > 1 else n for i, n in enumerate(ranges)]
+    names = list(ranges)
+    for place, name in enumerate(ranges):
+        if ranges.count(name) > 1:
+            names[place] = f"{name} ({place + 1})"
     return Column(cells.name, rows, tuple(names), places, cells.gaps())
 
 
