@@ -41,6 +41,12 @@ SCORES = pd.DataFrame(
     {"dataset": ROWS[:12] // 2, "learner": [*"xy"] * 6, "micro_f1": X[:12, 0] / 2}
 )
 LEARNERS = ["BR", "MLkNN k=3", "RAkEL subset=2 base='J48 -C 0.1'", "PS", "CLR", "HOMER", "LP"]
+# Between them, their models hold the Java classes that came with 0.4.0.
+NEW_MODEL_CLASSES = [
+    *("BR", "CC", "ECC models=2", "LP", "RAkEL subset=2", "BRkNN k=3", "HOMER", "BPMLL hidden=2"),
+    *("AdaBoostMH rounds=5", "RCut over=MMP", "RCut over=SelectMax", "RCut over=MLPP"),
+    "BR top_features=1 filter=Standardize",
+]
 RELEASE = tuple(map(int, ms.__version__.split(".")[:2]))
 _MODIFIED = 10**18
 
@@ -133,6 +139,10 @@ def splits():
         made["extended"] = extended()
         made["test and folds"] = ms.stratify(Y, 3, test_size=0.25, equal_chance=True)
         made["boxes"] = ms.stratify(ms.load("boxes.json"), 2, cover=2)
+    if RELEASE > (0, 3):
+        copies = np.char.add(np.char.add(PATIENTS, ".rf."), IDS)
+        made["copies"] = ms.stratify(Y, 2, ids=copies)
+        made["checked"] = ms.check(ms.load(FRAME, ["a", "b", "c"]), ROWS % 2, groups="id")
     str(made["scored"])
     return made
 
@@ -175,7 +185,9 @@ def evaluations():
 def estimators():
     if RELEASE == (0, 1):
         return {}
+    learners = NEW_MODEL_CLASSES if RELEASE > (0, 3) else []
     return {
+        **{text: ms.MulanClassifier(text).fit(X, Y) for text in learners},
         "Mulan": ms.MulanClassifier("MLkNN", k=3).fit(X, Y),
         "MEKA": ms.MekaClassifier("CC").fit(FRAME[["u", "v"]], FRAME[["a", "b", "c"]]),
         "unfitted": ms.MulanClassifier("MLkNN", k=3),
@@ -208,7 +220,10 @@ def results_of(thing):
     if isinstance(thing, ms.Evaluation):
         return thing.scores.to_dict("list")
     if hasattr(thing, "label_names_"):
-        return {"confidences": thing.predict_proba(X).tolist(), "labels": thing.predict(X).tolist()}
+        seen = {"labels": thing.predict(X).tolist()}
+        if "confidences" in thing.predictions(X):
+            seen["confidences"] = thing.predict_proba(X).tolist()
+        return seen
     if hasattr(thing, "get_n_splits") and not isinstance(thing, type):
         return {"folds": [test.tolist() for _, test in thing.split(Y, Y)]}
     return {}

@@ -93,6 +93,17 @@ def test_a_stored_split_still_knows_the_rows_and_groups_that_had_gone(release, t
     assert split.assignment.tolist() == parts
 
 
+@pytest.mark.parametrize("release", [release for release in SAMPLES if release >= "0.4"])
+def test_a_stored_split_still_tells_corrected_labels_from_another_order(release, tmp_path):
+    contents, parts = SAMPLES[release]["stored split"]
+    pickles.write_files(tmp_path, contents)
+    labels = Y[10:].copy()
+    with pytest.raises(ms.InputError, match="the same labels in another order"):
+        ms.load_split(tmp_path, labels[[1, 0, *range(2, 30)]])
+    labels[0, 0] ^= 1
+    assert ms.load_split(tmp_path, labels).assignment.tolist() == parts[10:]
+
+
 @each("splitters")
 def test_a_splitter_keeps_its_folds(stored):
     splitter, _, then = stored
