@@ -95,11 +95,12 @@ def _from_loaded(labels: Labels, reading: Reading) -> Labels:
     elif reading.missing == "unknown" and labels.hides_unknown:
         lacking = 'missing="unknown"'
     elif reading.label_format and labels.form not in (reading.label_format, ""):
-        is_same = (reading.label_format, labels.form) == ("binary", "counts")
-        lacking = f'label_format="{reading.label_format}"' * (not is_same)
+        if (reading.label_format, labels.form) != ("binary", "counts"):
+            lacking = f'label_format="{reading.label_format}"'
     elif separator and labels.multiclass:
         classes = (name.partition("=")[2] for name in labels.names)
-        lacking = f"tag_separator={separator!r}" * any(separator in name for name in classes)
+        if any(separator in name for name in classes):
+            lacking = f"tag_separator={separator!r}"
     if lacking:
         raise InputError(f"these labels were read without {lacking}. Pass it to load() too")
     if reading.missing == "negative" and labels.unknown is not None:
@@ -135,8 +136,10 @@ def _from_array(Y: NDArray[Any], reading: Reading, names: Sequence[str] | None =
         raise InputError(f"the labels must have one or two dimensions, not the shape {Y.shape}")
     names = _some(names or _numbered(Y.shape[1]))
     is_numeric = Y.dtype.kind in "biuf" and len(Y) and reading.tag_separator is None
-    if is_numeric and _takes_indicators(reading) and (indicator := _from_indicator(Y, names)):
-        return _as_read(indicator, reading)
+    if is_numeric and _takes_indicators(reading):
+        indicator = _from_indicator(Y, names)
+        if indicator is not None:
+            return _as_read(indicator, reading)
     if is_numeric and reading.counts and not reading.label_format and names == ("0",):
         return from_cells("y", Y.tolist(), reading, is_column=False)  # They may be classes' ids.
     return from_columns(names, Y.T, reading)

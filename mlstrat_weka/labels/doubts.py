@@ -91,9 +91,10 @@ def question_classes(
     if any(list_text.starts_a_list(text) or list_text.is_mapping(text) for text in texts):
         raise lists_among_columns(name)
     known = [cell for cell in cells if not is_missing(cell)]
-    if texts and (
-        separator := _separator_in(texts) or _joining(list(map(text_of, known)), _JOINERS)[0]
-    ):
+    separator = _separator_in(texts)
+    if texts and separator is None:
+        separator, _ = _joining(list(map(text_of, known)), _JOINERS)
+    if separator is not None:
         example = next(text for text in map(text_of, known) if separator in text)
         doubt = (
             f"label column {shorten(name)} holds {shorten(example)}. If those are tags, pass "
@@ -103,7 +104,8 @@ def question_classes(
             raise LabelError(f"{doubt}; if it is one class, {declaration('classes')}")
         warn(f"{doubt}. Each text is now read as one class; {declaration('classes')} says so")
     digits = [cell.strip() for cell in known if isinstance(cell, str) and cell.strip().isdecimal()]
-    if twins := _twins(digits, lambda text: text.lstrip("0")):
+    twins = _twins(digits, lambda text: text.lstrip("0"))
+    if twins:
         warn(
             f"in label column {shorten(name)}, these are read as one class: {twins}. To keep them "
             f"apart, pass {declaration('classes')}"
@@ -178,7 +180,8 @@ def announce_classes(labels: Labels, n_columns: int) -> None:
 
 
 def question_slots(names: Sequence[str]) -> None:
-    if twins := _twins(names, lambda name: re.sub(r"^(\d+)\.0$", r"\1", name)):
+    twins = _twins(names, lambda name: re.sub(r"^(\d+)\.0$", r"\1", name))
+    if twins:
         warn(
             f"these are separate labels: {twins}. pandas adds .0 in a column with gaps. If they "
             r"are the same, read the columns with --tag-pattern '^\d+' instead"
@@ -207,30 +210,35 @@ def question_tags(names: Sequence[str], separator: str | None, most_in_a_row: in
             f"the separator cuts through brackets, as in the tag {shorten(opened[0])}. To keep "
             f"them whole, pass --tag-pattern '{pattern}' (tag_pattern= in load)"
         )
-    if twins := _twins(names, _loosely):
+    twins = _twins(names, _loosely)
+    if twins:
         warn(
             f"these tags look alike, but are separate labels: {twins}. If only a part of each is "
             f"the name, match it with --tag-pattern. If they differ, pass {declaration('tags')}"
         )
-    if most_in_a_row == 1 and (other := _separator_in(names)):
+    other = _separator_in(names) if most_in_a_row == 1 else None
+    if other and separator:
         warn(
             f"no cell holds the separator {separator!r}, but some hold {other!r}. If that is "
             f"meant, pass {_option(other)}; if each cell is one tag, {declaration('tags')}"
-            if separator
-            else f"no row lists more than one tag, but some tags hold {other!r}. {_MATCH}"
         )
-    elif (joined := _joining(names, _SEPARATORS))[0]:
-        warn(
-            f"{shorten(joined[1])} is read as one tag, though {joined[0]!r} joins other tags in "
-            f"it. {_MATCH}"
-        )
+    elif other:
+        warn(f"no row lists more than one tag, but some tags hold {other!r}. {_MATCH}")
+    else:
+        joiner, tag = _joining(names, _SEPARATORS)
+        if joiner:
+            warn(
+                f"{shorten(tag)} is read as one tag, though {joiner!r} joins other tags in it. "
+                f"{_MATCH}"
+            )
     question_missing_words(names, "tag")
     if "None" in names:
         _warn_of_missing_word("None", "tag")
 
 
 def question_missing_words(names: Iterable[Any], kind: str) -> None:
-    if words := [name for name in names if is_missing(name)]:
+    words = [name for name in names if is_missing(name)]
+    if words:
         _warn_of_missing_word(words[0], kind)
 
 

@@ -1,3 +1,5 @@
+import re
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -109,8 +111,8 @@ def test_text_features_are_named_with_a_remedy_that_works(tmp_path):
     data = ms.load(tmp_path / "texts.arff")
     with pytest.raises(ms.InputError, match="these features are text: text") as refusal:
         ms.cross_validate(data, folds=2)
-    base = str(refusal.value).split('"')[1]
-    assert len(ms.cross_validate(data, ms.Learner("BR", base), 2).scores) == 2
+    [option] = re.findall(r"filter=\w+", str(refusal.value))
+    assert len(ms.cross_validate(data, f"BR {option}", 2).scores) == 2
 
 
 def test_weights_that_the_base_cannot_use_are_explained_with_remedies_that_work(tmp_path):

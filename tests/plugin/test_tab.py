@@ -70,6 +70,8 @@ def test_the_panel_gives_the_commands_numbers_saves_stops_and_fails(mlstrat, wek
     assert stopped.endswith("Stopped.\n")
     assert failed.startswith("1 dialogs, 0 processes")
     assert "Failed: MLkNN's k must be a whole number" in failed
+    # A supervised filter has seen the test rows, so there is a dialog and no new result.
+    assert Path("filtered").read_text("utf-8") == failed.replace("1 dialogs", "2 dialogs")
 
 
 def test_each_listed_text_is_its_learner_with_the_defaults():

@@ -143,16 +143,18 @@ def test_an_estimator_predicts_as_it_did_and_can_be_fitted(stored):
 
 
 @each("others")
-def test_the_other_objects_equal_those_made_now(stored, tmp_path):
+def test_the_other_objects_equal_those_made_now(stored, tmp_path, request):
     thing, name, _ = stored
+    release = request.node.callspec.params["stored"][0]
     if name in ms.__all__:
         assert thing is getattr(ms, name)
     elif name == "Learner with an object":
         assert len(ms.cross_validate(ms.load(X, Y), thing, 2).scores) == 2
     elif name.startswith("Learner "):
-        # A stored HOMER keeps the default base that it had.
-        text = name.replace("HOMER", "HOMER base=weka.classifiers.trees.J48")
-        now = ms.Learner(text.removeprefix("Learner "))
+        text = name.removeprefix("Learner ")
+        if text == "HOMER" and release < "0.4":  # It keeps the default base that it had.
+            text += " base=weka.classifiers.trees.J48"
+        now = ms.Learner(text)
         assert (thing, repr(thing)) == (now, repr(now))
     elif name == "describe()":
         assert (thing, repr(thing)) == (ms.describe(Y), repr(ms.describe(Y)))

@@ -23,8 +23,11 @@ def named_learners(given: object) -> dict[str, tuple[AnyLearner, int]]:
         named, seen = {}, Counter[str]()
         listed = given if isinstance(given, list | tuple) else [given]
         for learner, offset in dict.fromkeys(map(as_learner, listed)):
-            seen[name := str(learner)] += 1
-            named[name + f" ({seen[name]})" * (seen[name] > 1)] = learner, offset
+            name = str(learner)
+            seen[name] += 1
+            if seen[name] > 1:
+                name = f"{name} ({seen[name]})"
+            named[name] = learner, offset
     if not named:
         raise InputError("no learner was given")
     return named
@@ -58,9 +61,9 @@ def warn_of_lost_groups(learners: Iterable[AnyLearner], plan: Plan) -> None:
             )
         if plan.groups is None:
             continue
-        if not isinstance(learner, SklearnLearner) and (
-            own := _FOLDS_IN_JAVA.search(learner.description)
-        ):
+        is_in_java = not isinstance(learner, SklearnLearner)
+        own = _FOLDS_IN_JAVA.search(learner.description) if is_in_java else None
+        if own:
             warn(
                 f"in {learner}, the inner folds of {own[0]} may divide the groups, as it makes "
                 "them in Java",

@@ -69,7 +69,8 @@ def _without_gaps(
         is_none = np.array([tag is None for tag in tags])[codes]
         if not reading.label_format:
             is_none &= (kinds == Kind.MISSING) & bool(reading.tag_separator)
-        if len(marked := entry_rows[is_gap & ~is_none]):
+        marked = entry_rows[is_gap & ~is_none]
+        if len(marked):
             raise missing_error(int(marked[0]), "", "that the row has no tags")
     if len(gaps) and reading.missing == "error" and not reading.label_format:
         warn(

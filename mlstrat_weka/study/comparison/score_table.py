@@ -159,7 +159,7 @@ def _from_wide(table: pd.DataFrame, measure: str) -> pd.DataFrame:
 
 
 def _checked_names(cells: "pd.Series[Any]", column: str) -> "pd.Series[str]":
-    names = cells.astype(object).fillna("").map(str).str.strip().str.normalize("NFC")
+    names = cells.astype(object).where(cells.notna(), "").map(str).str.strip().str.normalize("NFC")
     if (names == "").any():
         raise InputError(
             f"in the table of scores, row {cells.index[names == ''][0]} has no {column}"

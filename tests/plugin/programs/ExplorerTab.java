@@ -66,6 +66,11 @@ public class ExplorerTab {
     choose("learner", "MLkNN k=many");
     click("Start");
     record("failed");
+
+    data.setRelationName("toy-weka.filters.supervised.instance.Resample");
+    choose("learner", "BR");
+    SwingUtilities.invokeLater(() -> button("Start").doClick()); // The dialog comes at once.
+    record("filtered");
     System.exit(0);
   }
 

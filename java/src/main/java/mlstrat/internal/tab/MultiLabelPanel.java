@@ -37,8 +37,9 @@ public final class MultiLabelPanel extends JPanel
   private static final long serialVersionUID = 1L;
   private static final int INDENT = 12;
   private static final String SUPERVISED_FILTER =
-      "a supervised filter has seen the test rows, so scores may be too good. Undo it, and write"
-          + " top_features= or filter= in the learner's line, which use only the training rows.";
+      "The relation's name shows that a supervised filter has seen every row, so scores would be"
+          + " too good. Undo it, and write top_features= or filter= in the learner's line, which"
+          + " use only the training rows.";
 
   private final LearnerChooser learner = new LearnerChooser();
   private final TestOptions options = new TestOptions();
@@ -228,6 +229,9 @@ public final class MultiLabelPanel extends JPanel
   }
 
   private Map<String, Object> request(String kind) {
+    if (data.relationName().contains("weka.filters.supervised.")) {
+      throw new IllegalArgumentException(SUPERVISED_FILTER);
+    }
     Map<String, Object> request = options.forPython();
     request.put("job", kind);
     request.put("labels", labels.forPython());
@@ -248,9 +252,6 @@ public final class MultiLabelPanel extends JPanel
             + line("Instances", rows.numInstances())
             + line("Labels", labels)
             + line("Test mode", options.describe());
-    if (rows.relationName().contains("weka.filters.supervised.")) {
-      heading += warning(SUPERVISED_FILTER);
-    }
     String result = results.add(title, heading);
     log.logMessage("Started " + title);
     launch(
