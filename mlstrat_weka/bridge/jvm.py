@@ -211,6 +211,7 @@ def _launch(heap: str | None) -> None:
     # This collector suits batch work, and takes a fifth off Mulan's time. Java refuses two.
     if not _user_sets("GC"):
         options.append("-XX:+UseParallelGC")
+        options += _young_generation(heap)
     jars = [*map(str, classpath()), *user_classpath().split(os.pathsep)]
     try:
         jpype.startJVM(library, *options, classpath=jars, convertStrings=True, interrupt=False)
@@ -224,6 +225,13 @@ def _launch(heap: str | None) -> None:
     _heap = heap
     # A later jvm.start() by the user then does nothing, where it would fail.
     vars(wrapper("weka.core.jvm"))["started"] = True
+
+
+def _young_generation(heap: str | None) -> list[str]:
+    """Left alone, that collector lets short-lived objects fill a gigabyte, and is no faster."""
+    if heap or any(map(_user_sets, ("-Xm", "NewSize", "NewRatio", "HeapSize", "MaxRAM"))):
+        return []  # Our size might not fit in theirs.
+    return [f"-Xmn{min(16 * (os.cpu_count() or 1), 256)}m"]
 
 
 def _user_sets(text: str) -> bool:
