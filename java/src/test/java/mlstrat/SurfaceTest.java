@@ -26,7 +26,8 @@ import weka.knowledgeflow.StepManager;
 /** What a release offered stays. Each pin lists what its release added. */
 class SurfaceTest {
   @ParameterizedTest
-  @ValueSource(strings = {"/v1/surface.txt", "/v2/surface.txt", "/v3/surface.txt", "/v4/surface.txt"})
+  @ValueSource(
+      strings = {"/v1/surface.txt", "/v2/surface.txt", "/v3/surface.txt", "/v4/surface.txt"})
   void theReleasedSurfaceIsStillThere(String pinned) throws Exception {
     List<String> gone = Files.readAllLines(Path.of(getClass().getResource(pinned).toURI()));
     Set<String> classes = gone.stream().map(line -> line.split(" ")[0]).collect(Collectors.toSet());
