@@ -114,7 +114,8 @@ def locate(stated: str, anchors: Sequence[Path], is_there: Callable[[Path], bool
     machines, so the end of the path will do, if only one fits. The error says what was tried.
     """
     path = PurePosixPath(stated.replace("\\", "/"))
-    whole = [absolute(anchor / path) for anchor in anchors]
+    # Joined as text, since Windows takes the "C:" of a POSIX path for a drive with no root.
+    whole = [absolute(anchor / path.as_posix()) for anchor in anchors]
     for place in whole:
         if is_there(place):
             return place
