@@ -1,6 +1,5 @@
 """Named parts, ``--balance``, ``--fixed`` and ``--extend`` in the commands that split or score."""
 
-import json
 from pathlib import Path
 
 import numpy as np
@@ -25,32 +24,22 @@ def table(tmp_path, monkeypatch):
     TABLE.to_csv("x.csv", index=False)
 
 
-@pytest.fixture
-def result(mlstrat):
-    def run(*arguments):
-        status, printed, errors = mlstrat(*arguments, "--json")
-        assert status == 0, errors
-        return json.loads(printed)
-
-    return run
-
-
 def parts_in(folder):
     return pd.read_csv(Path(folder, "assignment.csv"))["part"].to_numpy()
 
 
-def test_names_and_percentages(result):
-    report = result("split", *DATA, "--proportions", "fit=80, dev=10, held-out=10", "--out", "o")
+def test_names_and_percentages(run):
+    report = run("split", *DATA, "--proportions", "fit=80, dev=10, held-out=10", "--out", "o")
     assert (report["names"], report["sizes"]) == (["fit", "dev", "held-out"], [96, 12, 12])
     for name, rows in zip(report["names"], ms.stratify(Y, (0.8, 0.1, 0.1)).parts(), strict=True):
         assert row_ids(Path(f"o/x-{name}.csv")) == rows.tolist()
-    assert result("check", *DATA, "--assignment", "o")["names"] == report["names"]
+    assert run("check", *DATA, "--assignment", "o")["names"] == report["names"]
 
 
-def test_all_constraints_reach_the_split_the_report_and_the_scores(result):
+def test_all_constraints_reach_the_split_the_report_and_the_scores(run):
     options = "--groups", "patient", "--balance", "age,sex", "--fixed", "known"
     options += "--proportions", "75,25"
-    report = result("split", *DATA, *options, "--out", "o")
+    report = run("split", *DATA, *options, "--out", "o")
     expected = ms.stratify(
         Y,
         {"train": 0.75, "test": 0.25},
@@ -62,8 +51,8 @@ def test_all_constraints_reach_the_split_the_report_and_the_scores(result):
     assert parts_in("o")[:18].tolist() == [1] * 9 + [0] * 9
     recorded = [report[key] for key in ("groups_column", "balance_columns", "fixed_column")]
     assert recorded == ["patient", ["age", "sex"], "known"]
-    assert result("check", *DATA, *options, "--assignment", "o")["quality"] == report["quality"]
-    (compared,) = result("compare", *DATA, *options)["methods"].values()
+    assert run("check", *DATA, *options, "--assignment", "o")["quality"] == report["quality"]
+    (compared,) = run("compare", *DATA, *options)["methods"].values()
     assert compared.items() >= report["quality"].items()
 
 
@@ -75,15 +64,15 @@ def test_all_constraints_reach_the_split_the_report_and_the_scores(result):
         (["--cover-at-least", "test=9, train=1"], {"cover": {"test": 9, "train": 1}}),
     ],
 )
-def test_chances_and_cover_reach_the_split(result, flags, options):
-    report = result("split", *DATA, "--proportions", "80,20", *flags, "--out", "o")
+def test_chances_and_cover_reach_the_split(run, flags, options):
+    report = run("split", *DATA, "--proportions", "80,20", *flags, "--out", "o")
     assert report["options"].items() >= options.items()
     expected = ms.stratify(Y, {"train": 0.8, "test": 0.2}, **options)
     np.testing.assert_array_equal(parts_in("o"), expected.assignment)
 
 
-def test_a_sample_is_balanced(result):
-    result("sample", *DATA, "--size", 30, "--balance", "sex", "--out", "s.csv")
+def test_a_sample_is_balanced(run):
+    run("sample", *DATA, "--size", 30, "--balance", "sex", "--out", "s.csv")
     assert pd.read_csv("s.csv")["sex"].value_counts().to_dict() == {"M": 18, "F": 12}
 
 
@@ -95,59 +84,59 @@ def test_a_sample_is_balanced(result):
         ("nih-1000.csv", ["--labels", "findings", "--tag-separator", "|", "--balance", "sex"]),
     ],
 )
-def test_compare_scores_every_method_as_check_would(result, datasets, name, options):
+def test_compare_scores_every_method_as_check_would(run, datasets, name, options):
     arguments = datasets / "grouped" / name, *options, "--folds", 5
-    methods = result("compare", *arguments)["methods"]
+    methods = run("compare", *arguments)["methods"]
     assert len(methods) == 6
-    result("split", *arguments, "--out", "o")
-    checked = result("check", *arguments, "--assignment", "o")["quality"]
+    run("split", *arguments, "--out", "o")
+    checked = run("check", *arguments, "--assignment", "o")["quality"]
     assert methods["optimized"].items() >= checked.items()
     assert checked["misplaced"] == 0 < methods["random"]["misplaced"]
 
 
 @pytest.mark.parametrize("parts", [["--folds", 3], ["--proportions", "fit=0.75,rest=0.25"]])
-def test_extending_keeps_the_earlier_rows_and_their_parts(result, parts):
+def test_extending_keeps_the_earlier_rows_and_their_parts(run, parts):
     TABLE[:70].to_csv("old.csv", index=False)
     TABLE[70:].to_csv("new.csv", index=False)
-    old = result("split", "old.csv", "--labels", "a:c", *parts, "--out", "v1")
-    new = result("split", "old.csv", "new.csv", "--labels", "a:c", "--extend", "v1", "--out", "v2")
+    old = run("split", "old.csv", "--labels", "a:c", *parts, "--out", "v1")
+    new = run("split", "old.csv", "new.csv", "--labels", "a:c", "--extend", "v1", "--out", "v2")
     np.testing.assert_array_equal(parts_in("v2")[:70], parts_in("v1"))
     assert (new["names"], new["proportions"]) == (old["names"], old["proportions"])
     assert (new["extends"], new["rows"], new["quality"]["exact"]) == ("v1", ROWS, True)
 
 
-def test_a_split_of_the_first_release_can_be_extended(result):
+def test_a_split_of_the_first_release_can_be_extended(run):
     text = (VERSION_1 / "pets.csv").read_text()
     Path("pets.csv").write_text(text + "".join(text.splitlines(True)[1:]))
-    report = result("split", "pets.csv", "--labels", "cat,dog", "--extend", VERSION_1, "--out", "o")
+    report = run("split", "pets.csv", "--labels", "cat,dog", "--extend", VERSION_1, "--out", "o")
     np.testing.assert_array_equal(parts_in("o")[:8], parts_in(VERSION_1))
     assert report["files"] == ["pets-train.csv", "pets-test.csv"]
     turned = "--extend", VERSION_1, "--proportions", "test=30,train=70", "--out", "turned"
-    result("split", "pets.csv", "--labels", "cat,dog", *turned)
+    run("split", "pets.csv", "--labels", "cat,dog", *turned)
     np.testing.assert_array_equal(parts_in("turned")[:8], 1 - parts_in(VERSION_1))
 
 
-def test_new_rows_may_bring_new_tags(result):
+def test_new_rows_may_bring_new_tags(run):
     Path("t.csv").write_text("id,tags\n1,b\n2,b|d\n3,d\n4,b\n")
     options = "t.csv", "--labels", "tags", "--tag-separator", "|"
-    result("split", *options, "--folds", 2, "--out", "v1")
+    run("split", *options, "--folds", 2, "--out", "v1")
     Path("t.csv").write_text(Path("t.csv").read_text() + "5,a\n6,c|a\n")
-    assert result("split", *options, "--extend", "v1", "--out", "v2")["labels"] == 4
+    assert run("split", *options, "--extend", "v1", "--out", "v2")["labels"] == 4
     np.testing.assert_array_equal(parts_in("v2")[:4], parts_in("v1"))
 
 
-def test_a_sample_can_grow(result):
+def test_a_sample_can_grow(run):
     TABLE[:60].to_csv("old.csv", index=False)
-    result("sample", "old.csv", "--labels", "a:c", "--size", 10, "--out", "v1")
-    result("sample", *DATA, "--size", 20, "--extend", "v1", "--out", "v2")
+    run("sample", "old.csv", "--labels", "a:c", "--size", 10, "--out", "v1")
+    run("sample", *DATA, "--size", 20, "--extend", "v1", "--out", "v2")
     grown = row_ids(Path("v2/x-sample.csv"))
     assert (len(grown), grown[:10]) == (20, row_ids(Path("v1/old-sample.csv")))
 
 
-def test_what_would_spoil_an_extension_is_named(mlstrat, result):
+def test_what_would_spoil_an_extension_is_named(mlstrat, run):
     TABLE[:60].to_csv("old.csv", index=False)
     first = "split", "old.csv", "--labels", "a:c", "--proportions", "80,20", "--groups", "patient"
-    result(*first, "--out", "v1")
+    run(*first, "--out", "v1")
     extend = "split", *DATA, "--extend", "v1", "--out", "v2", "--force"
     assert "has train, test, but" in mlstrat(*extend, "--proportions", "train=80,rest=20")[2]
     TABLE[::-1].to_csv("x.csv", index=False)
@@ -158,9 +147,9 @@ def test_what_would_spoil_an_extension_is_named(mlstrat, result):
     assert "has lost its report.json" in mlstrat(*extend)[2]
 
 
-def test_a_stored_split_is_checked_on_the_labels_as_it_read_them(result):
-    made = result("split", "x.csv", "--labels", "a,age", "--counts", "--out", "o")
-    assert result("check", "x.csv", "--assignment", "o")["quality"] == made["quality"]
+def test_a_stored_split_is_checked_on_the_labels_as_it_read_them(run):
+    made = run("split", "x.csv", "--labels", "a,age", "--counts", "--out", "o")
+    assert run("check", "x.csv", "--assignment", "o")["quality"] == made["quality"]
 
 
 @pytest.mark.parametrize(
@@ -193,6 +182,6 @@ def test_groups_that_a_range_takes_for_labels_are_refused(mlstrat):
     assert "error: --labels 2-5 takes in 'patient', the column of --groups" in errors
 
 
-def test_a_column_that_is_listed_by_name_may_be_a_label_too(result):
-    report = result("split", "x.csv", "--labels", "a:c,sex", "--balance", "sex", "--out", "o")
+def test_a_column_that_is_listed_by_name_may_be_a_label_too(run):
+    report = run("split", "x.csv", "--labels", "a:c,sex", "--balance", "sex", "--out", "o")
     assert report["labels"] == 5

@@ -1,6 +1,5 @@
 """An extension is the stored request again."""
 
-import json
 from pathlib import Path
 
 import numpy as np
@@ -19,16 +18,6 @@ def tables(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     TABLE[:60].to_csv("old.csv", index=False)
     TABLE.to_csv("new.csv", index=False)
-
-
-@pytest.fixture
-def run(mlstrat):
-    def succeed(*arguments):
-        status, printed, errors = mlstrat(*arguments, "--json")
-        assert status == 0, errors
-        return json.loads(printed)
-
-    return succeed
 
 
 def parts_in(folder):

@@ -25,16 +25,6 @@ def table(tmp_path, monkeypatch):
     TABLE.to_csv("x.csv", index=False)
 
 
-@pytest.fixture
-def run(mlstrat):
-    def succeed(*arguments):
-        status, printed, errors = mlstrat(*arguments, "--json")
-        assert status == 0, errors
-        return json.loads(printed)
-
-    return succeed
-
-
 def parts_in(folder):
     return pd.read_csv(Path(folder, "assignment.csv"), index_col="id")["part"]
 
