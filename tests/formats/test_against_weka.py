@@ -1,6 +1,7 @@
 """Weka's own reader is the oracle."""
 
 import numpy as np
+import pytest
 from hypothesis import example, given, settings
 
 import mlstrat_weka as ms
@@ -77,11 +78,25 @@ def test_strings_and_weights_survive_into_the_files_and_the_folds(write, mlstrat
     def rows(parts):
         return sorted(p.instance(i).toString() for p in parts for i in range(p.numInstances()))
 
-    # Without the empty sparse row, whose omitted string means the first of whichever file it is in.
-    text = ODD.replace("{}\n", "")
-    path, expected = write("odd.arff", text), rows([read_by_weka(text)])
+    path, expected = write("odd.arff", ODD), rows([read_by_weka(ODD)])
     assert mlstrat("split", path, "--folds", 2, "--out", tmp_path / "out")[0] == 0
     assert rows(read_by_weka(part.read_text()) for part in tmp_path.glob("out/*.arff")) == expected
     data = ms.load(path)
     assert rows(part.jobject for part in ms.weka_parts(data, ms.stratify(data, 2))) == expected
     assert any("{0.25}" in row for row in expected)
+
+
+@pytest.mark.parametrize("flags", [[], ["--add-column", "fold"]])
+def test_a_string_that_a_sparse_row_omits_keeps_its_value(write, mlstrat, tmp_path, flags):
+    def rows(text):
+        data = read_by_weka(text)
+        return [[str(row.toString(column)) for column in range(5)] for row in data]
+
+    header = "@relation r\n@attribute a string\n@attribute x numeric\n@attribute b string\n"
+    header += "@attribute y {0,1}\n@attribute z {0,1}\n@data\n"
+    lines = ["{0 ?,1 1,2 ?}", "{1 2,3 1}", "'it\\'s, }',3,two,0,1", "{}", "{0 x,2 y}", "{4 1},{2}"]
+    text = header + "\n".join([*lines, "{ 0 z , 3 1 } % {2 w}", "{2 v}", ""])
+    path, out = write("omitted.arff", text), tmp_path / "out"
+    assert mlstrat("split", path, "--labels", "y,z", "--folds", 4, "--out", out, *flags)[0] == 0
+    found = [row for part in out.glob("*.arff") for row in rows(part.read_text())]
+    assert sorted(found) == sorted(rows(text))

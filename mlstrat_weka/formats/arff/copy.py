@@ -1,4 +1,4 @@
-"""ARFF rows, copied with a new attribute."""
+"""ARFF rows, copied with a new attribute and with the strings that they omit."""
 
 import re
 from collections.abc import Iterator, Mapping
@@ -24,7 +24,40 @@ class ArffCopy(TextCopy):
 
     def plain_rows(self, advance: Advance) -> Iterator[str]:
         """Without the new attribute."""
-        return super().rows(advance)
+        rows = super().rows(advance)
+        if not self._string_columns:
+            return rows
+        return map(self._with_omitted_strings, rows)
+
+    @cached_property
+    def _string_columns(self) -> list[int]:
+        attributes = self.header.attributes
+        return [column for column, one in enumerate(attributes) if one.kind == "string"]
+
+    @cached_property
+    def _first_strings(self) -> dict[int, str]:
+        """The token of each string column's first value, if it has any."""
+        found: dict[int, str] = {}
+        for row in self.source.row_texts(int):
+            layout, tokens = split_rows([(0, row)], len(self.names))
+            cells = dict(zip(layout.columns.tolist(), tokens, strict=True))
+            for column in self._string_columns:
+                if cells.get(column, "?") != "?":
+                    found.setdefault(column, cells[column])
+            if len(found) == len(self._string_columns):
+                break
+        return found
+
+    def _with_omitted_strings(self, row: str) -> str:
+        """Weka reads such a cell as the first string in its file, which would differ in a part."""
+        if not _is_sparse(row):
+            return row
+        tokens = tokens_of(row)
+        listed = {int(unquote(index)) for index in tokens[1 : tokens.index("}") : 2]}
+        for column in self._string_columns:
+            if column not in listed and column in self._first_strings:
+                row = _with_sparse_cell(row, column, self._first_strings[column])
+        return row
 
     @property
     def _goes_first(self) -> bool:
@@ -62,20 +95,17 @@ class ArffCopy(TextCopy):
 
     def _with_last(self, row: str, cell: str) -> str:
         width = len(self.header.attributes)
+        if _is_sparse(row):
+            return _with_sparse_cell(row, width, cell)
         if _NEEDS_TOKENS.search(row):
-            tokens, ends = _tokens_and_ends(row)
-            if tokens[0] == "{":
-                last = tokens.index("}") - 1
-                end = ends[last]
-                comma = "," if last else ""  # A sparse row may be empty.
-                return f"{row[:end]}{comma}{width} {cell}{row[end:]}"
+            _, ends = _tokens_and_ends(row)
             end = ends[width - 1]
         else:
             end = len(row.rstrip(BLANKS))
         return f"{row[:end]},{cell}{row[end:]}"
 
     def _with_first(self, row: str, cell: str) -> str:
-        if not row.lstrip(BLANKS).startswith("{"):
+        if not _is_sparse(row):
             return f"{cell},{row}"
         tokens, ends = _tokens_and_ends(row)
         indices = range(1, tokens.index("}"), 2)
@@ -104,6 +134,25 @@ def declaration(attribute: Attribute) -> str:
     elif attribute.date_format:
         kind += f" {quote(attribute.date_format)}"
     return f"@attribute {quote(attribute.name)} {kind}"
+
+
+def _is_sparse(row: str) -> bool:
+    return row.lstrip(BLANKS).startswith("{")
+
+
+def _with_sparse_cell(row: str, column: int, cell: str) -> str:
+    """The row must lack that column. The cell goes after the last one with a lower index."""
+    tokens, ends = _tokens_and_ends(row)
+    before = tokens.index("}") - 1
+    is_empty = before == 0
+    while before and int(unquote(tokens[before - 1])) > column:
+        before -= 2
+    entry = f"{column} {cell}"
+    if before:
+        entry = f",{entry}"
+    elif not is_empty:
+        entry = f"{entry},"
+    return row[: ends[before]] + entry + row[ends[before] :]
 
 
 def _tokens_and_ends(row: str) -> tuple[list[str], list[int]]:
