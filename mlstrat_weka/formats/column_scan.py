@@ -47,12 +47,17 @@ def scan(data: Dataset, wanted: set[str]) -> Iterator[Piece]:
 
 
 def _of_taken(source: _Taken, wanted: set[str]) -> Iterator[Piece]:
-    for name, rows, cells in scan(source.whole, wanted):
-        place_of = np.full(source.whole.labels.n_rows, -1)
-        place_of[rows] = np.arange(len(rows))
-        places = place_of[source.rows]
-        taken = np.flatnonzero(places >= 0)
-        yield Piece(name, taken, [cells[place] for place in places[taken].tolist()])
+    whole, taken = source.whole, source.rows
+    while isinstance(whole._source, _Taken):
+        taken = whole._source.rows[taken]
+        whole = whole._source.whole
+    # Each piece of the whole is a run of rows, so those taken from it are a run once sorted.
+    order = taken.argsort(kind="stable")
+    ascending = taken[order]
+    for name, rows, cells in scan(whole, wanted):
+        start, end = ascending.searchsorted([rows[0], rows[-1] + 1])
+        places = ascending[start:end] - rows[0]
+        yield Piece(name, order[start:end], [cells[place] for place in places.tolist()])
 
 
 def _of_text(source: TextSource, wanted: set[str]) -> Iterator[Piece]:
