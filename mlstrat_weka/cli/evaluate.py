@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from mlstrat_weka._text import first_few, table, to_json
+from mlstrat_weka._text import first_few, to_json
 from mlstrat_weka.bridge.measures import CONVENTIONS, DEFAULT_MEASURES, NAMES
 from mlstrat_weka.cli import data_options, parts_options, split_options
 from mlstrat_weka.cli.learner_options import add_learner_options, learners_from
@@ -17,7 +17,6 @@ from mlstrat_weka.data.dataset import Dataset
 from mlstrat_weka.errors import InputError
 from mlstrat_weka.evaluation.cross_validation import cross_validate
 from mlstrat_weka.evaluation.folds import protocol_of
-from mlstrat_weka.evaluation.result import Evaluation
 from mlstrat_weka.splitting.assignment import read_part_column
 from mlstrat_weka.splitting.record.files import read_record
 from mlstrat_weka.splitting.record.record import SplitRecord
@@ -131,7 +130,7 @@ def run(args: argparse.Namespace) -> None:
     )
     print(to_json(result.to_dict()) if args.json else result)
     if args.per_label and not args.json:
-        print(f"\n{_per_label_table(result)}")
+        print(f"\n{result.label_report()}")
     if args.predictions:
         with new_file(args.predictions, force=args.force, inputs=inputs) as path:
             write_predictions(result.predictions, path)
@@ -166,13 +165,3 @@ def _tell_reading(source: str, split: Split) -> None:
     elif not parts.is_named_holdout:
         reading += f". With --no-holdout it is a {protocol_of(parts, holdout=False)}"
     print(f"mlstrat: {source} (parts of {sizes} rows) is read as a {reading}", file=sys.stderr)
-
-
-def _per_label_table(result: Evaluation) -> str:
-    values = result.per_label
-    if values.columns.empty:
-        return "None of these measures has a value per label. MAP and the macro averages do."
-    levels = [level for level in ("learner", "label") if level in values.index.names]
-    means = values.groupby(level=levels, sort=False).mean().reset_index()
-    heading = "Per label, the mean over the folds in which it has a value:"
-    return f"{heading}\n{table(list(means.columns), means.itertuples(index=False))}"

@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from mlstrat_weka._text import table
 from mlstrat_weka.bridge import scoring
 from mlstrat_weka.bridge.jars import library_versions
 from mlstrat_weka.bridge.learners import Learner
@@ -216,6 +217,17 @@ class Evaluation(Stored):
                 for name, description in self._descriptions.items()
             ],
         }
+
+    def label_report(self) -> str:
+        values = self.per_label
+        if values.columns.empty:
+            return "None of these measures has a value by label. MAP and the macro averages do."
+        levels = [level for level in ("learner", "label") if level in values.index.names]
+        means = values.groupby(level=levels, sort=False).mean().reset_index()
+        positives = dict(zip(self._labels, self._truth.counts.tolist(), strict=True))
+        means.insert(len(levels), "positives", means["label"].map(positives))
+        heading = "Each score is the mean over the folds in which the label has one."
+        return f"{heading}\n\n{table(list(means.columns), means.itertuples(index=False))}"
 
     def __repr__(self) -> str:
         return self._report().text()

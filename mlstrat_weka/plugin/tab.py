@@ -10,10 +10,9 @@ import sys
 import warnings
 from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from mlstrat_weka._progress import WATCHER
-from mlstrat_weka._text import table
 from mlstrat_weka.bridge.jvm import start_jvm
 from mlstrat_weka.bridge.learners import Learner
 from mlstrat_weka.bridge.measures import DEFAULT_MEASURES, MEASURES
@@ -28,9 +27,6 @@ from mlstrat_weka.plugin.wording import for_the_tab
 from mlstrat_weka.splitting.stratify import stratify
 from mlstrat_weka.worker import GREETING, ending_with_java, one_line, stream_to_java, write_line
 from mlstrat_weka.writing.parts import write_parts
-
-if TYPE_CHECKING:
-    from mlstrat_weka.evaluation.result import Evaluation
 
 Request = dict[str, Any]
 Send = Callable[[str, str], None]
@@ -131,7 +127,7 @@ def _evaluate(request: Request, send: Send) -> None:
         measures=request["measures"],
     )
     _send_section(send, "Scores and split", str(result))
-    _send_section(send, "By label", _label_table(result, data))
+    _send_section(send, "By label", result.label_report())
 
 
 def _save(request: Request, send: Send) -> None:
@@ -151,17 +147,6 @@ def _save(request: Request, send: Send) -> None:
 def _load(request: Request) -> Dataset:
     """The labels are a list of names, or the path of an XML file, which may hold a hierarchy."""
     return load(request["data"], request["labels"], missing=request["missing"])
-
-
-def _label_table(result: "Evaluation", data: Dataset) -> str:
-    values = result.per_label
-    if values.columns.empty:
-        return "None of these measures has a value by label. MAP and the macro averages do."
-    means = values.groupby(level="label", sort=False).mean()
-    means.insert(0, "positives", data.labels.toarray().sum(axis=0))
-    means = means.reset_index()
-    heading = "Each score is the mean over the folds in which the label has one."
-    return f"{heading}\n\n{table(list(means.columns), means.itertuples(index=False))}"
 
 
 def _send_section(send: Send, title: str, text: str) -> None:

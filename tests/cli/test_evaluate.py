@@ -20,9 +20,10 @@ def test_the_report_has_folds_means_and_the_splits_quality(mlstrat, arff):
     assert status == 0
     assert out.startswith(f"{result}\n")
     assert all(word in out for word in (*DEFAULT_MEASURES, "±", "misplaced", "undefined_labels"))
-    label, value = out.splitlines()[-5].split()
+    label, positives, value = out.splitlines()[-5].split()
+    assert int(positives) == ms.describe(ms.load(arff)).positives[label]
     assert float(value) == pytest.approx(result.per_label["map"][:, label].mean(), abs=1e-4)
-    assert out.splitlines()[-1].split() == ["e", "undefined"]
+    assert out.splitlines()[-1].split() == ["e", "0", "undefined"]
 
 
 def test_json_stays_clean_with_chatty_learners_and_undefined_values(mlstrat, arff):
