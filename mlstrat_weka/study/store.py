@@ -18,7 +18,6 @@ from numpy.typing import ArrayLike
 from mlstrat_weka._text import to_json
 from mlstrat_weka.bridge.measures import OUTPUTS, Convention, Predictions, measure_named
 from mlstrat_weka.errors import InputError, InputWarning, warn
-from mlstrat_weka.evaluation.learning.sklearn_learner import SklearnLearner
 from mlstrat_weka.evaluation.running.task import Task
 from mlstrat_weka.study.corrections import CORRECTIONS, is_outdated, warn_of_convention
 
@@ -59,7 +58,7 @@ class Identity:
             tuple(measures),
             task.seed,
             task.convention,
-            isinstance(task.learner, SklearnLearner) or task.learner.has_outside_code,
+            task.learner.has_outside_code,
         )
 
     @property

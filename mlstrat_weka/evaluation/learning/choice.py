@@ -39,13 +39,6 @@ def as_learner(one: Any) -> tuple[AnyLearner, int]:
     return (SklearnLearner(one) if hasattr(one, "fit") else java_learner(one)), 0
 
 
-def has_outside_code(learner: AnyLearner) -> bool:
-    """Whether it may run code that we do not ship, so that its stored scores may be stale."""
-    if isinstance(learner, Tuned):
-        return any(candidate.has_outside_code for candidate in learner._candidates)
-    return isinstance(learner, SklearnLearner) or learner.has_outside_code
-
-
 def uses_groups(learner: AnyLearner) -> bool:
     """Whether it makes folds of its training rows."""
     return isinstance(learner, Tuned) or bool(_searches_in(learner))

@@ -26,6 +26,7 @@ from mlstrat_weka.evaluation.learning.table_rows import TableRows
 @dataclass(frozen=True, eq=False)
 class SklearnLearner:
     estimator: Any
+    has_outside_code = True
 
     @property
     def description(self) -> str:
