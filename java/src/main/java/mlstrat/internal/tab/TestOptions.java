@@ -45,6 +45,7 @@ final class TestOptions extends JPanel {
           percentage.setEnabled(!usesFolds.isSelected());
         });
     group.setPrototypeDisplayValue(NO_GROUP);
+    Widgets.showAsText((JComponent) group.getRenderer());
     addRow(usesFolds, folds, "folds", "Cross-validate on this many stratified folds");
     addRow(usesPercentage, percentage, "percentage", "Train on this share, and test on the rest");
     addRow(

@@ -18,7 +18,6 @@ import javax.swing.JTextArea;
 /** The small pieces of Swing that the tab uses more than once. */
 final class Widgets {
   static final int GAP = 5;
-  private static final String NO_HTML = "html.disable";
 
   private Widgets() {}
 
@@ -32,9 +31,14 @@ final class Widgets {
   /** A line that may hold the user's names, and is cut off where it does not fit. */
   static JLabel note() {
     JLabel note = new JLabel(" ");
-    note.putClientProperty(NO_HTML, true);
+    showAsText(note);
     note.setPreferredSize(note.getPreferredSize());
     return note;
+  }
+
+  /** Swing would otherwise take a name that starts with an HTML tag for a page. */
+  static void showAsText(JComponent component) {
+    component.putClientProperty("html.disable", true);
   }
 
   static JPanel row(Component left, Component rest) {
@@ -52,7 +56,7 @@ final class Widgets {
   /** A list in which the given names are selected. */
   static JList<String> listOf(List<String> all, List<String> selected) {
     JList<String> list = new JList<>(all.toArray(new String[0]));
-    ((JComponent) list.getCellRenderer()).putClientProperty(NO_HTML, true);
+    showAsText((JComponent) list.getCellRenderer());
     list.setVisibleRowCount(15);
     list.setSelectedIndices(
         IntStream.range(0, all.size()).filter(i -> selected.contains(all.get(i))).toArray());
