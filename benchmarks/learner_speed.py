@@ -36,9 +36,7 @@ def hold_out(learner: ms.Learner, data: Table) -> tuple[float, np.ndarray]:
     rows = np.random.default_rng(0).permutation(len(data.weights))
     test_rows, train_rows = np.split(rows, [len(rows) // 5])
     train = mulan_rows(data, train_rows)
-    # bibtex has this word, and Mulan's LP fails when a feature has the name of its own class.
-    if (clashing := train.getDataSet().attribute("class")) is not None:
-        train.getDataSet().renameAttribute(clashing, "the word class")
+    java("mlstrat.bridge.ReservedNames").free(train)  # bibtex has the word "class".
     test = list(mulan_rows(data, test_rows).getDataSet())
     model = learner.build(0, len(data.label_columns))
     with java("mlstrat.bridge.Transcript")():  # LibLINEAR prints remarks.

@@ -14,6 +14,7 @@ from mlstrat_weka.bridge.meka_learners import (
     LEFT_OUT,
     MEKA_LEARNERS,
     NEEDS_PCUT,
+    OUR_OPTIONS,
     build_meka,
     read_flags,
 )
@@ -39,6 +40,11 @@ _AS_BEFORE_VERSION_2: dict[object, tuple[str, dict[str, object]]] = {
     "AdaBoostMH": ("IncludeLabels", {"base": "AdaBoostM1"}),
     "BPMLL": ("BPMLL", {"centre": False}),
     "MLPP": ("MLPP", {"standardize": False}),
+    "meka.BPNN": ("meka.BPNN", {"normalize": False}),
+    "meka.DBPNN": ("meka.DBPNN", {"normalize": False}),
+    "meka.DeepML": ("meka.DeepML", {"normalize": False}),
+    "meka.PSUpdateable": ("meka.PSUpdateable", {"I": 1000}),
+    "meka.RAkEL": ("meka.RAkEL", {"M": 10}),
 }
 _COMMON_OPTIONS = {"threshold": 0.5, **PREPROCESSING}
 # A class in a package. meka.XYZ is a mistyped name of one of MEKA's learners.
@@ -156,7 +162,7 @@ class Learner(Stored):
     def _upgraded(cls, state: State, version: int) -> State:
         # A stored learner stays the one that its results came from.
         kind, added = _AS_BEFORE_VERSION_2.get(state["_kind"], (state["_kind"], {}))
-        return state | {"_kind": kind, "_options": _with_defaults(kind, state["_options"] | added)}
+        return state | {"_kind": kind, "_options": _with_defaults(kind, added | state["_options"])}
 
     def build(self, seed: int, n_labels: int) -> Any:
         # A new, untrained mulan.classifier.MultiLabelLearner.
@@ -310,7 +316,11 @@ def _kind(name: str) -> str:
 
 
 def _defaults(kind: str | Serialized) -> dict[str, Any]:
-    return dict(LEARNERS[kind].options) if isinstance(kind, str) and kind in LEARNERS else {}
+    if isinstance(kind, Serialized):
+        return {}
+    if kind in LEARNERS:
+        return dict(LEARNERS[kind].options)
+    return dict(OUR_OPTIONS.get(kind, {}))
 
 
 def _with_defaults(kind: str | Serialized, given: dict[str, Any]) -> dict[str, Any]:

@@ -6,7 +6,13 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from mlstrat_weka.bridge.jvm import java
-from mlstrat_weka.bridge.objects import TREE, Serialized, new_classifier, set_options
+from mlstrat_weka.bridge.objects import (
+    TREE,
+    Serialized,
+    filters_in_turn,
+    new_classifier,
+    set_options,
+)
 from mlstrat_weka.errors import InputError
 
 _PACKAGE = "meka.classifiers.multilabel"
@@ -41,9 +47,13 @@ LEFT_OUT = {
 }
 """Why MEKA's other learners are not offered, by a pattern of their names."""
 
-# PMCC refuses its own default of 0.
-_MENDED_DEFAULTS: dict[str, dict[str, object]] = {"meka.PMCC": {"Is": 50}}
+OUR_OPTIONS = {f"meka.{name}": {"normalize": True} for name in ("BPNN", "DBPNN", "DeepML")}
+"""The defaults of options that MEKA lacks. Large features make its networks predict a constant."""
+
+_MOST_LABELS_FOR_PCC = 19
+"""It stops after a million labelsets, none of which has a later label."""
 _UNSERIALISABLE = re.compile(r"\bmeka\.(\w+\.)*(CCq|CCUpdateable|DBPNN|DeepML|ERFH|HOMER)\b")
+_PCC = re.compile(r"\bPCC\b")
 _NETWORKS = ("meka.BPNN", "meka.DBPNN")
 _FLAG = re.compile(r"-[A-Za-z][\w-]*")
 
@@ -77,14 +87,15 @@ def read_flags(name: str, words: Sequence[str]) -> dict[str, object]:
 
 def build_meka(name: str, options: Mapping[str, Any], seed: int, n_labels: int) -> Any:
     """The classifier, as a Mulan learner."""
-    if name == "meka.MULAN" and n_labels < 5 and str(options.get("S", "RAkEL")).startswith("RAkEL"):
-        # It would look for further subsets of the labels for ever.
-        raise InputError(f"{name}'s RAkEL needs at least 5 labels. Choose another, such as -S BR")
+    _require_fitting_labels(name, options, n_labels)
     classifier = java(MEKA_LEARNERS[name])()
     words = []
-    for flag, value in {**_MENDED_DEFAULTS.get(name, {}), **options}.items():
-        if flag != "base" and value is not False:
-            words += [f"-{flag}"] if value is True else [f"-{flag}", str(value)]
+    for flag, value in {**_mended_defaults(name, n_labels), **options}.items():
+        if flag == "base" or flag in OUR_OPTIONS.get(name, ()) or value is False:
+            continue
+        words.append(f"-{flag}")
+        if value is not True:
+            words.append(str(value))
     set_options(classifier, words)
     # PLST's own default base cannot learn numbers.
     if base := options.get("base", DEFAULT_BASES[name] if name == "meka.PLST" else None):
@@ -95,8 +106,34 @@ def build_meka(name: str, options: Mapping[str, Any], seed: int, n_labels: int) 
         classifier.setSeed((classifier.getSeed() + seed) % 2**31)
     learner = java("mlstrat.bridge.MekaLearner")(classifier)
     if _UNSERIALISABLE.search(f"{name} {base}"):
-        return java("mlstrat.bridge.Retrained")(learner)
+        learner = java("mlstrat.bridge.Retrained")(learner)
+    if options.get("normalize"):
+        # One missing value would make every weight NaN, and DeepML's base hides that.
+        scaling = filters_in_turn("ReplaceMissingValues", "Normalize")
+        learner = java("mlstrat.bridge.Filtered")(learner, scaling)
     return learner
+
+
+def _mended_defaults(name: str, n_labels: int) -> dict[str, int]:
+    if name == "meka.PMCC":
+        return {"Is": 50}  # It refuses its own default of 0.
+    if name == "meka.PSUpdateable":
+        return {"I": 1}  # It predicts a constant until it has this many rows.
+    if name == "meka.RAkEL":
+        # Its ten subsets hold 30 labels at most, and it never predicts the others.
+        return {"M": max(10, 2 * n_labels)}
+    return {}
+
+
+def _require_fitting_labels(name: str, options: Mapping[str, Any], n_labels: int) -> None:
+    if name == "meka.MULAN" and n_labels < 5 and str(options.get("S", "RAkEL")).startswith("RAkEL"):
+        # It would look for further subsets of the labels for ever.
+        raise InputError(f"{name}'s RAkEL needs at least 5 labels. Choose another, such as -S BR")
+    if _PCC.search(f"{name} {options.get('base')}") and n_labels > _MOST_LABELS_FOR_PCC:
+        raise InputError(
+            f"meka.PCC tries every labelset, which it can do for up to {_MOST_LABELS_FOR_PCC} "
+            f"labels, and the data has {n_labels}. Use meka.MCC, which tries a sample of them"
+        )
 
 
 def _base_for(name: str, source: str | Serialized) -> Any:

@@ -6,7 +6,7 @@ from typing import Any
 from mlstrat_weka.bridge.fast_learners import FAST_LEARNERS, binary_relevance
 from mlstrat_weka.bridge.jvm import java
 from mlstrat_weka.bridge.measures import MEASURES
-from mlstrat_weka.bridge.objects import LOGISTIC, TREE, new_filter
+from mlstrat_weka.bridge.objects import LOGISTIC, TREE, filters_in_turn, new_filter
 from mlstrat_weka.bridge.recipe import BASE, Recipe, constant, new
 from mlstrat_weka.bridge.scoring import new_measure
 from mlstrat_weka.errors import InputError
@@ -63,7 +63,8 @@ def _network(o: SimpleNamespace) -> Any:
     if not o.centre:
         return network
     # Mulan's own scaling turns each 0 of sparse data into -0.8, which saturates the hidden units.
-    return java("mlstrat.bridge.Filtered")(network, new_filter(_CENTRING))
+    centring = filters_in_turn("NominalToBinary", "Normalize", "Center")
+    return java("mlstrat.bridge.Filtered")(network, centring)
 
 
 def _at_nodes(learner: Any) -> Any:
@@ -80,8 +81,13 @@ def _multiclass(o: SimpleNamespace, transformation: str) -> Any:
     return java("mlstrat.bridge.MultiClassConfidences")(o.base, made)
 
 
-def _select(o: SimpleNamespace, commonest: bool) -> Any:
+def _select_by_frequency(o: SimpleNamespace, commonest: bool) -> Any:
     selection = java("mlstrat.bridge.SelectByFrequency")(commonest)
+    return java("mlstrat.bridge.MultiClassConfidences")(o.base, selection)
+
+
+def _select_at_random(o: SimpleNamespace) -> Any:
+    selection = java("mlstrat.bridge.SelectAtRandom")(o.seed)
     return java("mlstrat.bridge.MultiClassConfidences")(o.base, selection)
 
 
@@ -109,10 +115,6 @@ def _reconstructed(name: str, *further: str, **options: float) -> Recipe:
     return Recipe(lambda o: java(f"mlstrat.learners.{name}")(*map(vars(o).get, order)), options)
 
 
-_CENTRING = "MultiFilter " + " ".join(
-    f"-F weka.filters.unsupervised.attribute.{name}"
-    for name in ("NominalToBinary", "Normalize", "Center")
-)
 _PRUNED_THRESHOLD = 0.21
 _STRATEGY = {"a": "A", "b": "B"}
 _RARE_SETS = {"split": "NO_INFORMATION_LOSS", "drop": "INFORMATION_LOSS"}
@@ -196,8 +198,8 @@ LEARNERS = {
     ),
     "Copy": Recipe(lambda o: _multiclass(o, "Copy"), BASE),
     "CopyWeight": Recipe(_copy_weight, {"base": TREE}),
-    "SelectMax": Recipe(lambda o: _select(o, commonest=True), BASE),
-    "SelectMin": Recipe(lambda o: _select(o, commonest=False), BASE),
-    "SelectRandom": Recipe(lambda o: _multiclass(o, "SelectRandom"), BASE),
+    "SelectMax": Recipe(lambda o: _select_by_frequency(o, commonest=True), BASE),
+    "SelectMin": Recipe(lambda o: _select_by_frequency(o, commonest=False), BASE),
+    "SelectRandom": Recipe(_select_at_random, BASE),
     "Ignore": Recipe(lambda o: _multiclass(o, "Ignore"), BASE),
 }

@@ -97,6 +97,12 @@ def new_filter(command_line: str) -> Any:
     return _made(command_line, FILTER, "filter", _FILTER_PACKAGES)
 
 
+def filters_in_turn(*names: str) -> Any:
+    """One filter that applies these unsupervised filters of attributes."""
+    flags = [f"-F weka.filters.unsupervised.attribute.{name}" for name in names]
+    return new_filter(" ".join(["MultiFilter", *flags]))
+
+
 @cache
 def _parsed(command_line: str) -> Serialized:
     if command_line not in (LOGISTIC, TREE):

@@ -16,6 +16,7 @@ from mlstrat_weka.bridge.jvm import java, java_errors
 from mlstrat_weka.bridge.learners import Learner
 from mlstrat_weka.bridge.measures import OUTPUTS, Predictions
 from mlstrat_weka.bridge.meka_learners import MEKA_LEARNERS
+from mlstrat_weka.bridge.mulan_learners import LEARNERS
 from mlstrat_weka.bridge.objects import load_weka_packages
 from mlstrat_weka.data.table import Table
 from mlstrat_weka.errors import InputError, JavaError
@@ -37,6 +38,9 @@ class Trained:
 
 def train(learner: Learner, table: Table, rows: ArrayLike, seed: int, stop: Stop = None) -> Trained:
     instances = mulan_rows(table, rows)
+    # A filter or the user's own class may look for a feature by its name.
+    if not learner.has_filter and (learner.name in LEARNERS or learner.name in MEKA_LEARNERS):
+        java("mlstrat.bridge.ReservedNames").free(instances)
     untrained = _suited(learner, table).build(seed, len(table.label_columns))
     with _explained(str(learner), table):
         started = java("mlstrat.bridge.Trained").train(untrained, instances)
@@ -147,7 +151,7 @@ def _wait(future: Any, stop: Stop) -> Any:
 
 @contextmanager
 def _explained(learner: str, table: Table) -> Iterator[None]:
-    """Weka's two common refusals of a data set, with what to do about them."""
+    """Weka's and Mulan's common refusals of a data set, with what to do about them."""
     try:
         with java_errors(f"{learner} failed"):
             yield
@@ -163,5 +167,10 @@ def _explained(learner: str, table: Table) -> Iterator[None]:
                 f"the rows have weights, which the base of {learner} cannot use. Choose one that "
                 'can, such as "Logistic" or "J48", or ignore them with the base '
                 '"LibLINEAR -S 0 -P -do-not-check-capabilities"'
+            ) from failure
+        if "Input dimension for the neuron" in str(failure):
+            raise InputError(
+                f"{learner} has a hidden unit for every five features, which here makes none. "
+                "Give it some, as with hidden=4"
             ) from failure
         raise

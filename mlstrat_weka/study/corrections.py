@@ -29,6 +29,10 @@ CORRECTIONS = [
         r"\b(Copy(Weight)?|Select(Max|Min|Random)|Ignore)\b",
         "Copy, Select and Ignore gave no confidences, which hid their ties",
     ),
+    Correction(r"\bSelectRandom\b", "SelectRandom ignored the seed"),
+    Correction(r"\bmeka\.PSUpdateable\b", "PSUpdateable learnt nothing from under 1,000 rows"),
+    Correction(r"\bPCC\b", "PCC could leave out every label after the twentieth"),
+    Correction(r"\bmeka\.RAkEL\b(?!.* M=)", "MEKA's RAkEL had too few subsets to hold every label"),
 ]
 
 

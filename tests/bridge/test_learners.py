@@ -257,12 +257,62 @@ def test_a_selection_keeps_only_a_label_that_the_row_has(name, order):
     assert ranking.iloc[0].tolist() == order
 
 
+def test_a_random_selection_follows_its_seed_and_passes_over_rows_with_no_label():
+    Y = [[1, 1, 0]] * 400 + [[0, 0, 0]] * 9
+    X = np.zeros((len(Y), 1))
+
+    def shares(seed):
+        model = ms.MulanClassifier("SelectRandom", "ZeroR", random_state=seed).fit(X, Y)
+        return model.predict_proba(X[:1])[0].tolist()
+
+    assert shares(1) == shares(1) != shares(2)
+    assert shares(1) == pytest.approx([0.5, 0.5, 0], abs=0.08)
+
+
+@pytest.mark.parametrize(
+    "name", ["meka.BPNN", "meka.DBPNN -E 20", "meka.DeepML -E 20", "meka.PSUpdateable"]
+)
+def test_a_meka_learner_learns_from_a_few_rows_of_large_numbers_with_a_gap(name):
+    Y = np.eye(3, dtype=int)[np.arange(120) % 3]
+    X = 5000 + 1000 * Y + np.random.default_rng(0).normal(0, 50, Y.shape)
+    X[0, 0] = np.nan
+    model = ms.MulanClassifier(name).fit(X[:90], Y[:90])
+    assert (model.predict(X[90:]) == Y[90:]).mean() > 0.9
+
+
+def test_mekas_rakel_can_predict_each_of_many_labels():
+    Y = np.eye(40, dtype=int).repeat(4, axis=0)
+    assert ms.MulanClassifier("meka.RAkEL").fit(Y, Y).predict(Y).any(axis=0).all()
+
+
+@pytest.mark.parametrize("name", ["meka.PCC", "meka.BaggingML -W meka.PCC"])
+def test_pcc_refuses_labels_that_its_search_would_never_reach(name):
+    with pytest.raises(ms.InputError, match=r"up to 19 labels, and the data has 20\. Use meka"):
+        ms.MulanClassifier(name).fit(np.eye(20), np.eye(20, dtype=int))
+
+
+@pytest.mark.parametrize(
+    "name", ["LP base=J48", "PS", "RAkELd subset=2", "IncludeLabels", "Copy", "meka.LC"]
+)
+def test_a_features_name_makes_no_difference(name):
+    X = np.random.default_rng(0).normal(size=(60, 5))
+    Y = X[:, :3] > 0
+    awkward = pd.DataFrame(X, columns=["class", "Class", "Label", "C", "class_"])
+    expected = ms.MulanClassifier(name).fit(X, Y).predict_proba(X)
+    assert (ms.MulanClassifier(name).fit(awkward, Y).predict_proba(awkward) == expected).all()
+
+
 def test_mmp_learns_which_labels_are_common_in_spite_of_a_missing_value():
     random = np.random.default_rng(0)
     X, Y = random.normal(size=(300, 30)), random.random((300, 4)) < [0.02, 0.98, 0.02, 0.02]
     X[0, 0] = np.nan
     ranks = ms.MulanClassifier("MMP").fit(X, Y).predictions(X)["ranking"].to_numpy()
     assert (ranks[:, 1] == 1).mean() > 0.9
+
+
+def test_bp_mll_says_what_it_needs_for_two_features():
+    with pytest.raises(ms.InputError, match="hidden=4"):
+        ms.MulanClassifier("BPMLL").fit(np.eye(2), np.eye(2, dtype=int))
 
 
 def test_bp_mll_learns_from_sparse_words():
@@ -275,7 +325,13 @@ def test_bp_mll_learns_from_sparse_words():
 
 @pytest.mark.parametrize(
     ("name", "today"),
-    [("AdaBoostMH", "IncludeLabels base=AdaBoostM1"), ("BPMLL", "BPMLL centre=false")],
+    [
+        ("AdaBoostMH", "IncludeLabels base=AdaBoostM1"),
+        ("BPMLL", "BPMLL centre=false"),
+        ("meka.DeepML", "meka.DeepML normalize=false"),
+        ("meka.PSUpdateable", "meka.PSUpdateable -I 1000"),
+        ("meka.RAkEL", "meka.RAkEL -M 10"),
+    ],
 )
 def test_a_learner_from_an_earlier_pickle_stays_what_it_was(name, today):
     stored = object.__new__(ms.Learner)

@@ -5,14 +5,14 @@ import pytest
 
 import mlstrat_weka as ms
 from mlstrat_weka.bridge.measures import MEASURES
-from mlstrat_weka.bridge.meka_learners import MEKA_LEARNERS
+from mlstrat_weka.bridge.meka_learners import MEKA_LEARNERS, OUR_OPTIONS
 from mlstrat_weka.bridge.mulan_learners import LEARNERS
 from tests.evaluation.samples import write_awkward_arff, write_hierarchy
 from tests.plain_mulan import PlainMulan
 from tests.real_data import load_set
 
 RANKERS = ("MMP", "Copy", "CopyWeight", "Ignore")
-# SelectRandom has no seed, HMC needs a hierarchy, and plain Mulan cannot run the others.
+# Mulan's SelectRandom has no seed, HMC needs a hierarchy, and plain Mulan cannot run the others.
 APART = ("SelectRandom", "HMC", "IBLRML", "RPC", "MLPP", "MLC45", "AdaBoostMR", "RankSVM", "MMAC")
 APART += ("AdaBoostMH", "SelectMax", "SelectMin")  # Mulan's own are faulty.
 REPEATABLE = [name for name in LEARNERS if name not in APART] + [
@@ -69,6 +69,7 @@ def test_every_meka_learner_predicts_what_plain_meka_does(datasets, mulan):
         "ERFH": "-I 2",
         "PLST": "-W meka.classifiers.multitarget.CR -- -W weka.classifiers.functions.SMOreg",
         "PSUpdateable": "-I 20",
+        "RAkEL": "-M 10",
     }
     classes = list(MEKA_LEARNERS.values())
     commands = [f"{name} {quick.get(name.split('.')[-1], '')}" for name in classes] + [
@@ -78,7 +79,7 @@ def test_every_meka_learner_predicts_what_plain_meka_does(datasets, mulan):
     ]
     # MEKA gives these as counts. RAkEL's ten subsets hold the labels this often.
     voters = {
-        "RAkEL": np.array([2, 6, 5, 6, 5, 6]),
+        "RAkEL -M 10": np.array([2, 6, 5, 6, 5, 6]),
         "FW": 5,
         "RandomSubspaceML": 10,
         "BaggingML -I 2": 10,
@@ -87,7 +88,10 @@ def test_every_meka_learner_predicts_what_plain_meka_does(datasets, mulan):
     data = load_set("emotions")
     train, test = data.take(range(40)), data.take(range(40, 60))
     for command, counts in zip(commands, theirs, strict=True):
-        model = ms.MekaClassifier(command.removeprefix("meka.classifiers.multilabel.")).fit(train)
+        model = ms.MekaClassifier(command.removeprefix("meka.classifiers.multilabel."))
+        if ms.Learner(command).name in OUR_OPTIONS:
+            model.set_params(normalize=False)
+        model.fit(train)
         expected = counts / voters.get(command.split(" -S")[0].split(".")[-1].strip(), 1)
         if "MajorityLabelset" in command:  # MEKA's own evaluation loses its predictions.
             labelsets, sizes = np.unique(train.labels.toarray(), axis=0, return_counts=True)

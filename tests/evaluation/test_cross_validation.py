@@ -286,14 +286,9 @@ def medical_sample(datasets):
 
 
 @pytest.mark.parametrize("learner", [name for name in LEARNERS if name != "HMC"])
-def test_every_learner_copes_with_a_sparse_sample_or_says_why_not(medical_sample, learner):
-    try:
-        result = ms.cross_validate(medical_sample, learner, (130, 20))
-    except ms.JavaError as error:
-        known = {"BPMLL": "Matrix is rank deficient", "SelectRandom": "SelectRandom.transform"}
-        assert known[learner] in str(error)  # noqa: PT017
-    else:
-        assert 0 <= result.scores["ranking_loss"].item() < 0.5
+def test_every_learner_copes_with_a_sparse_sample(medical_sample, learner):
+    result = ms.cross_validate(medical_sample, learner, (130, 20))
+    assert 0 <= result.scores["ranking_loss"].item() < 0.5
 
 
 def test_delicious_evaluates_although_wekas_loader_fails_on_it(datasets, tmp_path):

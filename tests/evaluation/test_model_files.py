@@ -28,9 +28,7 @@ QUICK = {
 }
 
 
-@pytest.mark.parametrize(
-    "name", [name for name in (*LEARNERS, *MEKA_LEARNERS) if name not in ("HMC", "SelectRandom")]
-)
+@pytest.mark.parametrize("name", [name for name in (*LEARNERS, *MEKA_LEARNERS) if name != "HMC"])
 def test_a_saved_model_predicts_what_the_learner_does_in_a_fold(tmp_path, name):
     learner, train, test = name + QUICK.get(name, ""), np.arange(30), np.arange(30, 40)
     ms.MulanClassifier(learner).fit(DATA.take(train)).save(tmp_path / "model")

@@ -20,9 +20,6 @@ import weka.filters.unsupervised.attribute.StringToWordVector;
 public final class Filtered extends Wrapper {
   private static final long serialVersionUID = 1L;
 
-  /** Mulan's and MEKA's transformations add attributes of these names, which are common words. */
-  private static final Set<String> RESERVED = Set.of("class", "Class", "Label", "C");
-
   private final Remove withoutLabels = new Remove();
   private final Filter filter;
 
@@ -73,7 +70,7 @@ public final class Filtered extends Wrapper {
 
   /** Its attributes are new ones, since Stacking renumbers those that it trains on. */
   private Instances newHeader(Instances filtered, Instances rows) {
-    Set<String> taken = new HashSet<>(RESERVED);
+    Set<String> taken = new HashSet<>(ReservedNames.ALL);
     Arrays.stream(labelIndices).forEach(label -> taken.add(rows.attribute(label).name()));
     ArrayList<Attribute> attributes = new ArrayList<>();
     for (int feature = 0; feature < filtered.numAttributes(); feature++) {

@@ -1,22 +1,17 @@
 package mlstrat.bridge;
 
-import java.io.Serializable;
-import java.util.Arrays;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
-import java.util.stream.Collectors;
-import mulan.data.MultiLabelInstances;
-import mulan.transformations.multiclass.Copy;
-import mulan.transformations.multiclass.MultiClassTransformation;
-import weka.core.Instance;
+import java.util.function.ToIntFunction;
 import weka.core.Instances;
 
 /**
- * Keeps only the commonest or the rarest label of each row, and leaves out rows that have none.
+ * Keeps the commonest or the rarest label of each row.
  *
  * <p>Mulan's own takes the first label for a candidate in every row, whether or not it is there.
  */
-public final class SelectByFrequency implements MultiClassTransformation, Serializable {
+public final class SelectByFrequency extends SelectOne {
   private static final long serialVersionUID = 1L;
 
   private final boolean commonest;
@@ -27,25 +22,13 @@ public final class SelectByFrequency implements MultiClassTransformation, Serial
   }
 
   @Override
-  public Instances transformInstances(MultiLabelInstances data) throws Exception {
-    Instances rows = new Instances(data.getDataSet());
-    int[] labels = data.getLabelIndices();
+  ToIntFunction<List<Integer>> chooser(Instances rows, int[] labels) {
     int[] counts = new int[rows.numAttributes()];
     rows.forEach(row -> labelsOf(row, labels).forEach(label -> counts[label]++));
-    int sign = commonest ? -1 : 1;
-    for (Instance row : rows) {
-      labelsOf(row, labels).stream()
-          .sorted(Comparator.comparingInt(label -> sign * counts[label]))
-          .skip(1)
-          .forEach(label -> row.setValue(label, "0"));
+    Comparator<Integer> byCount = Comparator.comparingInt(label -> counts[label]);
+    if (commonest) {
+      return present -> Collections.max(present, byCount);
     }
-    return new Copy().transformInstances(data.reintegrateModifiedDataSet(rows));
-  }
-
-  private static List<Integer> labelsOf(Instance row, int[] labels) {
-    return Arrays.stream(labels)
-        .filter(label -> row.stringValue(label).equals("1"))
-        .boxed()
-        .collect(Collectors.toList());
+    return present -> Collections.min(present, byCount);
   }
 }
