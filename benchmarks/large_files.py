@@ -1,4 +1,4 @@
-"""Time and peak memory of `mlstrat split` on large generated files, and reading against Weka.
+"""Time and peak memory of the commands on large generated files, and reading against Weka.
 
     python benchmarks/large_files.py [--megabytes 1000] [--form FORM] [--read FILE.arff ...]
 
@@ -93,15 +93,32 @@ def generate(path, form, n_features, megabytes):
     return n_rows + (form == "JSON array")
 
 
-def run_split(path, options, is_refused):
-    """CPU seconds and peak megabytes of a process that writes ten folds."""
+def generate_with_duplicates(path, n_features, megabytes):
+    """A CSV file with five labels, in which every fortieth row repeats the one before it."""
+    rng = np.random.default_rng(0)
+    pool = [",".join(f"{x:.6f}" for x in rng.random(n_features - 1)) for _ in range(100)]
+    n_rows = 0
+    with path.open("w") as file:
+        file.write(",".join([*"abcde", *(f"x{feature}" for feature in range(n_features))]) + "\n")
+        while file.tell() < megabytes * 10**6:
+            for labels in np.where(rng.random((10_000, 5)) < 0.3, "1", "0").tolist():
+                number = n_rows - 1 if n_rows % 40 == 39 else n_rows
+                file.write(f"{','.join(labels)},0.{number:07},{pool[number % 100]}\n")
+                n_rows += 1
+    return n_rows
+
+
+def run(job, path, options, is_refused=False):
+    """CPU seconds and peak megabytes of a process that runs this command."""
     out = path.parent / "out"
-    command = [sys.executable, "-W", "ignore", "-m", "mlstrat_weka", "split", path, "--out", out]
-    child = subprocess.Popen([*command, *options], stdout=subprocess.DEVNULL)
+    command = [sys.executable, "-W", "ignore", "-m", "mlstrat_weka", job, path, *options]
+    if job == "split":
+        command += ["--out", out]
+    child = subprocess.Popen(command, stdout=subprocess.DEVNULL)
     _, status, usage = os.wait4(child.pid, 0)
     if os.waitstatus_to_exitcode(status) != 2 * is_refused:
-        sys.exit(f"mlstrat split failed on {path}")
-    shutil.rmtree(out, ignore_errors=is_refused)
+        sys.exit(f"mlstrat {job} failed on {path}")
+    shutil.rmtree(out, ignore_errors=True)
     peak_bytes = usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024)
     return usage.ru_utime + usage.ru_stime, peak_bytes / 10**6
 
@@ -134,8 +151,24 @@ def splitting(megabytes, only):
             path = Path(folder, f"data{suffix}")
             n_rows = generate(path, form, n_features, size)
             for _ in range(1 if number else 2):
-                seconds, peak = run_split(path, options, form == UNCLOSED)
+                seconds, peak = run("split", path, options, form == UNCLOSED)
             yield form, round(path.stat().st_size / 10**6), n_rows, n_features, seconds, round(peak)
+
+
+def with_duplicates(megabytes):
+    holdout = ["--proportions", "80,20"]
+    jobs = {
+        "describe": ("describe", []),
+        "split": ("split", holdout),
+        "split --group-duplicates": ("split", [*holdout, "--group-duplicates"]),
+    }
+    for n_features in (200, 16):
+        with tempfile.TemporaryDirectory() as folder:
+            path = Path(folder, "data.csv")
+            n_rows = generate_with_duplicates(path, n_features, megabytes)
+            for title, (job, options) in jobs.items():
+                seconds, peak = run(job, path, ["--labels", "5", *options])
+                yield title, n_rows, n_features, seconds, round(peak)
 
 
 def reading(path):
@@ -170,6 +203,9 @@ def main():
     if args.megabytes:
         header = ["form", "MB", "rows", "features", "seconds", "peak MB"]
         print(table(header, splitting(args.megabytes, args.form)), flush=True)
+    if args.megabytes and (not args.form or "CSV" in args.form):
+        header = ["job", "rows", "features", "seconds", "peak MB"]
+        print(table(header, with_duplicates(args.megabytes)), flush=True)
     if args.read:
         rows = [row for path in args.read for row in reading(path)]
         print(table(["file", "round", "ours, s", "Weka, s", "ratio"], rows))
