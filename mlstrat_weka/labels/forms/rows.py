@@ -1,5 +1,6 @@
 """Rows of values, taken in one at a time and kept in memory that follows the positives."""
 
+from array import array
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import suppress
 from functools import cached_property
@@ -44,21 +45,23 @@ class CodedRows:
 
     def __init__(self, rows: Iterable[Collection[Any]]) -> None:
         coder = _Codes()
-        lengths: list[int] = []
+        # A piece for each block would leave the heap in holes that the process never gives back.
+        lengths, places, codes = array("q"), bytearray(), bytearray()
         start = 0
-        places, codes = [np.empty(0, np.int64)], [np.empty(0, np.int32)]
         for block in _blocks(rows):
             try:
                 dense = np.fromiter(map(coder.__getitem__, chain.from_iterable(block)), np.int32)
             except TypeError:
                 raise _nesting_error(block, len(lengths)) from None
             kept = np.flatnonzero(dense != 0).astype(np.int64, copy=False)
-            places.append(kept + start)
-            codes.append(dense[kept])
-            lengths += map(len, block)
+            places += (kept + start).data
+            codes += dense[kept].data
+            lengths.fromlist(list(map(len, block)))
             start += len(dense)
-        self.cells, self.lengths = coder.cells, np.fromiter(lengths, np.int64, len(lengths))
-        self._places, self._codes = np.concatenate(places), np.concatenate(codes)
+        self.cells = coder.cells
+        self.lengths = np.frombuffer(lengths, np.int64)
+        self._places = np.frombuffer(places, np.int64)
+        self._codes = np.frombuffer(codes, np.int32)
 
     @cached_property
     def _rows(self) -> NDArray[np.intp]:
