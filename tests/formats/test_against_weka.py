@@ -86,7 +86,7 @@ def test_strings_and_weights_survive_into_the_files_and_the_folds(write, mlstrat
     assert any("{0.25}" in row for row in expected)
 
 
-@pytest.mark.parametrize("flags", [[], ["--add-column", "fold"]])
+@pytest.mark.parametrize("flags", [[], ["--add-column", "fold", "--order-by-part"]])
 def test_a_string_that_a_sparse_row_omits_keeps_its_value(write, mlstrat, tmp_path, flags):
     def rows(text):
         data = read_by_weka(text)

@@ -1,11 +1,11 @@
 """ARFF rows, copied with a new attribute and with the strings that they omit."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import Any, cast
 
-from mlstrat_weka.data.copy import TextCopy
+from mlstrat_weka.data.copy import Target, TextCopy
 from mlstrat_weka.data.files import Advance, lines_of
 from mlstrat_weka.data.table import Attribute
 from mlstrat_weka.formats.arff.header import Header
@@ -18,6 +18,9 @@ _ESCAPES = str.maketrans({"\\": r"\\", "'": r"\'", "\n": r"\n", "\r": r"\r", "\t
 
 
 class ArffCopy(TextCopy):
+    _is_whole = False
+    """Whether all rows are written in their order, so that the first strings stay the first."""
+
     @cached_property
     def header(self) -> Header:
         return cast(Header, self.source.header)
@@ -25,9 +28,13 @@ class ArffCopy(TextCopy):
     def plain_rows(self, advance: Advance) -> Iterator[str]:
         """Without the new attribute."""
         rows = super().rows(advance)
-        if not self._string_columns:
+        if self._is_whole or not self._string_columns:
             return rows
         return map(self._with_omitted_strings, rows)
+
+    def write_rows(self, targets: Sequence[Target], advance: Advance) -> None:
+        self._is_whole = all(chosen.all() for _, chosen in targets)
+        super().write_rows(targets, advance)
 
     @cached_property
     def _string_columns(self) -> list[int]:
