@@ -51,7 +51,7 @@ OUR_OPTIONS = {f"meka.{name}": {"normalize": True} for name in ("BPNN", "DBPNN",
 """The defaults of options that MEKA lacks. Large features make its networks predict a constant."""
 
 _MOST_LABELS_FOR_PCC = 19
-"""It stops after a million labelsets, none of which has a later label."""
+"""It stops after a million labelsets, and twenty labels make more."""
 _UNSERIALISABLE = re.compile(r"\bmeka\.(\w+\.)*(CCq|CCUpdateable|DBPNN|DeepML|ERFH|HOMER)\b")
 _PCC = re.compile(r"\bPCC\b")
 _NETWORKS = ("meka.BPNN", "meka.DBPNN")

@@ -49,6 +49,13 @@ def test_models_of_version_1_predict_as_in_the_process_that_saved_them(path):
         np.testing.assert_allclose(model.predict_proba(rows), expected["confidences"], atol=1e-12)
 
 
+def test_a_model_of_version_2_still_predicts():
+    """Release 0.4.0 saved it. Never write it anew."""
+    model = ms.load_model(Path(__file__).with_name("model-version-2.model"), trust=True)
+    rows = pd.DataFrame({"legs": [4, 0], "size": [1, 9]})
+    assert model.predict(rows).tolist() == [[0, 1], [1, 0]]
+
+
 @pytest.fixture
 def saved(tmp_path):
     ms.MulanClassifier().fit(DATA).save(tmp_path / "saved")

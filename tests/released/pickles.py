@@ -45,7 +45,7 @@ LEARNERS = ["BR", "MLkNN k=3", "RAkEL subset=2 base='J48 -C 0.1'", "PS", "CLR", 
 NEW_MODEL_CLASSES = [
     *("BR", "CC", "ECC models=2", "LP", "RAkEL subset=2", "BRkNN k=3", "HOMER", "BPMLL hidden=2"),
     *("AdaBoostMH rounds=5", "RCut over=MMP", "RCut over=SelectMax", "RCut over=MLPP"),
-    "BR top_features=1 filter=Standardize",
+    *("BR top_features=1 filter=Standardize", "RCut over=SelectRandom"),
 ]
 RELEASE = tuple(map(int, ms.__version__.split(".")[:2]))
 _MODIFIED = 10**18
