@@ -3,6 +3,7 @@
 import subprocess
 import sys
 import time
+from contextlib import suppress
 from pathlib import Path
 
 import numpy as np
@@ -141,7 +142,8 @@ def test_a_searching_worker_does_not_outlive_its_jvm(weka_jar, end):
                 time.sleep(0.1)
                 # Not by name(), which fails under Wine.
                 children = psutil.Process(jvm.pid).children(True)
-                workers = [p for p in children if "mlstrat_weka.worker" in str(p.cmdline())]
+                with suppress(psutil.Error, OSError):  # A child that is starting may not answer.
+                    workers = [p for p in children if "mlstrat_weka.worker" in str(p.cmdline())]
         finally:
             getattr(jvm, end)()
     assert workers
