@@ -139,7 +139,7 @@ class Learner(Stored):
     def has_outside_code(self) -> bool:
         # Whether it may run code that we do not ship, which can change while the description stays
         # the same. A Java object may hold anything, and a doubtful word counts as a class.
-        if self.name not in LEARNERS and self.name not in MEKA_LEARNERS:
+        if not is_built_in(self.name):
             return True
         return any(map(_has_outside_code, self._options.values()))
 
@@ -188,9 +188,14 @@ class Learner(Stored):
         return java("mlstrat.bridge.Thresholded")(built, threshold)
 
 
+def is_built_in(name: str) -> bool:
+    """Whether a learner's name is one from our tables, Mulan's or MEKA's."""
+    return name in LEARNERS or name in MEKA_LEARNERS
+
+
 def is_class_name(name: object) -> bool:
     """Whether a learner's name is that of a Java class, and not one from our tables."""
-    if not isinstance(name, str) or name in LEARNERS or name in MEKA_LEARNERS:
+    if not isinstance(name, str) or is_built_in(name):
         return False
     return "#" not in name  # A Java object's name ends with a digest.
 
@@ -298,7 +303,7 @@ def _kind(name: str) -> str:
         return re.sub(r"[-._]|classifiers\.multilabel|\b(meta|incremental)\b", "", text.lower())
 
     # The user's class rank.SVM must not be taken for our RankSVM.
-    if name in LEARNERS or name in MEKA_LEARNERS or is_on_users_classpath(name):
+    if is_built_in(name) or is_on_users_classpath(name):
         return name
     for known in (*LEARNERS, *MEKA_LEARNERS):
         if plain(known) == plain(name):

@@ -76,19 +76,13 @@ def _homer(o: SimpleNamespace) -> Any:
     return new("meta.HOMER", _at_nodes(binary_relevance(o.base, fast=False)), o.clusters, method)
 
 
-def _multiclass(o: SimpleNamespace, transformation: str) -> Any:
-    made = java(f"mulan.transformations.multiclass.{transformation}")()
+def _multiclass(o: SimpleNamespace, transformation: str, *arguments: object) -> Any:
+    made = java(transformation)(*arguments)
     return java("mlstrat.bridge.MultiClassConfidences")(o.base, made)
 
 
 def _select_by_frequency(o: SimpleNamespace, commonest: bool) -> Any:
-    selection = java("mlstrat.bridge.SelectByFrequency")(commonest)
-    return java("mlstrat.bridge.MultiClassConfidences")(o.base, selection)
-
-
-def _select_at_random(o: SimpleNamespace) -> Any:
-    selection = java("mlstrat.bridge.SelectAtRandom")(o.seed)
-    return java("mlstrat.bridge.MultiClassConfidences")(o.base, selection)
+    return _multiclass(o, "mlstrat.bridge.SelectByFrequency", commonest)
 
 
 def _copy_weight(o: SimpleNamespace) -> Any:
@@ -97,7 +91,7 @@ def _copy_weight(o: SimpleNamespace) -> Any:
             "CopyWeight needs a base that uses row weights, such as J48, and "
             f"{o.base.getClass().getSimpleName()} ignores them"
         )
-    return _multiclass(o, "CopyWeight")
+    return _multiclass(o, "mulan.transformations.multiclass.CopyWeight")
 
 
 def _tuned(strategy: str, o: SimpleNamespace) -> Any:
@@ -196,10 +190,10 @@ LEARNERS = {
             "count": {"nominal": "Nominal-Class", "numeric": "Numeric-Class"},
         },
     ),
-    "Copy": Recipe(lambda o: _multiclass(o, "Copy"), BASE),
+    "Copy": Recipe(lambda o: _multiclass(o, "mulan.transformations.multiclass.Copy"), BASE),
     "CopyWeight": Recipe(_copy_weight, {"base": TREE}),
     "SelectMax": Recipe(lambda o: _select_by_frequency(o, commonest=True), BASE),
     "SelectMin": Recipe(lambda o: _select_by_frequency(o, commonest=False), BASE),
-    "SelectRandom": Recipe(_select_at_random, BASE),
-    "Ignore": Recipe(lambda o: _multiclass(o, "Ignore"), BASE),
+    "SelectRandom": Recipe(lambda o: _multiclass(o, "mlstrat.bridge.SelectAtRandom", o.seed), BASE),
+    "Ignore": Recipe(lambda o: _multiclass(o, "mulan.transformations.multiclass.Ignore"), BASE),
 }

@@ -13,10 +13,9 @@ from numpy.typing import ArrayLike
 from mlstrat_weka._text import first_few
 from mlstrat_weka.bridge.instances import has_unmeasured, mulan_rows
 from mlstrat_weka.bridge.jvm import java, java_errors
-from mlstrat_weka.bridge.learners import Learner
+from mlstrat_weka.bridge.learners import Learner, is_built_in
 from mlstrat_weka.bridge.measures import OUTPUTS, Predictions
 from mlstrat_weka.bridge.meka_learners import MEKA_LEARNERS
-from mlstrat_weka.bridge.mulan_learners import LEARNERS
 from mlstrat_weka.bridge.objects import load_weka_packages
 from mlstrat_weka.data.table import Table
 from mlstrat_weka.errors import InputError, JavaError
@@ -39,7 +38,7 @@ class Trained:
 def train(learner: Learner, table: Table, rows: ArrayLike, seed: int, stop: Stop = None) -> Trained:
     instances = mulan_rows(table, rows)
     # A filter or the user's own class may look for a feature by its name.
-    if not learner.has_filter and (learner.name in LEARNERS or learner.name in MEKA_LEARNERS):
+    if not learner.has_filter and is_built_in(learner.name):
         java("mlstrat.bridge.ReservedNames").free(instances)
     untrained = _suited(learner, table).build(seed, len(table.label_columns))
     with _explained(str(learner), table):

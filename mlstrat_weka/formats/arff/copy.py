@@ -46,8 +46,7 @@ class ArffCopy(TextCopy):
         """The token of each string column's first value, if it has any."""
         found: dict[int, str] = {}
         for row in self.source.row_texts(int):
-            layout, tokens = split_rows([(0, row)], len(self.names))
-            cells = dict(zip(layout.columns.tolist(), tokens, strict=True))
+            cells = dict(self._columns_and_tokens(row))
             for column in self._string_columns:
                 if cells.get(column, "?") != "?":
                     found.setdefault(column, cells[column])
@@ -96,9 +95,12 @@ class ArffCopy(TextCopy):
 
     def cell_texts(self) -> Iterator[Mapping[str, Any]]:
         for row in self.plain_rows(int):
-            layout, tokens = split_rows([(0, row)], len(self.names))
-            names = map(self.names.__getitem__, layout.columns.tolist())
-            yield dict(zip(names, map(unquote, tokens), strict=True))
+            cells = self._columns_and_tokens(row)
+            yield {self.names[column]: unquote(token) for column, token in cells}
+
+    def _columns_and_tokens(self, row: str) -> Iterator[tuple[int, str]]:
+        layout, tokens = split_rows([(0, row)], len(self.names))
+        return zip(layout.columns.tolist(), tokens, strict=True)
 
     def _with_last(self, row: str, cell: str) -> str:
         width = len(self.header.attributes)

@@ -22,7 +22,9 @@ def read_tags(rows: CodedRows, kinds: NDArray[np.uint8], reading: Reading) -> La
     is_null = np.array([value_of(tag) is None for tag in tags])
     is_used = np.bincount(codes, minlength=len(tags)) > 0
     if (is_used & is_null).any() or (kinds == Kind.MISSING).any():
-        is_tag, is_used, gaps = _without_gaps(tags, codes, entry_rows, kinds[entry_rows], reading)
+        is_tag, is_used, gaps = _without_gaps(
+            tags, codes, entry_rows, kinds[entry_rows], is_null[codes], reading
+        )
         codes, entry_rows = codes[is_tag], entry_rows[is_tag]
     else:
         gaps = np.empty(0, np.int64)
@@ -52,10 +54,10 @@ def _without_gaps(
     codes: NDArray[np.int32],
     entry_rows: NDArray[np.int64],
     kinds: NDArray[np.uint8],
+    is_null: NDArray[np.bool_],
     reading: Reading,
 ) -> tuple[NDArray[np.bool_], NDArray[np.bool_], NDArray[np.int64]]:
     """Which entries are tags, which tags are in use, and the rows that have a missing entry."""
-    is_null = np.array([value_of(tag) is None for tag in tags])[codes]
     is_tag = (kinds == Kind.JOINED) | ((kinds != Kind.MISSING) & ~is_null)
     is_used = np.bincount(codes[is_tag], minlength=len(tags)) > 0
     # A cell that is just NA is missing, unless other cells show that there is such a tag.
